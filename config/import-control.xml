@@ -1,0 +1,23 @@
+<?xml version="1.0"?>
+<!DOCTYPE import-control PUBLIC "-//Checkstyle//DTD ImportControl Configuration 1.4//EN"
+    "https://checkstyle.org/dtds/import_control_1_4.dtd">
+<!-- The layers: each module's packages, and the packages of Tutti that they may import. -->
+<import-control pkg="io\.tutti" regex="true">
+  <allow pkg="(?!io\.tutti).*" regex="true"/>
+  <allow pkg="io\.tutti\.(buffer|op|error|internal\.data)" regex="true"/>
+  <!-- The public classes of api, directly in io.tutti. -->
+  <allow pkg="io\.tutti\.internal\.(runtime|collectives|api)" regex="true" local-only="true"/>
+
+  <subpackage name="internal\.transport" regex="true">
+    <allow pkg="io\.tutti\.internal\.transport" regex="true"/>
+  </subpackage>
+  <subpackage name="internal\.runtime" regex="true">
+    <allow pkg="io\.tutti\.internal\.(transport|runtime)" regex="true"/>
+  </subpackage>
+  <subpackage name="internal\.collectives" regex="true">
+    <allow pkg="io\.tutti\.internal\.(transport|runtime|collectives)" regex="true"/>
+  </subpackage>
+  <subpackage name="internal\.(launcher|api)|samples" regex="true">
+    <allow pkg="io\.tutti" regex="true"/>
+  </subpackage>
+</import-control>

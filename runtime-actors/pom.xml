@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.tutti</groupId>
+    <artifactId>tutti</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>runtime-actors</artifactId>
+  <description>The rank: actor system, progress, matching, membership, bootstrap and settings.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.tutti</groupId>
+      <artifactId>datatypes</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.tutti</groupId>
+      <artifactId>transport-aeron</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-actor-typed_2.13</artifactId>
+    </dependency>
+  </dependencies>
+</project>

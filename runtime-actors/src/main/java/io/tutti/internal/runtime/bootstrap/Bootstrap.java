@@ -1,0 +1,33 @@
+package io.tutti.internal.runtime.bootstrap;
+
+import java.util.List;
+
+/** A rank's line to whatever started its job. It works before any link exists, and after all are gone. */
+public interface Bootstrap extends AutoCloseable {
+
+    /** Where this rank and the others run. */
+    Placement placement();
+
+    /**
+     * Gives every rank the card of every rank, in rank order. All ranks call it, and none returns before all have.
+     *
+     * @throws io.tutti.error.MpiException if a rank ends before it has called
+     */
+    List<String> allgather(String card);
+
+    /** Passes on what happens in the job, from any thread, starting with what has happened already. */
+    void listen(JobListener listener);
+
+    /** Says that a call here is about to fail because {@code rank} is gone, so that the error is seen as a result. */
+    void blame(int rank);
+
+    /** Ends the whole job. */
+    void abort(int exitCode, String reason);
+
+    /** Says that this rank has closed, and that all it sent has arrived. News of other ranks still comes in. */
+    void leave();
+
+    /** Hangs up. Without a {@link #leave} before it, the job takes this rank for failed. */
+    @Override
+    void close();
+}

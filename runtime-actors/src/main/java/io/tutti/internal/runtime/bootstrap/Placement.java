@@ -1,0 +1,31 @@
+package io.tutti.internal.runtime.bootstrap;
+
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Where the ranks of a job run, as one of them sees it.
+ *
+ * @param rank this rank
+ * @param nodes the node of each rank, numbered from 0; ranks of one node can share memory
+ * @param host the name of this rank's machine
+ * @param ranksOnHost how many ranks compete for this machine's cores and memory, which may hold several nodes
+ * @param address where this rank listens for other nodes
+ * @param directory a private directory in shared memory, common to the ranks of this node
+ */
+public record Placement(
+        int rank, List<Integer> nodes, String host, int ranksOnHost, InetAddress address, Path directory) {
+
+    public Placement {
+        nodes = List.copyOf(nodes);
+    }
+
+    public int size() {
+        return nodes.size();
+    }
+
+    public boolean sharesNodeWith(int other) {
+        return nodes.get(other).equals(nodes.get(rank));
+    }
+}
