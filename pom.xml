@@ -15,6 +15,7 @@
     <module>datatypes</module>
     <module>transport-aeron</module>
     <module>runtime-actors</module>
+    <module>collectives</module>
   </modules>
 
   <properties>

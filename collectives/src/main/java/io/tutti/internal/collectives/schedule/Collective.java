@@ -1,0 +1,47 @@
+package io.tutti.internal.collectives.schedule;
+
+import java.util.Locale;
+
+/** The collective operations. */
+public enum Collective {
+    BARRIER,
+    BCAST,
+    GATHER,
+    GATHERV,
+    SCATTER,
+    SCATTERV,
+    ALLGATHER,
+    ALLGATHERV,
+    ALLTOALL,
+    ALLTOALLV,
+    ALLTOALLW,
+    REDUCE,
+    ALLREDUCE,
+    REDUCE_SCATTER,
+    REDUCE_SCATTER_BLOCK,
+    SCAN,
+    EXSCAN,
+    NEIGHBOR_ALLGATHER,
+    NEIGHBOR_ALLGATHERV,
+    NEIGHBOR_ALLTOALL,
+    NEIGHBOR_ALLTOALLV,
+    NEIGHBOR_ALLTOALLW;
+
+    private final String label = name().toLowerCase(Locale.ROOT);
+
+    /** The name in rules and messages, such as {@code bcast} or {@code ibcast}. */
+    public String label(boolean blocking) {
+        return blocking ? label : "i".concat(label);
+    }
+
+    public boolean isNeighborhood() {
+        return compareTo(NEIGHBOR_ALLGATHER) >= 0;
+    }
+
+    public boolean isRooted() {
+        return switch (this) {
+            case BCAST, GATHER, GATHERV, SCATTER, SCATTERV, REDUCE -> true;
+            default -> false;
+        };
+    }
+}
