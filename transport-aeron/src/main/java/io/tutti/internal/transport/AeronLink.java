@@ -1,0 +1,179 @@
+package io.tutti.internal.transport;
+
+import io.aeron.ExclusivePublication;
+import io.aeron.Publication;
+import io.aeron.logbuffer.BufferClaim;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An Aeron publication to one peer, opened by its first frame.
+ *
+ * <p>A published frame is only in the local log, and dies with the local driver. To learn that it has arrived, the link
+ * asks the peer for a receipt. Aeron's reserved header field tells these messages from frames.
+ */
+final class AeronLink implements Link {
+    static final long FRAME = 0;
+    static final long RECEIPT_REQUEST = 1;
+    static final long RECEIPT = 2;
+
+    private static final int MAX_FRAGMENTED_LENGTH = 64 * 1024;
+
+    private final Medium medium;
+    private final String channel;
+    private final int stream;
+    private final long deadlineNs;
+    private final Runnable onLost;
+    private final int maxPayloadLength;
+    private final int maxFrameLength;
+    private final BufferClaim claim = new BufferClaim();
+
+    /** Holds a frame that is longer than the MTU, since Aeron fragments only what it copies. */
+    private final UnsafeBuffer staging = new UnsafeBuffer(0, 0);
+
+    private @Nullable ExclusivePublication publication;
+    private int stagedLength;
+    private long openedNs;
+    private boolean hasConnected;
+    private boolean isLost;
+    private boolean hasUnconfirmedFrames;
+    private boolean awaitsReceipt;
+
+    AeronLink(Medium medium, String channel, int stream, Duration deadline, Runnable onLost) {
+        this.medium = medium;
+        this.channel = channel;
+        this.stream = stream;
+        this.deadlineNs = deadline.toNanos();
+        this.onLost = onLost;
+        maxPayloadLength = medium.mtu() - Medium.HEADER_LENGTH;
+        maxFrameLength = Math.max(maxPayloadLength, Math.min(MAX_FRAGMENTED_LENGTH, medium.termLength / 8));
+    }
+
+    @Override
+    public int maxFrameLength() {
+        return maxFrameLength;
+    }
+
+    @Override
+    public int bulkFrameLength() {
+        return maxPayloadLength;
+    }
+
+    @Override
+    public long claim(int length) {
+        if (length > maxPayloadLength) {
+            return stage(length);
+        }
+        return tryClaim(length) ? claim.buffer().addressOffset() + claim.offset() : FULL;
+    }
+
+    private boolean tryClaim(int length) {
+        long result;
+        do {
+            result = publication().tryClaim(length, claim);
+        } while (result == Publication.ADMIN_ACTION);
+        if (result < 0) {
+            onRefused();
+            return false;
+        }
+        hasConnected = true;
+        return true;
+    }
+
+    private long stage(int length) {
+        // Twice the length, since the end of a term may have to be padded first: then the offer cannot fail.
+        if (publication().availableWindow() <= 2L * length) {
+            onRefused();
+            return FULL;
+        }
+        if (staging.capacity() == 0) {
+            staging.wrap(ByteBuffer.allocateDirect(maxFrameLength));
+        }
+        hasConnected = true;
+        stagedLength = length;
+        return staging.addressOffset();
+    }
+
+    @Override
+    public void commit() {
+        if (stagedLength == 0) {
+            claim.reservedValue(FRAME).commit();
+        } else {
+            offerStaged();
+        }
+        hasUnconfirmedFrames = true;
+        medium.onPublished();
+    }
+
+    private void offerStaged() {
+        long result;
+        do {
+            result = publication().offer(staging, 0, stagedLength);
+        } while (result == Publication.ADMIN_ACTION);
+        stagedLength = 0;
+        if (result < 0) {
+            lose();
+        }
+    }
+
+    @Override
+    public boolean isDrained() {
+        if (hasUnconfirmedFrames && !awaitsReceipt && signal(RECEIPT_REQUEST)) {
+            hasUnconfirmedFrames = false;
+            awaitsReceipt = true;
+        }
+        boolean isDrained = !hasUnconfirmedFrames && !awaitsReceipt;
+        if (!isDrained) {
+            checkConnection();
+        }
+        return isDrained;
+    }
+
+    /** Returns false if it has to be tried again. */
+    boolean sendReceipt() {
+        return isLost || signal(RECEIPT);
+    }
+
+    void onReceipt() {
+        awaitsReceipt = false;
+    }
+
+    private boolean signal(long kind) {
+        if (!tryClaim(0)) {
+            return false;
+        }
+        claim.reservedValue(kind).commit();
+        medium.onPublished();
+        medium.flush();
+        return true;
+    }
+
+    private void onRefused() {
+        medium.onBackPressure();
+        checkConnection();
+    }
+
+    /** To Aeron a peer that is not yet there and one that is gone look alike. */
+    private void checkConnection() {
+        if (!publication().isConnected() && (hasConnected || System.nanoTime() - openedNs > deadlineNs)) {
+            lose();
+        }
+    }
+
+    private void lose() {
+        if (!isLost) {
+            isLost = true;
+            onLost.run();
+        }
+    }
+
+    private ExclusivePublication publication() {
+        if (publication == null) {
+            publication = Daemons.shielded(() -> medium.client().addExclusivePublication(channel, stream));
+            openedNs = System.nanoTime();
+        }
+        return publication;
+    }
+}

@@ -1,0 +1,27 @@
+package io.tutti.internal.transport;
+
+/** The sending end of an ordered, reliable stream of frames to one peer. */
+public interface Link {
+
+    /** What {@link #claim} returns under back-pressure. */
+    long FULL = 0;
+
+    /** The longest frame that this link takes. */
+    int maxFrameLength();
+
+    /** The frame length at which a long transfer runs fastest. */
+    int bulkFrameLength();
+
+    /**
+     * Reserves room for one frame, which the caller fills and {@linkplain #commit commits} before any other call.
+     *
+     * @return the frame's address, or {@link #FULL}: then poll before trying again, or two full links deadlock
+     */
+    long claim(int length);
+
+    /** Sends the claimed frame. It may wait in a batch until the next flush or poll. */
+    void commit();
+
+    /** Whether every committed frame would reach the peer even if this process ended now. Poll until it holds. */
+    boolean isDrained();
+}

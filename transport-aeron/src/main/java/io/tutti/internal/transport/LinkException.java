@@ -1,0 +1,14 @@
+package io.tutti.internal.transport;
+
+/** The links of this rank could not be opened, or have broken down. */
+public final class LinkException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    LinkException(String message) {
+        super(message);
+    }
+
+    LinkException(String message, Throwable cause) {
+        super(message + ": " + cause, cause);
+    }
+}

@@ -1,0 +1,114 @@
+package io.tutti.internal.transport;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
+
+/** All links of one rank: open them, swap {@linkplain #card cards} with the other ranks, then connect. */
+public final class Links implements AutoCloseable {
+    private static final List<LinkKind> KINDS = List.of(LinkKind.values());
+
+    private final LinkPlan plan;
+    private final Loopback loopback;
+    private final Link[] links;
+    // Fields of exact types, not a list of transports, so that the polling loop compiles to direct calls.
+    private @Nullable RingTransport ring;
+    private @Nullable AeronTransport ipc;
+    private @Nullable AeronTransport udp;
+
+    /** Opens only the transports that the plan uses. */
+    public Links(LinkPlan plan, FrameHandler handler) {
+        this.plan = plan;
+        links = new Link[plan.kinds().size()];
+        loopback = new Loopback(plan.rank(), handler);
+        links[plan.rank()] = loopback;
+        try {
+            MemoryBudget budget = MemoryBudget.of(plan);
+            if (plan.peers(LinkKind.RING).length > 0) {
+                ring = new RingTransport(plan, budget.ringCapacity(), handler);
+            }
+            if (plan.peers(LinkKind.IPC).length > 0) {
+                ipc = new AeronTransport(plan, new IpcMedium(plan, budget.termLength()), handler);
+            }
+            if (plan.peers(LinkKind.UDP).length > 0) {
+                udp = new AeronTransport(plan, new UdpMedium(plan, budget.termLength()), handler);
+            }
+        } catch (IOException e) {
+            close();
+            throw new LinkException("cannot open links in " + plan.directory(), e);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** What the other ranks need in order to reach this one: a word for each kind of link. */
+    public String card() {
+        return KINDS.stream()
+                .map(this::transport)
+                .map(transport -> transport == null ? "-" : transport.card())
+                .collect(Collectors.joining(","));
+    }
+
+    /** Takes the cards of all ranks, in rank order. A link costs memory only from its first frame on. */
+    public void connect(List<String> cards) {
+        for (int word = 0; word < KINDS.size(); word++) {
+            LinkKind kind = KINDS.get(word);
+            for (int peer : plan.peers(kind)) {
+                String card = cards.get(peer).split(",", -1)[word];
+                if (card.equals("-")) {
+                    throw new LinkException("rank " + peer + " has no " + kind + " link: the ranks' transports differ");
+                }
+                links[peer] = Objects.requireNonNull(transport(kind)).connect(peer, card);
+            }
+        }
+    }
+
+    public Link to(int peer) {
+        return links[peer];
+    }
+
+    /** The board for frames to several ranks of this node, if it uses rings. */
+    public @Nullable Board board() {
+        return ring == null ? null : ring.board();
+    }
+
+    /**
+     * Hands up to about {@code limit} frames for each peer to the handler.
+     *
+     * @return 0 only if nothing moved
+     */
+    public int poll(int limit) {
+        int work = loopback.poll(limit) + (ring == null ? 0 : ring.poll(limit));
+        if (ipc != null) {
+            work += ipc.poll(limit);
+        }
+        return udp == null ? work : work + udp.poll(limit);
+    }
+
+    /** Puts committed frames on the wire. */
+    public void flush() {
+        if (udp != null) {
+            udp.flush();
+        }
+    }
+
+    private @Nullable Transport transport(LinkKind kind) {
+        return switch (kind) {
+            case RING -> ring;
+            case IPC -> ipc;
+            case UDP -> udp;
+        };
+    }
+
+    @Override
+    public void close() {
+        CloseHelper.closeAll(udp, ipc, ring);
+        udp = null;
+        ipc = null;
+        ring = null;
+    }
+}

@@ -1,0 +1,75 @@
+package io.tutti.internal.transport;
+
+import io.aeron.Aeron;
+import io.aeron.ChannelUriStringBuilder;
+import io.aeron.Subscription;
+import io.aeron.exceptions.AeronException;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** What differs between Aeron's IPC and UDP: who runs the driver, and how a peer is addressed. */
+abstract sealed class Medium implements AutoCloseable permits IpcMedium, UdpMedium {
+    /** An Aeron frame's header, which counts against the MTU. */
+    static final int HEADER_LENGTH = 32;
+
+    final int termLength;
+    private volatile @Nullable Throwable failure;
+
+    Medium(int termLength) {
+        this.termLength = termLength;
+    }
+
+    /** A client that reports errors to {@link #check}; Aeron's own handler would exit the JVM. */
+    final Aeron.Context clientContext(Path driverDirectory, Duration deadline) {
+        return new Aeron.Context()
+                .aeronDirectoryName(driverDirectory.toString())
+                .driverTimeoutMs(deadline.toMillis())
+                .errorHandler(this::onError)
+                .subscriberErrorHandler(this::onError);
+    }
+
+    final void onError(Throwable error) {
+        boolean isWarning = error instanceof AeronException aeron && aeron.category() == AeronException.Category.WARN;
+        if (failure == null && !isWarning) {
+            failure = error;
+        }
+    }
+
+    /** Throws the first error that Aeron has met. */
+    final void check() {
+        Throwable error = failure;
+        if (error != null) {
+            throw new LinkException("Aeron has failed", error);
+        }
+    }
+
+    abstract Aeron client();
+
+    /** The channel on which this rank listens. */
+    abstract String inboundChannel();
+
+    /** Where peers reach that subscription. */
+    abstract String endpoint(Subscription subscription);
+
+    abstract ChannelUriStringBuilder channelTo(String endpoint);
+
+    /** The longest Aeron frame, header included. */
+    abstract int mtu();
+
+    /** Moves what has arrived into the subscription's logs, and returns 0 only if nothing moved. */
+    int receive(int limit) {
+        return 0;
+    }
+
+    /** Notes that a publication has new frames. */
+    void onPublished() {}
+
+    /** Notes that a publication was full. */
+    void onBackPressure() {}
+
+    void flush() {}
+
+    @Override
+    public abstract void close();
+}

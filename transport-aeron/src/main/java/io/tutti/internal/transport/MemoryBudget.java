@@ -1,0 +1,68 @@
+package io.tutti.internal.transport;
+
+import java.io.IOException;
+import java.nio.file.Files;
+
+/**
+ * How large a rank's links are: as large as helps, but small enough that all ranks of the host fit its shared memory
+ * even when every link is in use. The files are sparse, so running out later would crash the JVM.
+ */
+public record MemoryBudget(int ringCapacity, int termLength) {
+    private static final int KIB = 1024;
+    private static final int MIB = 1024 * KIB;
+
+    private static final MemoryBudget SMALLEST = new MemoryBudget(32 * KIB, 64 * KIB);
+    private static final MemoryBudget LARGEST = new MemoryBudget(512 * KIB, 2 * MIB);
+
+    /** The files of an Aeron driver, at the smallest sizes that it accepts. */
+    private static final long DRIVER_BYTES = 13 * MIB;
+
+    /** Where memory is plentiful, a rank with many peers still takes smaller links instead of more than this. */
+    private static final long MAX_BYTES_PER_RANK = 128 * MIB;
+
+    /**
+     * The shared memory without which a node cannot run.
+     *
+     * @param remoteRanks how many peers each of its ranks reaches over UDP
+     * @param ipc whether its ranks reach each other over IPC instead of rings
+     */
+    public static long minimumBytes(int ranksOnNode, int remoteRanks, boolean ipc) {
+        int local = ranksOnNode - 1;
+        return ranksOnNode * SMALLEST.bytesPerRank(ipc ? 0 : local, ipc ? local : 0, remoteRanks)
+                + (ipc ? DRIVER_BYTES : 0);
+    }
+
+    static MemoryBudget of(LinkPlan plan) throws IOException {
+        return within(Files.getFileStore(plan.directory()).getUsableSpace(), plan);
+    }
+
+    static MemoryBudget within(long freeBytes, LinkPlan plan) {
+        int ring = plan.peers(LinkKind.RING).length;
+        int ipc = plan.peers(LinkKind.IPC).length;
+        int udp = plan.peers(LinkKind.UDP).length;
+        long needed = SMALLEST.bytesPerRank(ring, ipc, udp);
+        if (needed > freeBytes) {
+            throw new LinkException("too little shared memory: rank %d needs %d KiB in %s, which has %d KiB free"
+                    .formatted(plan.rank(), needed / KIB, plan.directory(), freeBytes / KIB));
+        }
+        // Half is left for windows and for other jobs.
+        long allowance = Math.min(MAX_BYTES_PER_RANK, freeBytes / 2 / plan.ranksOnHost());
+        MemoryBudget budget = LARGEST;
+        while (!budget.equals(SMALLEST) && budget.bytesPerRank(ring, ipc, udp) > allowance) {
+            budget = budget.halved();
+        }
+        return budget;
+    }
+
+    private MemoryBudget halved() {
+        return new MemoryBudget(
+                Math.max(SMALLEST.ringCapacity, ringCapacity / 2), Math.max(SMALLEST.termLength, termLength / 2));
+    }
+
+    long bytesPerRank(int ringPeers, int ipcPeers, int udpPeers) {
+        long log = 3L * termLength + 4 * KIB;
+        return (ringPeers == 0 ? 0 : RingFile.length(ringPeers, ringCapacity))
+                + ipcPeers * log
+                + (udpPeers == 0 ? 0 : DRIVER_BYTES + 2L * udpPeers * log);
+    }
+}
