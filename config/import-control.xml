@@ -4,7 +4,7 @@
 <!-- The layers: each module's packages, and the packages of Tutti that they may import. -->
 <import-control pkg="io\.tutti" regex="true">
   <allow pkg="(?!io\.tutti).*" regex="true"/>
-  <allow pkg="io\.tutti\.(buffer|op|error|internal\.data)" regex="true"/>
+  <allow pkg="io\.tutti\.(attribute|buffer|op|error|internal\.data)" regex="true"/>
   <!-- The public classes of api, directly in io.tutti. -->
   <allow pkg="io\.tutti\.internal\.(runtime|collectives|api)" regex="true" local-only="true"/>
 

@@ -1,0 +1,55 @@
+package io.tutti.op;
+
+import io.tutti.internal.data.UserOp;
+import java.util.Objects;
+import java.util.function.IntBinaryOperator;
+
+/** Operators on {@code char} elements. {@link Operator} defines each. */
+public enum CharOp implements Op<char[]> {
+    MAX,
+    MIN,
+    SUM,
+    PROD,
+    LAND,
+    LOR,
+    LXOR,
+    BAND,
+    BOR,
+    BXOR,
+    REPLACE,
+    NO_OP;
+
+    private final Operator operator = Operator.valueOf(name());
+
+    /** An associative function of two elements. */
+    @FunctionalInterface
+    public interface Function {
+        /** Combines two elements, of which {@code left} comes from the lower ranks. */
+        char apply(char left, char right);
+    }
+
+    /** Returns an operator that applies an associative function to each element, in rank order. */
+    public static Op<char[]> of(Function function) {
+        return new UserOp<>(char[].class, widen(function), false);
+    }
+
+    /** Returns an operator that applies an associative and commutative function to each element, in any order. */
+    public static Op<char[]> commutative(Function function) {
+        return new UserOp<>(char[].class, widen(function), true);
+    }
+
+    private static IntBinaryOperator widen(Function function) {
+        Objects.requireNonNull(function, "function");
+        return (a, b) -> function.apply((char) a, (char) b);
+    }
+
+    @Override
+    public Operator operator() {
+        return operator;
+    }
+
+    @Override
+    public Class<?> arrayType() {
+        return char[].class;
+    }
+}

@@ -1,0 +1,53 @@
+package io.tutti.op;
+
+import io.tutti.internal.data.UserOp;
+import java.util.Objects;
+import java.util.function.DoubleBinaryOperator;
+
+/** Operators on {@code float} elements. {@link Operator} defines each. */
+public enum FloatOp implements Op<float[]> {
+    MAX,
+    MIN,
+    SUM,
+    PROD,
+    MAX_NUMBER,
+    MIN_NUMBER,
+    MAXLOC,
+    MINLOC,
+    REPLACE,
+    NO_OP;
+
+    private final Operator operator = Operator.valueOf(name());
+
+    /** An associative function of two elements. */
+    @FunctionalInterface
+    public interface Function {
+        /** Combines two elements, of which {@code left} comes from the lower ranks. */
+        float apply(float left, float right);
+    }
+
+    /** Returns an operator that applies an associative function to each element, in rank order. */
+    public static Op<float[]> of(Function function) {
+        return new UserOp<>(float[].class, widen(function), false);
+    }
+
+    /** Returns an operator that applies an associative and commutative function to each element, in any order. */
+    public static Op<float[]> commutative(Function function) {
+        return new UserOp<>(float[].class, widen(function), true);
+    }
+
+    private static DoubleBinaryOperator widen(Function function) {
+        Objects.requireNonNull(function, "function");
+        return (a, b) -> function.apply((float) a, (float) b);
+    }
+
+    @Override
+    public Operator operator() {
+        return operator;
+    }
+
+    @Override
+    public Class<?> arrayType() {
+        return float[].class;
+    }
+}

@@ -1,0 +1,5 @@
+/** Reduction operators. */
+@NullMarked
+package io.tutti.op;
+
+import org.jspecify.annotations.NullMarked;
