@@ -1,0 +1,167 @@
+package io.tutti.internal.runtime.control;
+
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.internal.runtime.bootstrap.Bootstrap;
+import io.tutti.internal.runtime.bootstrap.JobListener;
+import io.tutti.internal.runtime.bootstrap.Placement;
+import io.tutti.internal.runtime.control.ControlMessage.Kind;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The bootstrap of a rank that {@code tutti run} started. */
+public final class LauncherBootstrap implements Bootstrap {
+    private static final long ABORT_WAIT_MILLIS = 5_000;
+
+    private final ControlChannel channel;
+    private final Placement placement;
+    private final Thread reader = new Thread(this::read, "tutti-control");
+    private volatile boolean closed;
+
+    // Guarded by this.
+    private final List<String> cards = new ArrayList<>();
+    private final List<Integer> departed = new ArrayList<>();
+    private final List<JobListener> listeners = new ArrayList<>();
+    private @Nullable String failure;
+
+    private LauncherBootstrap(ControlChannel channel, Placement placement) {
+        this.channel = channel;
+        this.placement = placement;
+    }
+
+    /** Joins the job that the environment names, if it names one. */
+    public static Optional<Bootstrap> connect(Map<String, String> environment) {
+        String launcher = environment.get(ControlChannel.LAUNCHER);
+        if (launcher == null) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(join(ControlChannel.dial(environment)));
+        } catch (IOException e) {
+            String why = e instanceof EOFException ? "it hung up; is it of the same Tutti version?" : e.getMessage();
+            throw new MpiException(ErrorClass.OTHER, "cannot join the job of the launcher at " + launcher + ": " + why);
+        }
+    }
+
+    private static Bootstrap join(ControlChannel channel) throws IOException {
+        try {
+            channel.send(new ControlMessage(Kind.JOIN, 0));
+            LauncherBootstrap bootstrap = new LauncherBootstrap(channel, Welcome.decode(channel.receive()));
+            bootstrap.reader.setDaemon(true);
+            bootstrap.reader.start();
+            return bootstrap;
+        } catch (IOException e) {
+            channel.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Placement placement() {
+        return placement;
+    }
+
+    @Override
+    public synchronized List<String> allgather(String card) {
+        try {
+            channel.send(new ControlMessage(Kind.CARD, placement.rank(), card));
+            while (cards.size() < placement.size()) {
+                if (failure != null) {
+                    throw new IOException(failure);
+                }
+                wait();
+            }
+        } catch (IOException | InterruptedException e) {
+            if (e instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            }
+            throw new MpiException(ErrorClass.OTHER, "rank " + placement.rank() + " cannot meet the others: " + e);
+        }
+        List<String> all = List.copyOf(cards);
+        cards.clear();
+        return all;
+    }
+
+    @Override
+    public synchronized void listen(JobListener listener) {
+        listeners.add(listener);
+        for (int rank : departed) {
+            listener.onLeft(rank);
+        }
+        if (failure != null) {
+            listener.onJobFailed(failure);
+        }
+    }
+
+    @Override
+    public void blame(int rank) {
+        channel.sendIfOpen(new ControlMessage(Kind.BLAME, rank));
+    }
+
+    /** Returns only if the launcher, which is about to end this process, is gone or late. */
+    @Override
+    public void abort(int exitCode, String reason) {
+        channel.sendIfOpen(new ControlMessage(Kind.ABORT, exitCode, ControlChannel.clip(reason)));
+        try {
+            reader.join(ABORT_WAIT_MILLIS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public void leave() {
+        channel.sendIfOpen(new ControlMessage(Kind.LEFT, placement.rank()));
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        channel.close();
+    }
+
+    private void read() {
+        try {
+            while (true) {
+                handle(channel.receive());
+            }
+        } catch (IOException e) {
+            if (!closed) {
+                fail("the launcher is gone");
+            }
+        }
+    }
+
+    private synchronized void handle(ControlMessage message) throws ProtocolException {
+        switch (message.kind()) {
+            case CARD -> {
+                cards.add(message.text());
+                notifyAll();
+            }
+            case LEFT -> {
+                departed.add(message.number());
+                for (JobListener listener : listeners) {
+                    listener.onLeft(message.number());
+                }
+            }
+            case FAILED -> fail(message.text());
+            default -> throw new ProtocolException("the launcher sent " + message.kind());
+        }
+    }
+
+    private synchronized void fail(String cause) {
+        if (failure == null) {
+            failure = cause;
+            notifyAll();
+            for (JobListener listener : listeners) {
+                listener.onJobFailed(cause);
+            }
+        }
+    }
+}
