@@ -16,6 +16,7 @@
     <module>transport-aeron</module>
     <module>runtime-actors</module>
     <module>collectives</module>
+    <module>launcher</module>
   </modules>
 
   <properties>
@@ -46,6 +47,11 @@
         <groupId>org.apache.pekko</groupId>
         <artifactId>pekko-actor-typed_2.13</artifactId>
         <version>1.7.0</version>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>
@@ -95,6 +101,10 @@
           <!-- Else a package-info.java without a class file looks stale, and every build starts over. -->
           <createMissingPackageInfoClass>true</createMissingPackageInfoClass>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -1,0 +1,60 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.tutti</groupId>
+    <artifactId>tutti</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>launcher</artifactId>
+  <description>The command line, which starts and watches the ranks of a job.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.tutti</groupId>
+      <artifactId>runtime-actors</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <finalName>launcher</finalName>
+  </build>
+
+  <profiles>
+    <profile>
+      <!-- For bin/tutti: gathers the jars that the launcher and the ranks need. -->
+      <id>dist</id>
+      <activation>
+        <property>
+          <name>tutti.dist</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <outputDirectory>${tutti.dist}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+</project>

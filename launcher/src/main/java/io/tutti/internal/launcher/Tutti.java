@@ -1,0 +1,79 @@
+package io.tutti.internal.launcher;
+
+import io.tutti.internal.launcher.program.Installation;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code tutti} command. */
+@Command(
+        name = "tutti",
+        description = "Runs parallel Java programs.",
+        synopsisSubcommandLabel = "COMMAND",
+        footer = {"%nTry:  tutti run -n 4 --local-nodes 2 heat", "More: tutti COMMAND --help"})
+public final class Tutti {
+    private final Installation installation = new Installation();
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    public static void main(String[] args) {
+        System.exit(commandLine().execute(args));
+    }
+
+    static CommandLine commandLine() {
+        Tutti tutti = new Tutti();
+        CommandLine commands = new CommandLine(tutti).addSubcommand(RunCommand.create(tutti.installation));
+        BenchCommand.create(tutti.installation).ifPresent(commands::addSubcommand);
+        return commands.setExpandAtFiles(false)
+                .setPosixClusteredShortOptionsAllowed(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setOverwrittenOptionsAllowed(true)
+                .setUsageHelpWidth(100)
+                .setUsageHelpLongOptionsMaxWidth(26)
+                .setParameterExceptionHandler((problem, args) -> reportBadUsage(problem))
+                .setExecutionExceptionHandler(Tutti::reportFailedLaunch);
+    }
+
+    @Command(name = "classpath", description = "Print the class path that a program needs.")
+    void classpath() {
+        System.out.println(String.join(File.pathSeparator, installation.library()));
+    }
+
+    @Command(name = "jvm-flags", description = "Print the JVM flags that a rank needs.")
+    void jvmFlags() {
+        System.out.println(String.join(" ", Installation.jvmFlags()));
+    }
+
+    private static int reportBadUsage(ParameterException problem) {
+        CommandLine command = problem.getCommandLine();
+        PrintWriter err = command.getErr();
+        err.println("tutti: " + problem.getMessage());
+        UnmatchedArgumentException.printSuggestions(problem, err);
+        err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        return ExitCode.USAGE;
+    }
+
+    private static int reportFailedLaunch(Exception problem, CommandLine command, ParseResult parsed) throws Exception {
+        if (problem instanceof LaunchException) {
+            command.getErr().println("tutti: " + problem.getMessage());
+        } else if (problem instanceof IOException) {
+            command.getErr().println("tutti: cannot start the job: " + problem);
+        } else {
+            throw problem;
+        }
+        return ExitCode.USAGE;
+    }
+}

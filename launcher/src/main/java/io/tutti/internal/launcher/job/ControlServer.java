@@ -1,0 +1,98 @@
+package io.tutti.internal.launcher.job;
+
+import io.tutti.internal.runtime.control.ControlChannel;
+import io.tutti.internal.runtime.control.ControlMessage;
+import io.tutti.internal.runtime.control.ControlMessage.Kind;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.util.Map;
+import java.util.UUID;
+
+/** Takes the ranks' control connections, on loopback, and drops any that lacks the job's secret. */
+final class ControlServer implements AutoCloseable {
+    private static final int HELLO_TIMEOUT_MILLIS = 60_000;
+
+    /** Hears each connection on a thread of its own. */
+    interface Listener {
+        void onMessage(int rank, ControlChannel channel, ControlMessage message);
+
+        void onHangUp(int rank, ControlChannel channel);
+    }
+
+    private final String secret = UUID.randomUUID().toString();
+    private final int ranks;
+    private final Listener listener;
+    private final ServerSocket server;
+
+    ControlServer(int ranks, Listener listener) throws IOException {
+        this.ranks = ranks;
+        this.listener = listener;
+        server = new ServerSocket(0, 2 * ranks + 50, InetAddress.getLoopbackAddress());
+        inBackground(this::accept);
+    }
+
+    /** What a rank must find in its environment to get in. */
+    Map<String, String> environment(int rank) {
+        return Map.of(
+                ControlChannel.LAUNCHER,
+                server.getInetAddress().getHostAddress() + ":" + server.getLocalPort(),
+                ControlChannel.SECRET,
+                secret,
+                ControlChannel.RANK,
+                String.valueOf(rank));
+    }
+
+    private void accept() {
+        try (server) {
+            while (true) {
+                Socket socket = server.accept();
+                inBackground(() -> serve(socket));
+            }
+        } catch (IOException closed) {
+            // The job is over. If it is not, ranks that come later are refused and say so.
+        }
+    }
+
+    private void serve(Socket socket) {
+        try (socket) {
+            ControlChannel channel = new ControlChannel(socket);
+            socket.setSoTimeout(HELLO_TIMEOUT_MILLIS);
+            ControlMessage hello = channel.receive();
+            int rank = hello.number();
+            if (hello.kind() != Kind.HELLO || !isSecret(hello.text()) || rank < 0 || rank >= ranks) {
+                channel.send(new ControlMessage(Kind.FAILED, 0, "the secret or the rank is not of this job"));
+                channel.receive(); // closing with input unread could discard the answer
+                return;
+            }
+            socket.setSoTimeout(0);
+            try {
+                while (true) {
+                    listener.onMessage(rank, channel, channel.receive());
+                }
+            } finally {
+                listener.onHangUp(rank, channel);
+            }
+        } catch (IOException ended) {
+            // Every connection ends this way.
+        }
+    }
+
+    private boolean isSecret(String text) {
+        return MessageDigest.isEqual(secret.getBytes(StandardCharsets.UTF_8), text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    private static void inBackground(Runnable task) {
+        Thread thread = new Thread(task, "tutti-control");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Override
+    public void close() throws IOException {
+        server.close();
+    }
+}

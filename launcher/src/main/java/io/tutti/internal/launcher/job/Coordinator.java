@@ -1,0 +1,166 @@
+package io.tutti.internal.launcher.job;
+
+import io.tutti.internal.runtime.bootstrap.Placement;
+import io.tutti.internal.runtime.control.ControlChannel;
+import io.tutti.internal.runtime.control.ControlMessage;
+import io.tutti.internal.runtime.control.ControlMessage.Kind;
+import io.tutti.internal.runtime.control.Welcome;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Introduces the ranks to each other and decides how the job ends. It knows nothing of processes or machines. */
+final class Coordinator implements ControlServer.Listener {
+    /** How long the ranks behind a failure get to report it. Ending the job takes a moment more. */
+    private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(1000);
+
+    private static final int TIMED_OUT = 124;
+    private static final int MAX_RANKS_NAMED = 16;
+
+    private final List<RankState> ranks;
+    private @Nullable RankState firstFailed;
+    private @Nullable Outcome outcome;
+
+    Coordinator(List<Placement> placements) {
+        ranks = placements.stream().map(RankState::new).toList();
+    }
+
+    @Override
+    public synchronized void onMessage(int number, ControlChannel channel, ControlMessage message) {
+        RankState rank = ranks.get(number);
+        switch (message.kind()) {
+            case JOIN -> join(rank, channel);
+            case CARD -> gather(rank, message.text());
+            case BLAME -> {
+                if (message.number() >= 0 && message.number() < ranks.size()) {
+                    rank.blamed = ranks.get(message.number());
+                }
+            }
+            case ABORT -> {
+                // An exit status has eight bits, and 256 must not read as success.
+                int code = message.number();
+                int status = code != 0 && (code & 0xFF) == 0 ? 1 : code & 0xFF;
+                rank.aborted = new Outcome(status, rank + " aborted the job with code " + code + ": " + message.text());
+            }
+            case LEFT -> {
+                rank.left = true;
+                tellAllBut(rank, new ControlMessage(Kind.LEFT, number));
+            }
+            case THREW -> {
+                rank.stackTrace = message.text();
+                channel.sendIfOpen(new ControlMessage(Kind.FAILED, number));
+            }
+            default -> channel.close();
+        }
+        review();
+    }
+
+    @Override
+    public synchronized void onHangUp(int number, ControlChannel channel) {
+        RankState rank = ranks.get(number);
+        if (rank.channel == channel) {
+            rank.channel = null;
+            review();
+        }
+    }
+
+    synchronized void onExit(int number, int status) {
+        ranks.get(number).exitStatus = status;
+        review();
+    }
+
+    /** Ends the job from outside, unless it has ended already. */
+    synchronized void end(Outcome reason) {
+        if (outcome == null) {
+            outcome = reason;
+            notifyAll();
+        }
+    }
+
+    synchronized Outcome awaitOutcome(Optional<Duration> timeout) throws InterruptedException {
+        long start = System.nanoTime();
+        long limit = timeout.map(Duration::toNanos).orElse(Long.MAX_VALUE);
+        while (outcome == null && firstFailed == null) {
+            long left = limit - (System.nanoTime() - start);
+            if (left <= 0) {
+                return timedOut(limit);
+            }
+            TimeUnit.NANOSECONDS.timedWait(this, left);
+        }
+        long failedAt = System.nanoTime();
+        while (outcome == null) {
+            long left = GRACE_NANOS - (System.nanoTime() - failedAt);
+            outcome = FirstCause.behind(Objects.requireNonNull(firstFailed), left <= 0)
+                    .orElse(null);
+            if (outcome == null) {
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            }
+        }
+        return outcome;
+    }
+
+    private void join(RankState rank, ControlChannel channel) {
+        if (rank.joined) {
+            channel.sendIfOpen(new ControlMessage(Kind.FAILED, 0, rank + " has joined before, and can only once"));
+            return;
+        }
+        rank.joined = true;
+        rank.channel = channel;
+        channel.sendIfOpen(Welcome.encode(rank.placement));
+        for (RankState other : ranks) {
+            if (other.left) {
+                channel.sendIfOpen(new ControlMessage(Kind.LEFT, other.placement.rank()));
+            }
+        }
+    }
+
+    private void gather(RankState rank, String card) {
+        rank.card = card;
+        if (ranks.stream().allMatch(each -> each.card != null)) {
+            for (RankState each : ranks) {
+                tellAllBut(
+                        null, new ControlMessage(Kind.CARD, each.placement.rank(), Objects.requireNonNull(each.card)));
+                each.card = null;
+            }
+        }
+    }
+
+    private void tellAllBut(@Nullable RankState excepted, ControlMessage message) {
+        for (RankState rank : ranks) {
+            if (rank != excepted && rank.channel != null) {
+                rank.channel.sendIfOpen(message);
+            }
+        }
+    }
+
+    private void review() {
+        boolean gathering = ranks.stream().anyMatch(rank -> rank.card != null);
+        for (RankState rank : ranks) {
+            boolean missed = gathering && rank.card == null && (rank.left || rank.exitStatus != null);
+            if (firstFailed == null && (rank.hasFailed() || missed)) {
+                firstFailed = rank;
+            }
+        }
+        if (firstFailed == null
+                && ranks.stream().allMatch(rank -> rank.exitStatus != null && (rank.left || !rank.joined))) {
+            end(Outcome.SUCCESS);
+        }
+        notifyAll();
+    }
+
+    private Outcome timedOut(long nanos) {
+        List<RankState> running =
+                ranks.stream().filter(rank -> rank.exitStatus == null).toList();
+        String names = running.stream()
+                .limit(MAX_RANKS_NAMED)
+                .map(rank -> String.valueOf(rank.placement.rank()))
+                .collect(Collectors.joining(", ", "", running.size() > MAX_RANKS_NAMED ? ", ..." : ""));
+        String seconds = BigDecimal.valueOf(nanos, 9).stripTrailingZeros().toPlainString();
+        return new Outcome(TIMED_OUT, "the job timed out after " + seconds + " s; ranks still running: " + names);
+    }
+}

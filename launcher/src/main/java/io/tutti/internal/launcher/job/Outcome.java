@@ -1,0 +1,6 @@
+package io.tutti.internal.launcher.job;
+
+/** How a job ended: the launcher's exit status, and what it tells the user, if anything. */
+record Outcome(int status, String message) {
+    static final Outcome SUCCESS = new Outcome(0, "");
+}

@@ -1,0 +1,42 @@
+package io.tutti.internal.launcher.program;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+
+/**
+ * The jar that holds {@link RankAgent}. Its manifest also adds to the class path, which works for any {@code java}
+ * command line, even with {@code -jar}.
+ */
+final class AgentJar {
+    private AgentJar() {}
+
+    static Path write(Path directory, List<String> classPath) throws IOException {
+        StringJoiner urls = new StringJoiner(" ");
+        for (String entry : classPath) {
+            urls.add(Path.of(entry).toUri().toASCIIString());
+        }
+        Manifest manifest = new Manifest();
+        Attributes attributes = manifest.getMainAttributes();
+        attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        attributes.put(Attributes.Name.CLASS_PATH, urls.toString());
+        attributes.putValue("Premain-Class", RankAgent.class.getName());
+
+        Path jar = directory.resolve("agent.jar");
+        String classFile = RankAgent.class.getName().replace('.', '/') + ".class";
+        try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar), manifest);
+                InputStream bytes = Objects.requireNonNull(RankAgent.class.getResourceAsStream("/" + classFile))) {
+            out.putNextEntry(new JarEntry(classFile));
+            bytes.transferTo(out);
+        }
+        return jar;
+    }
+}

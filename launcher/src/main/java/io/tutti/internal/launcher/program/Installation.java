@@ -1,0 +1,89 @@
+package io.tutti.internal.launcher.program;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine;
+
+/** The parts of this copy of Tutti, as found on the launcher's own class path. */
+public final class Installation {
+    static final String OPEN_UNSAFE = "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED";
+
+    private static final String SAMPLE_LIST = "/io/tutti/samples/samples.txt";
+
+    private final List<Sample> samples = readSamples();
+
+    /** A bundled program that runs by its short name. */
+    public record Sample(String name, String mainClass, String summary) {}
+
+    public List<Sample> samples() {
+        return samples;
+    }
+
+    /** The flags without which a rank on this JVM fails or warns. */
+    public static List<String> jvmFlags() {
+        return Runtime.version().feature() >= 24
+                ? List.of(OPEN_UNSAFE, "--sun-misc-unsafe-memory-access=allow")
+                : List.of(OPEN_UNSAFE);
+    }
+
+    /** What users' programs need: all but the {@link #tools}. */
+    public List<String> library() {
+        List<String> entries = new ArrayList<>();
+        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+            entries.add(canonical(new File(entry)));
+        }
+        entries.removeAll(tools());
+        return entries;
+    }
+
+    /** The launcher, its option parser and the samples. */
+    List<String> tools() {
+        List<String> entries = new ArrayList<>(List.of(origin(Installation.class), origin(CommandLine.class)));
+        if (!samples.isEmpty()) {
+            entries.add(origin(find(samples.get(0).mainClass()).orElseThrow()));
+        }
+        return entries;
+    }
+
+    /** A class of a module that builds after the launcher, and that an installation may lack. */
+    public static Optional<Class<?>> find(String name) {
+        return Optional.ofNullable(Class.forName(Installation.class.getModule(), name));
+    }
+
+    private static String origin(Class<?> type) {
+        String url = type.getProtectionDomain().getCodeSource().getLocation().toString();
+        return canonical(Path.of(URI.create(url)).toFile());
+    }
+
+    private static String canonical(File file) {
+        try {
+            return file.getCanonicalPath();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static List<Sample> readSamples() {
+        List<Sample> samples = new ArrayList<>();
+        try (InputStream list = Installation.class.getResourceAsStream(SAMPLE_LIST)) {
+            String text = list == null ? "" : new String(list.readAllBytes(), StandardCharsets.UTF_8);
+            for (String line : text.split("\n", -1)) {
+                if (!line.isBlank() && !line.startsWith("#")) {
+                    String[] columns = line.strip().split("\\s+", 3);
+                    samples.add(new Sample(columns[0], columns[1], columns[2]));
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return List.copyOf(samples);
+    }
+}

@@ -1,0 +1,162 @@
+package io.tutti.internal.launcher.program;
+
+import io.tutti.internal.launcher.LaunchException;
+import io.tutti.internal.launcher.program.Installation.Sample;
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import java.util.stream.Stream;
+
+/** Makes the command line of a rank. What would fail alike on every rank fails here instead, once. */
+public final class Programs {
+    private static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+    /** A killed JVM would leave its performance counters behind in the temporary directory. */
+    private static final String NO_PERF_DATA = "-XX:-UsePerfData";
+
+    private final Installation installation;
+    private final String userClassPath;
+    private final ClassPath classPath;
+    private final Path scratch;
+
+    /** Files that the ranks need go into {@code scratch}, which must last as long as the job. */
+    public Programs(Installation installation, String userClassPath, Path scratch) throws IOException {
+        this.installation = installation;
+        this.userClassPath = userClassPath;
+        this.scratch = scratch;
+        classPath = new ClassPath(installation.library())
+                .plus(ClassPath.parse(userClassPath).entries());
+    }
+
+    /** A sample, a source file, a class or a command, followed by its arguments. */
+    public List<String> named(List<String> words) throws IOException, InterruptedException {
+        String name = words.get(0);
+        List<String> arguments = words.subList(1, words.size());
+        for (Sample sample : installation.samples()) {
+            if (sample.name().equals(name)) {
+                return bundled(sample.mainClass(), arguments);
+            }
+        }
+        if (name.endsWith(".java")) {
+            return source(existing(name), arguments);
+        }
+        if (classPath.hasMainClass(name)) {
+            return mainClass(classPath, name, arguments);
+        }
+        if (isCommand(name)) {
+            return Path.of(name).endsWith("java") ? javaCommand(name, arguments) : words;
+        }
+        if (name.endsWith(".jar")) {
+            return jar(words);
+        }
+        List<String> samples = installation.samples().stream().map(Sample::name).toList();
+        throw new LaunchException("cannot find '%s' as a sample (%s), a class on the class path (%s) or a command"
+                .formatted(name, String.join(", ", samples), userClassPath));
+    }
+
+    /** A main class from the samples. */
+    public List<String> bundled(String name, List<String> arguments) throws IOException {
+        return mainClass(new ClassPath(installation.library()).plus(installation.tools()), name, arguments);
+    }
+
+    /** A jar, followed by its arguments. */
+    public List<String> jar(List<String> words) throws IOException {
+        String jar = existing(words.get(0)).toString();
+        String main;
+        try (JarFile file = new JarFile(jar)) {
+            Manifest manifest = file.getManifest();
+            main = manifest == null ? null : manifest.getMainAttributes().getValue(Attributes.Name.MAIN_CLASS);
+        } catch (IOException e) {
+            throw new LaunchException("cannot read " + jar + " as a jar: " + e.getMessage());
+        }
+        if (main == null) {
+            throw new LaunchException(jar + " has no Main-Class in its manifest; use -cp " + jar + " MainClass");
+        }
+        if (!classPath.plus(List.of(jar)).hasMainClass(main.strip().replace('/', '.'))) {
+            throw new LaunchException("cannot find class " + main + ", the Main-Class of " + jar);
+        }
+        return join(ownJvm(classPath), List.of("-jar"), words);
+    }
+
+    private List<String> source(Path file, List<String> arguments) throws IOException {
+        if (ModuleLayer.boot().findModule("jdk.compiler").isEmpty()) {
+            throw new LaunchException("running " + file + " takes a JDK, and " + JAVA + " has no compiler");
+        }
+        Path classes = Files.createDirectory(scratch.resolve("classes"));
+        String name = new SourceFile(file).compile(classPath.toString(), classes);
+        // Fresh classes come before any of the same name that an earlier javac left on the user's class path.
+        ClassPath compiled = new ClassPath(installation.library())
+                .plus(List.of(classes.toString()))
+                .plus(ClassPath.parse(userClassPath).entries());
+        if (!compiled.hasMainClass(name)) {
+            throw new LaunchException("compiling " + file + " gave no class " + name);
+        }
+        return mainClass(compiled, name, arguments);
+    }
+
+    private List<String> mainClass(ClassPath path, String name, List<String> arguments) throws IOException {
+        return join(ownJvm(path), List.of("-cp", path.toString(), name), arguments);
+    }
+
+    private List<String> ownJvm(ClassPath path) throws IOException {
+        return join(List.of(JAVA), Installation.jvmFlags(), List.of(NO_PERF_DATA, agent(path)));
+    }
+
+    private List<String> javaCommand(String java, List<String> arguments) throws IOException, InterruptedException {
+        // This JVM's version is unknown. Java 24 reads its flag for Unsafe from a property, which older ones ignore.
+        List<String> jvm = List.of(
+                java,
+                Installation.OPEN_UNSAFE,
+                "-Dsun.misc.unsafe.memory.access=allow",
+                NO_PERF_DATA,
+                agent(classPath));
+        // A debugger or a profiler would attach to the rehearsal.
+        if (arguments.stream().noneMatch(word -> word.matches("-(agentlib|agentpath|javaagent|Xrun).*"))) {
+            rehearse(join(jvm, List.of("--dry-run"), arguments));
+        }
+        return join(jvm, List.of(), arguments);
+    }
+
+    /** Lets {@code java} check its options and load the main class, without running it. */
+    private static void rehearse(List<String> dryRun) throws IOException, InterruptedException {
+        Process java = new ProcessBuilder(dryRun).redirectErrorStream(true).start();
+        java.getOutputStream().close();
+        String complaint = new String(java.getInputStream().readAllBytes(), Charset.defaultCharset());
+        if (java.waitFor() != 0) {
+            throw new LaunchException(dryRun.get(0) + " cannot start the program:\n" + complaint.strip());
+        }
+    }
+
+    private String agent(ClassPath path) throws IOException {
+        return "-javaagent:" + AgentJar.write(scratch, path.entries());
+    }
+
+    private static Path existing(String file) {
+        if (!Files.isRegularFile(Path.of(file))) {
+            throw new LaunchException("cannot find the file " + file);
+        }
+        return Path.of(file);
+    }
+
+    private static boolean isCommand(String name) {
+        String directories = name.contains("/") ? "" : System.getenv().getOrDefault("PATH", "");
+        return Stream.of(directories.split(File.pathSeparator, -1))
+                .map(directory -> Path.of(directory).resolve(name))
+                .anyMatch(file -> Files.isRegularFile(file) && Files.isExecutable(file));
+    }
+
+    private static List<String> join(List<String> first, List<String> second, List<String> third) {
+        List<String> all = new ArrayList<>(first);
+        all.addAll(second);
+        all.addAll(third);
+        return all;
+    }
+}

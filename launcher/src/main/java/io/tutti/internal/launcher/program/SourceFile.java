@@ -1,0 +1,74 @@
+package io.tutti.internal.launcher.program;
+
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.util.JavacTask;
+import io.tutti.internal.launcher.LaunchException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.ToolProvider;
+
+/** A program in one {@code .java} file. It is compiled once for all ranks, so that its errors show once. */
+final class SourceFile extends SimpleJavaFileObject {
+    private final Path path;
+    private final String text;
+
+    SourceFile(Path path) throws IOException {
+        super(path.toUri(), Kind.SOURCE);
+        this.path = path;
+        // Some editors write a byte order mark, which the compiler refuses.
+        text = new String(Files.readAllBytes(path), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "");
+    }
+
+    /** Returns the main class: the one named like the file, or else the first. */
+    String compile(String classPath, Path output) throws IOException {
+        JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+        DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
+        List<String> options = List.of("-proc:none", "-g", "-cp", classPath, "-d", output.toString());
+        JavacTask task = (JavacTask) compiler.getTask(null, null, diagnostics, options, null, List.of(this));
+        CompilationUnitTree unit = task.parse().iterator().next();
+        List<String> classes = unit.getTypeDecls().stream()
+                .filter(ClassTree.class::isInstance)
+                .map(type -> ((ClassTree) type).getSimpleName().toString())
+                .toList();
+        String prefix = unit.getPackageName() == null ? "" : unit.getPackageName() + ".";
+        if (errors(diagnostics).isEmpty()) {
+            task.generate();
+        }
+        if (!errors(diagnostics).isEmpty()) {
+            throw new LaunchException(path + " does not compile:\n" + errors(diagnostics));
+        }
+        if (classes.isEmpty()) {
+            throw new LaunchException(path + " declares no class");
+        }
+        String namesake = path.getFileName().toString().replaceFirst("\\.java$", "");
+        return prefix + (classes.contains(namesake) ? namesake : classes.get(0));
+    }
+
+    private static String errors(DiagnosticCollector<JavaFileObject> diagnostics) {
+        return diagnostics.getDiagnostics().stream()
+                .filter(diagnostic -> diagnostic.getKind() == Diagnostic.Kind.ERROR)
+                .map(Object::toString)
+                .collect(Collectors.joining("\n"));
+    }
+
+    @Override
+    public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+        return text;
+    }
+
+    /** As with {@code java File.java}, a public class need not be named like its file. */
+    @Override
+    public boolean isNameCompatible(String simpleName, Kind kind) {
+        return kind == Kind.SOURCE && !simpleName.endsWith("-info");
+    }
+}
