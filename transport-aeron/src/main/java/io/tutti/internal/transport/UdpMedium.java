@@ -221,7 +221,7 @@ final class UdpMedium extends Medium {
         CloseHelper.closeAll(client, driver);
     }
 
-    /** Tells when the conductor's next turn may create a log. */
+    /** A new peer makes the driver create a log at once, and the client map it on its next turn. */
     private final class WatchedEndpoint extends ReceiveChannelEndpoint {
         WatchedEndpoint(
                 UdpChannel channel,
@@ -236,7 +236,10 @@ final class UdpMedium extends Medium {
                 SetupFlyweight header, UnsafeBuffer buffer, int length, InetSocketAddress source, int transportIndex) {
             isPeerConnecting = true;
             isUpkeepWanted = true;
-            super.onSetupMessage(header, buffer, length, source, transportIndex);
+            Daemons.shielded(() -> {
+                super.onSetupMessage(header, buffer, length, source, transportIndex);
+                return header;
+            });
         }
     }
 }
