@@ -16,6 +16,7 @@
     <module>transport-aeron</module>
     <module>runtime-actors</module>
     <module>collectives</module>
+    <module>api</module>
     <module>launcher</module>
   </modules>
 
@@ -23,7 +24,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <aeron.version>1.49.3</aeron.version>
-    <tutti.jvmFlags>--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED</tutti.jvmFlags>
+    <tutti.jvmFlags>--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED -Dslf4j.internal.verbosity=ERROR</tutti.jvmFlags>
   </properties>
 
   <dependencyManagement>

@@ -1,0 +1,184 @@
+package io.tutti.internal.runtime;
+
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.internal.runtime.actors.Actors;
+import io.tutti.internal.runtime.actors.Membership;
+import io.tutti.internal.runtime.bootstrap.Bootstrap;
+import io.tutti.internal.runtime.bootstrap.Placement;
+import io.tutti.internal.runtime.messaging.BufferedSends;
+import io.tutti.internal.runtime.messaging.Messaging;
+import io.tutti.internal.runtime.messaging.PeerFailure;
+import io.tutti.internal.runtime.progress.Progress;
+import io.tutti.internal.runtime.progress.Standby;
+import io.tutti.internal.runtime.settings.Settings;
+import io.tutti.internal.transport.LinkException;
+import io.tutti.internal.transport.LinkKind;
+import io.tutti.internal.transport.LinkPlan;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** One rank of a job: its links, its actors, and the progress engine that drives both. */
+public final class Rank implements AutoCloseable {
+    /** Changes with the layout of frames, so that ranks of different releases refuse each other at the start. */
+    private static final String PROTOCOL = "tutti-1 ";
+
+    private final Bootstrap bootstrap;
+    private final Settings settings;
+    private final Messaging messaging;
+    private final BufferedSends bufferedSends;
+    private final Progress progress;
+    private final Actors actors;
+    private final Standby standby;
+    private boolean isClosed;
+
+    /** Joins the job, together with all its other ranks. The rank owns the bootstrap from here on. */
+    public static Rank join(Bootstrap bootstrap, Settings settings) {
+        try {
+            return new Rank(bootstrap, settings);
+        } catch (RuntimeException e) {
+            bootstrap.close();
+            throw e instanceof LinkException
+                    ? new MpiException(ErrorClass.OTHER, String.valueOf(e.getMessage()), e)
+                    : e;
+        }
+    }
+
+    private Rank(Bootstrap bootstrap, Settings settings) {
+        this.bootstrap = bootstrap;
+        this.settings = settings;
+        Placement placement = bootstrap.placement();
+        long bufferedSendLimit = settings.get(Settings.BUFFERED_SEND_LIMIT);
+        messaging = new Messaging(
+                linkPlan(placement, settings), this::swapCards, () -> progress().isSingleThreaded());
+        bufferedSends = new BufferedSends(messaging, bufferedSendLimit);
+        progress = new Progress(
+                messaging, placement.ranksOnHost() <= Runtime.getRuntime().availableProcessors());
+        actors = new Actors(progress.tasks(), placement.rank());
+        progress.enter();
+        try {
+            bootstrap.listen(Membership.listener(actors.spawn(Membership.create(messaging), "membership")));
+        } finally {
+            progress.exit();
+        }
+        standby = new Standby(progress, placement.rank());
+        // Ranks finish starting far apart, and programs expect to set out together.
+        try {
+            bootstrap.allgather("");
+        } catch (RuntimeException e) {
+            shutDown(false);
+            throw e;
+        }
+    }
+
+    private static LinkPlan linkPlan(Placement placement, Settings settings) {
+        LinkKind withinNode = settings.get(Settings.TRANSPORT);
+        List<LinkKind> kinds = IntStream.range(0, placement.size())
+                .mapToObj(peer -> placement.sharesNodeWith(peer) ? withinNode : LinkKind.UDP)
+                .toList();
+        return new LinkPlan(
+                placement.rank(),
+                kinds,
+                placement.directory(),
+                placement.address(),
+                placement.ranksOnHost(),
+                settings.get(Settings.DEADLINE));
+    }
+
+    private List<String> swapCards(String card) {
+        List<String> cards = bootstrap.allgather(PROTOCOL + card);
+        for (int rank = 0; rank < cards.size(); rank++) {
+            if (!cards.get(rank).startsWith(PROTOCOL)) {
+                throw new MpiException(ErrorClass.NOT_SAME, "rank " + rank + " runs a different release of Tutti");
+            }
+        }
+        return cards.stream().map(other -> other.substring(PROTOCOL.length())).toList();
+    }
+
+    /** This rank's number in the job, which is also its peer number. */
+    public int number() {
+        return placement().rank();
+    }
+
+    public Placement placement() {
+        return bootstrap.placement();
+    }
+
+    public Bootstrap bootstrap() {
+        return bootstrap;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public Progress progress() {
+        return progress;
+    }
+
+    public Messaging messaging() {
+        return messaging;
+    }
+
+    public BufferedSends bufferedSends() {
+        return bufferedSends;
+    }
+
+    public Actors actors() {
+        return actors;
+    }
+
+    /**
+     * The exception that the user gets when a call fails. It is made on the caller's thread, for the stack trace. If
+     * the fault lies with another rank the launcher is told, so that it reports that one.
+     */
+    public MpiException report(String call, MpiException failure) {
+        if (failure instanceof PeerFailure followOn && followOn.culprit() != number()) {
+            bootstrap.blame(followOn.culprit());
+        }
+        return new MpiException(
+                failure.errorClass(), call + " on rank " + number() + ": " + failure.getMessage(), failure.getCause());
+    }
+
+    /**
+     * Leaves the job. It does not wait for the other ranks to close, since it also runs while an exception unwinds and
+     * they may be waiting for this one; it waits only until what this rank sent has arrived.
+     */
+    @Override
+    public void close() {
+        shutDown(true);
+    }
+
+    private void shutDown(boolean inGoodOrder) {
+        progress.enter();
+        try {
+            if (isClosed) {
+                return;
+            }
+            isClosed = true;
+            MpiException closed = new MpiException(ErrorClass.OTHER, "this rank is closed");
+            if (inGoodOrder) {
+                leave(closed);
+            }
+            standby.close();
+            messaging.close(closed);
+            progress.awaitUninterruptibly(
+                    actors.terminate(), settings.get(Settings.DEADLINE).toNanos());
+        } finally {
+            progress.exit();
+            bootstrap.close();
+        }
+    }
+
+    private void leave(MpiException closed) {
+        long deadlineNs = settings.get(Settings.DEADLINE).toNanos();
+        messaging.beginClosing(closed);
+        progress.awaitUninterruptibly(messaging::isDrained, deadlineNs);
+        bootstrap.leave();
+        // Buffered sends are owed to their receivers, however late those come for them.
+        if (!bufferedSends.isReached()) {
+            progress.awaitUninterruptibly(bufferedSends, Progress.FOREVER);
+            progress.awaitUninterruptibly(messaging::isDrained, deadlineNs);
+        }
+    }
+}

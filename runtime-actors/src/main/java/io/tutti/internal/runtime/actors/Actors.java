@@ -1,0 +1,76 @@
+package io.tutti.internal.runtime.actors;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.internal.runtime.progress.Goal;
+import io.tutti.internal.runtime.progress.Tasks;
+import org.apache.pekko.actor.BootstrapSetup;
+import org.apache.pekko.actor.setup.ActorSystemSetup;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.javadsl.ActorContext;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's actor system. Its actors run with the progress lock held, so they may use all of the rank's state. */
+@SuppressWarnings("serial") // Pekko's lambdas are serializable, and never serialized
+public final class Actors {
+
+    /** The guardian's one message. */
+    private static final class Spawn<T> {
+        private final Behavior<T> behavior;
+        private final String name;
+        private @Nullable ActorRef<T> spawned;
+
+        Spawn(Behavior<T> behavior, String name) {
+            this.behavior = behavior;
+            this.name = name;
+        }
+
+        void runIn(ActorContext<?> parent) {
+            spawned = parent.spawn(behavior, name);
+        }
+    }
+
+    private final Tasks tasks;
+    private final ActorSystem<Spawn<?>> system;
+    private long spawns;
+
+    public Actors(Tasks tasks, int rank) {
+        this.tasks = tasks;
+        ClassLoader loader = Actors.class.getClassLoader();
+        // Neither application.conf nor pekko.* properties: they belong to the host's own actor systems.
+        Config config = ConfigFactory.parseResources(Actors.class, "actors.conf")
+                .withFallback(ConfigFactory.defaultReferenceUnresolved(loader))
+                .resolve();
+        Behavior<Spawn<?>> guardian = Behaviors.receive((context, spawn) -> {
+            spawn.runIn(context);
+            return Behaviors.same();
+        });
+        system = ActorSystem.create(
+                guardian,
+                "tutti-" + rank,
+                ActorSystemSetup.create(
+                        BootstrapSetup.create(config).withClassloader(loader), new PollingExecutor.Queue(tasks)));
+    }
+
+    /** Starts a top-level actor, whose name is {@code role} and a number. Needs the progress lock. */
+    public <T> ActorRef<T> spawn(Behavior<T> behavior, String role) {
+        Spawn<T> spawn = new Spawn<>(behavior, role + "-" + spawns++);
+        system.tell(spawn);
+        tasks.runAll();
+        if (spawn.spawned == null) {
+            throw new MpiException(ErrorClass.OTHER, "this rank is closed");
+        }
+        return spawn.spawned;
+    }
+
+    /** Stops all actors; the goal is reached when they are gone. */
+    public Goal terminate() {
+        system.terminate();
+        return system.whenTerminated()::isCompleted;
+    }
+}

@@ -1,0 +1,33 @@
+package io.tutti.internal.runtime.messaging;
+
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.Queue;
+
+/** The peers that have something waiting to be written, so that a poll need not ask them all. */
+final class Backlog {
+    private final Queue<Peer> peers = new ArrayDeque<>();
+    private final BitSet listed = new BitSet();
+
+    void add(Peer peer) {
+        if (!listed.get(peer.number)) {
+            listed.set(peer.number);
+            peers.add(peer);
+        }
+    }
+
+    /** Gives each one turn, and returns 0 only if nothing moved. */
+    int pump() {
+        int work = 0;
+        for (int turns = peers.size(); turns > 0; turns--) {
+            Peer peer = peers.remove();
+            work += peer.pump();
+            if (peer.hasBacklog()) {
+                peers.add(peer);
+            } else {
+                listed.clear(peer.number);
+            }
+        }
+        return work;
+    }
+}

@@ -1,0 +1,198 @@
+package io.tutti.internal.runtime.messaging;
+
+import io.tutti.error.MpiException;
+import io.tutti.internal.data.Region;
+import io.tutti.internal.transport.Link;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.agrona.collections.LongArrayQueue;
+import org.jspecify.annotations.Nullable;
+
+/** This rank's state towards one rank of the job: what waits for room in the link, and what is under way. */
+final class Peer {
+    /** Above this, the two copies of a rendezvous overlap by more than its round trip costs. */
+    private static final int MAX_EAGER_LENGTH = 16 * 1024;
+
+    /** How much of a long message one poll writes, so that reading gets its turn too. */
+    private static final int STREAM_BYTES_PER_POLL = 8 * 1024;
+
+    final int number;
+    final Link link;
+    final Credit credit;
+
+    /** The peer's announced messages, by its ids: those not yet matched, and those on their way. */
+    final Long2ObjectHashMap<Arrival> announcedIn = new Long2ObjectHashMap<>();
+
+    final Long2ObjectHashMap<Receive> streamingIn = new Long2ObjectHashMap<>();
+
+    /** Why the peer takes no part in new operations. */
+    @Nullable
+    MpiException departure;
+
+    long framesIn;
+
+    /** Whether the link may still be written to. */
+    boolean isReachable = true;
+
+    private final Backlog backlog;
+    private final int eagerLimit;
+    private final Long2ObjectHashMap<Send> announcedOut = new Long2ObjectHashMap<>();
+
+    /** Frames that are only a header, as three numbers each: kind, id and value. */
+    private final LongArrayQueue signals = new LongArrayQueue(-1);
+
+    private final Queue<Revocation> revocations = new ArrayDeque<>(0);
+    private final Queue<Send> envelopes = new ArrayDeque<>();
+    private final Queue<Send> streams = new ArrayDeque<>();
+    private long nextId;
+
+    Peer(int number, Link link, Credit credit, Backlog backlog) {
+        this.number = number;
+        this.link = link;
+        this.credit = credit;
+        this.backlog = backlog;
+        eagerLimit = Math.min(MAX_EAGER_LENGTH, link.maxFrameLength() - Frame.HEADER_LENGTH);
+    }
+
+    boolean isShort(long length) {
+        return length <= eagerLimit;
+    }
+
+    boolean takesEagerly(long length) {
+        return isShort(length) && credit.covers(length);
+    }
+
+    boolean hasQueuedEnvelopes() {
+        return !envelopes.isEmpty();
+    }
+
+    /** Returns false if the link is full. */
+    boolean writeEager(byte element, int tag, long context, long fingerprint, Region<?> data, long offset, int length) {
+        long frame = link.claim(Frame.HEADER_LENGTH + length);
+        if (frame == Link.FULL) {
+            return false;
+        }
+        Frame.putEnvelope(frame, Frame.EAGER, element, tag, context, fingerprint);
+        data.read(offset, null, Frame.payload(frame), length);
+        link.commit();
+        credit.spend(length);
+        return true;
+    }
+
+    /** Notes that one of the peer's eager messages no longer takes room here. */
+    void release(long length) {
+        long refund = credit.release(length);
+        if (refund > 0 && departure == null) {
+            signal(Frame.CREDIT, 0, refund);
+        }
+    }
+
+    void signal(byte kind, long id, long value) {
+        if (isReachable && !(signals.isEmpty() && writeSignal(kind, id, value))) {
+            signals.addLong(kind);
+            signals.addLong(id);
+            signals.addLong(value);
+            backlog.add(this);
+        }
+    }
+
+    void tell(Revocation revocation) {
+        revocations.add(revocation);
+        backlog.add(this);
+    }
+
+    void queue(Send send) {
+        envelopes.add(send);
+        backlog.add(this);
+    }
+
+    void stream(Send send) {
+        streams.add(send);
+        backlog.add(this);
+    }
+
+    void unqueue(Send send) {
+        if (!envelopes.remove(send)) {
+            streams.remove(send);
+        }
+    }
+
+    long register(Send send) {
+        announcedOut.put(nextId, send);
+        return nextId++;
+    }
+
+    @Nullable
+    Send announced(long id) {
+        return announcedOut.get(id);
+    }
+
+    void forget(long id) {
+        announcedOut.remove(id);
+    }
+
+    /** A copy of all active sends. */
+    List<Send> sends() {
+        List<Send> sends = new ArrayList<>(envelopes);
+        sends.addAll(announcedOut.values());
+        return sends;
+    }
+
+    boolean hasBacklog() {
+        return isReachable && !(signals.isEmpty() && revocations.isEmpty() && envelopes.isEmpty() && streams.isEmpty());
+    }
+
+    /** Writes what has been waiting for room, and returns 0 only if nothing moved. */
+    int pump() {
+        return isReachable ? pumpSignals() + pumpEnvelopes() + pumpStreams() : 0;
+    }
+
+    private int pumpSignals() {
+        int frames = 0;
+        for (long frame; !signals.isEmpty() && (frame = link.claim(Frame.HEADER_LENGTH)) != Link.FULL; frames++) {
+            Frame.putHeader(frame, (byte) signals.pollLong(), signals.pollLong(), signals.pollLong());
+            link.commit();
+        }
+        for (; !revocations.isEmpty() && revocations.element().writeTo(link); frames++) {
+            revocations.remove();
+        }
+        return frames;
+    }
+
+    private int pumpEnvelopes() {
+        int frames = 0;
+        for (; !envelopes.isEmpty() && envelopes.element().writeEnvelope(this); frames++) {
+            envelopes.remove().onEnvelopeWritten();
+        }
+        return frames;
+    }
+
+    private int pumpStreams() {
+        int work = 0;
+        for (Send send; (send = streams.peek()) != null; ) {
+            if (!send.hasChunk()) {
+                streams.remove().onOutOfChunks();
+                work++;
+            } else {
+                int bytes = work < STREAM_BYTES_PER_POLL ? send.writeChunk(link) : 0;
+                if (bytes == 0) {
+                    break;
+                }
+                work += bytes;
+            }
+        }
+        return work;
+    }
+
+    private boolean writeSignal(byte kind, long id, long value) {
+        long frame = link.claim(Frame.HEADER_LENGTH);
+        if (frame != Link.FULL) {
+            Frame.putHeader(frame, kind, id, value);
+            link.commit();
+        }
+        return frame != Link.FULL;
+    }
+}

@@ -1,0 +1,50 @@
+package io.tutti.internal.runtime.messaging;
+
+import io.tutti.error.MpiException;
+import io.tutti.internal.runtime.progress.Goal;
+import org.jspecify.annotations.Nullable;
+
+/** Looks for a message without receiving it. Reached when there is one, or when none can come. */
+public final class Probe implements Goal {
+    private final Messaging messaging;
+    private final long context;
+    private final int peer;
+    private final int tag;
+    private final Members senders;
+    private @Nullable MpiException desertion;
+
+    public Probe(Messaging messaging, long context, int peer, int tag, Members senders) {
+        this.messaging = messaging;
+        this.context = context;
+        this.peer = peer;
+        this.tag = tag;
+        this.senders = senders;
+    }
+
+    @Override
+    public boolean isReached() {
+        return peek() != null || failure() != null;
+    }
+
+    /** The oldest matching message. What it says holds only while the progress lock is kept. */
+    public @Nullable Arrival peek() {
+        return messaging.arrivals.oldest(context, peer, tag);
+    }
+
+    /** Takes that message out of matching, for {@link Receive#of}. */
+    public @Nullable Arrival claim() {
+        return messaging.takeArrival(context, peer, tag);
+    }
+
+    /** Why no message can come, if that is so. */
+    public @Nullable MpiException failure() {
+        return desertion != null ? desertion : messaging.obstacle(context, peer);
+    }
+
+    @Override
+    public void onStall() {
+        if (peer == Envelope.ANY) {
+            desertion = messaging.desertion(senders);
+        }
+    }
+}

@@ -1,0 +1,210 @@
+package io.tutti.internal.runtime.progress;
+
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Moves a rank forward on the threads that wait for it, so that no message changes threads.
+ *
+ * <p>A call runs between {@link #enter} and {@link #exit}. While it waits it polls, for itself and for everyone else:
+ * first spinning, then yielding, then between naps that grow with the time waited. If another thread is polling
+ * already it naps at once, and that thread wakes it. When no thread polls, {@link Standby} does.
+ */
+@SuppressWarnings("ThreadPriorityCheck") // yielding is how ranks that share a core take turns
+public final class Progress {
+    public static final long FOREVER = Long.MAX_VALUE;
+
+    /** A waiter takes one frame at a time: looking for a second would cost a cache miss before it can return. */
+    private static final int WAITING_LIMIT = 1;
+
+    private static final int BATCH_LIMIT = 64;
+    private static final int SPINS = 400;
+    private static final long YIELD_NS = 2_000_000;
+    private static final long MIN_NAP_NS = 50_000;
+    private static final long MAX_NAP_NS = 4_000_000;
+
+    /** A nap lasts this fraction of the time waited so far, which bounds the delay that it can add. */
+    private static final int NAP_DIVISOR = 32;
+
+    private final ProgressLock lock = new ProgressLock();
+    private final Sleepers sleepers = new Sleepers();
+    private final Tasks tasks = new Tasks(lock);
+    private final long firstThread = Thread.currentThread().getId();
+    private final Engine engine;
+    private final int spins;
+
+    private int awakeWaiters;
+    private int polls;
+    private boolean isSingleThreaded = true;
+
+    /** With {@code hasOwnCore} false, waiting never spins: that would keep the awaited rank off the core. */
+    public Progress(Engine engine, boolean hasOwnCore) {
+        this.engine = engine;
+        spins = hasOwnCore ? SPINS : 0;
+    }
+
+    public Tasks tasks() {
+        return tasks;
+    }
+
+    /** Takes the progress lock, which every method here and every operation needs. It is not reentrant. */
+    public void enter() {
+        lock.lock();
+        if (Thread.currentThread().getId() != firstThread) {
+            isSingleThreaded = false;
+        }
+    }
+
+    public void exit() {
+        sleepers.wakeThoseDone();
+        lock.unlock();
+    }
+
+    /** Whether only the thread that created the rank has ever called it. */
+    public boolean isSingleThreaded() {
+        return isSingleThreaded;
+    }
+
+    /** Does what can be done without waiting, and returns 0 only if that was nothing. */
+    public int poll() {
+        int work = poll(BATCH_LIMIT);
+        engine.flush();
+        return work;
+    }
+
+    private int poll(int limit) {
+        polls++;
+        int work = tasks.runAll();
+        // Tasks may have reached the caller's goal, and then it should not pay for a look at the links.
+        if (work == 0 || limit > WAITING_LIMIT) {
+            work += engine.poll(limit) + tasks.runAll();
+        }
+        if (work > 0) {
+            sleepers.wakeThoseDone();
+        }
+        return work;
+    }
+
+    /**
+     * Polls until the goal is reached. Other threads get the lock in between.
+     *
+     * @return false if the time ran out or the thread is interrupted; its flag then stays set
+     */
+    public boolean await(Goal goal, long timeoutNs) {
+        boolean isReached = goal.isReached() || pollUntil(goal, timeoutNs);
+        engine.flush();
+        return isReached;
+    }
+
+    /** Like {@link #await}, but keeps an interrupt for later. */
+    public boolean awaitUninterruptibly(Goal goal, long timeoutNs) {
+        long startNs = System.nanoTime();
+        boolean wasInterrupted = false;
+        while (!await(goal, timeoutNs - (System.nanoTime() - startNs)) && Thread.interrupted()) {
+            wasInterrupted = true;
+        }
+        if (wasInterrupted) {
+            Thread.currentThread().interrupt();
+        }
+        return goal.isReached();
+    }
+
+    /** Waits for an operation to end. After an interrupt it ends as soon as it safely can. */
+    public void finish(Operation operation) {
+        if (!await(operation, FOREVER)) {
+            operation.interrupt();
+            awaitUninterruptibly(operation, FOREVER);
+        }
+    }
+
+    /**
+     * Lets an actor spin briefly on the links, for an answer that is about to arrive. That is cheaper than ending its
+     * turn and getting a message.
+     */
+    public boolean linger(Goal goal) {
+        for (int idlePolls = 0; !goal.isReached(); ) {
+            if (idlePolls >= spins || lock.isWanted() || tasks.hasLocalWork()) {
+                return false;
+            }
+            if (engine.poll(WAITING_LIMIT) == 0) {
+                idlePolls++;
+                Thread.onSpinWait();
+            }
+        }
+        return true;
+    }
+
+    private boolean pollUntil(Goal goal, long timeoutNs) {
+        long startNs = timeoutNs == FOREVER ? 0 : System.nanoTime();
+        long idleSinceNs = 0;
+        long idlePolls = 0;
+        awakeWaiters++;
+        try {
+            while (true) {
+                idlePolls = poll(WAITING_LIMIT) > 0 ? 0 : idlePolls + 1;
+                if (goal.isReached()) {
+                    return true;
+                }
+                long remainingNs = timeoutNs == FOREVER ? FOREVER : timeoutNs - (System.nanoTime() - startNs);
+                if (remainingNs <= 0 || Thread.currentThread().isInterrupted()) {
+                    return false;
+                }
+                if (idlePolls > spins) {
+                    long nowNs = System.nanoTime();
+                    idleSinceNs = idlePolls == spins + 1L ? nowNs : idleSinceNs;
+                    rest(goal, nowNs - idleSinceNs, remainingNs);
+                } else if (awakeWaiters > 1 && idlePolls > 0) {
+                    nap(goal, Math.min(MIN_NAP_NS, remainingNs));
+                } else if (lock.isWanted()) {
+                    lock.makeWay();
+                } else if (idlePolls > 0) {
+                    Thread.onSpinWait();
+                }
+            }
+        } finally {
+            awakeWaiters--;
+        }
+    }
+
+    private void rest(Goal goal, long idleNs, long remainingNs) {
+        if (idleNs < YIELD_NS && awakeWaiters == 1) {
+            lock.unlock();
+            Thread.yield();
+            lock.lock();
+            return;
+        }
+        goal.onStall();
+        if (!goal.isReached()) {
+            nap(goal, Math.min(remainingNs, Math.max(MIN_NAP_NS, Math.min(MAX_NAP_NS, idleNs / NAP_DIVISOR))));
+        }
+    }
+
+    private void nap(Goal goal, long napNs) {
+        sleepers.wakeThoseDone();
+        sleepers.addCaller(goal);
+        // The more sleepers, the longer each may sleep for the links to be polled just as often.
+        long sharedNapNs = napNs < MIN_NAP_NS ? napNs : napNs * sleepers.count();
+        awakeWaiters--;
+        lock.unlock();
+        LockSupport.parkNanos(this, sharedNapNs);
+        lock.lock();
+        awakeWaiters++;
+        sleepers.removeCaller();
+    }
+
+    /** Changes whenever someone polls. Read without the lock, so only a hint. */
+    int pollCount() {
+        return polls;
+    }
+
+    /** Polls once on behalf of an absent application; returns -1 if it is present. */
+    int pollUnattended() {
+        if (lock.isWanted() || !lock.tryLock()) {
+            return -1;
+        }
+        try {
+            return awakeWaiters > 0 ? -1 : poll();
+        } finally {
+            exit();
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package io.tutti.internal.runtime.progress;
+
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** Work for whichever thread polls next: above all, the mailboxes of actors that have mail. */
+public final class Tasks {
+    private final ProgressLock lock;
+    private final Queue<Runnable> fromPoller = new ArrayDeque<>();
+    private final Queue<Runnable> fromElsewhere = new ConcurrentLinkedQueue<>();
+
+    Tasks(ProgressLock lock) {
+        this.lock = lock;
+    }
+
+    /** Any thread may call this. */
+    public void add(Runnable task) {
+        (lock.isHeldByCaller() ? fromPoller : fromElsewhere).add(task);
+    }
+
+    boolean hasLocalWork() {
+        return !fromPoller.isEmpty();
+    }
+
+    /** Runs tasks until none is left, and returns their number. Needs the progress lock. */
+    public int runAll() {
+        int count = 0;
+        for (Runnable task; (task = fromPoller.poll()) != null || (task = fromElsewhere.poll()) != null; count++) {
+            try {
+                task.run();
+            } catch (RuntimeException e) {
+                throw e;
+            } catch (Exception interrupted) {
+                // A mailbox turns the interrupt flag into an undeclared exception; it belongs to the application.
+                Thread.currentThread().interrupt();
+            }
+        }
+        return count;
+    }
+}

@@ -1,0 +1,67 @@
+package io.tutti.internal.runtime.settings;
+
+import com.typesafe.config.Config;
+import io.tutti.internal.transport.LinkKind;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The settings of one rank. A system property wins over an environment variable, and that over the default. */
+public final class Settings {
+
+    public static final Setting<LinkKind> TRANSPORT =
+            new Setting<>("transport", "auto", "The link within a node: auto, ring, ipc or udp.", Settings::linkKind);
+
+    public static final Setting<Duration> DEADLINE = new Setting<>(
+            "deadline",
+            "60s",
+            "How long a rank may stay silent before it counts as lost: 1s or more.",
+            Settings::deadline);
+
+    public static final Setting<Long> BUFFERED_SEND_LIMIT = new Setting<>(
+            "buffered-send-limit",
+            "256MiB",
+            "The most memory that buffered sends may hold, such as 64MiB.",
+            Config::getBytes);
+
+    private final Map<String, String> environment;
+    private final Map<String, String> properties;
+
+    public Settings(Map<String, String> environment, Map<String, String> properties) {
+        this.environment = Map.copyOf(environment);
+        this.properties = Map.copyOf(properties);
+    }
+
+    public static Settings ofProcess() {
+        return new Settings(
+                System.getenv(),
+                System.getProperties().stringPropertyNames().stream()
+                        .filter(name -> name.startsWith("tutti."))
+                        .collect(Collectors.toMap(name -> name, System::getProperty)));
+    }
+
+    public <T> T get(Setting<T> setting) {
+        String property = properties.get(setting.property());
+        return property != null
+                ? setting.parse(property, setting.property())
+                : setting.parse(environment.getOrDefault(setting.variable(), setting.fallback()), setting.variable());
+    }
+
+    public Map<String, String> environment() {
+        return environment;
+    }
+
+    private static LinkKind linkKind(Config config, String path) {
+        String name = config.getString(path).toUpperCase(Locale.ROOT);
+        return name.equals("AUTO") ? LinkKind.RING : LinkKind.valueOf(name);
+    }
+
+    private static Duration deadline(Config config, String path) {
+        Duration deadline = config.getDuration(path);
+        if (deadline.toSeconds() < 1) {
+            throw new IllegalArgumentException("too short");
+        }
+        return deadline;
+    }
+}
