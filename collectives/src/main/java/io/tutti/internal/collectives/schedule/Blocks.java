@@ -35,6 +35,11 @@ public final class Blocks {
         return new Blocks(0, offsets);
     }
 
+    /** Whether this equals {@code each(bytes)}. */
+    public boolean isEach(long bytes) {
+        return offsets == null && each == bytes;
+    }
+
     public long size(int block) {
         return offsets == null ? each : offsets[block + 1] - offsets[block];
     }

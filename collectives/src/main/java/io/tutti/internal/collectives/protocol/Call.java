@@ -1,0 +1,168 @@
+package io.tutti.internal.collectives.protocol;
+
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.internal.collectives.schedule.Blocks;
+import io.tutti.internal.collectives.schedule.Collective;
+import io.tutti.internal.collectives.schedule.Plan;
+import io.tutti.internal.collectives.schedule.Shape;
+import io.tutti.internal.data.Reducer;
+import io.tutti.internal.data.Region;
+import io.tutti.internal.runtime.progress.Operation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's part in one collective call. Describe it, then start it; a persistent call is started many times.
+ * Its regions are packed streams, as {@link Shape} lays out.
+ */
+public final class Call extends Operation {
+    private static final int NO_TAG = -1;
+
+    private final Protocol protocol;
+    final boolean isBlocking;
+
+    Collective collective = Collective.BARRIER;
+    int root = Shape.NO_ROOT;
+    Region<?> input = Region.EMPTY;
+    Region<?> output = Region.EMPTY;
+    Blocks sendBlocks = Blocks.NONE;
+    Blocks receiveBlocks = Blocks.NONE;
+    boolean isInPlace;
+
+    @Nullable
+    Reducer reducer;
+
+    @Nullable
+    Run run;
+
+    private int fixedTag = NO_TAG;
+
+    public Call(Protocol protocol, boolean isBlocking) {
+        this.protocol = protocol;
+        this.isBlocking = isBlocking;
+    }
+
+    /** Begins a description: no root, no operator, not in place. An absent area is {@link Region#EMPTY}. */
+    public Call of(Collective newCollective, Region<?> newInput, Region<?> newOutput) {
+        collective = newCollective;
+        input = newInput;
+        output = newOutput;
+        root = Shape.NO_ROOT;
+        isInPlace = false;
+        reducer = null;
+        return this;
+    }
+
+    /** Blocks of one size on each side. */
+    public Call sized(long sendBytes, long receiveBytes) {
+        // A loop that repeats its sizes allocates nothing.
+        Shape recent = protocol.plans.recentShape(collective);
+        return sized(
+                each(sendBytes, recent == null ? Blocks.NONE : recent.send()),
+                each(receiveBytes, recent == null ? Blocks.NONE : recent.receive()));
+    }
+
+    private static Blocks each(long bytes, Blocks recent) {
+        return recent.isEach(bytes) ? recent : Blocks.each(bytes);
+    }
+
+    public Call sized(Blocks send, Blocks receive) {
+        sendBlocks = send;
+        receiveBlocks = receive;
+        return this;
+    }
+
+    public Call rootedAt(int rank) {
+        root = rank;
+        return this;
+    }
+
+    public Call inPlace(boolean inPlace) {
+        isInPlace = inPlace;
+        return this;
+    }
+
+    public Call reducing(Reducer newReducer) {
+        reducer = newReducer;
+        return this;
+    }
+
+    /** Pairs this call with the other ranks' now, so that later starts may come in any order. Needs the lock. */
+    public void persist() {
+        fixedTag = protocol.nextPersistentTag();
+    }
+
+    /** Lets go of the user's memory, before this call is kept for another use. */
+    public void release() {
+        of(collective, Region.EMPTY, Region.EMPTY);
+    }
+
+    /** What this call would run. Needs the lock. */
+    public Plan plan() {
+        return protocol.plans.planFor(this);
+    }
+
+    @Override
+    protected void begin() {
+        protocol.submit(this, fixedTag == NO_TAG ? protocol.nextTag() : fixedTag);
+    }
+
+    /** A collective cannot be taken back, so this fails it and with it the communicator's other collectives. */
+    @Override
+    public void interrupt() {
+        if (run != null) {
+            run.fail(new MpiException(
+                    ErrorClass.OTHER, "its thread was interrupted in " + collective.label(isBlocking)));
+        }
+    }
+
+    void end(@Nullable MpiException cause) {
+        run = null;
+        if (cause == null) {
+            succeed();
+        } else {
+            fail(cause);
+        }
+    }
+
+    boolean hasShape(Shape shape) {
+        return shape.blocking() == isBlocking
+                && shape.root() == root
+                && shape.inPlace() == isInPlace
+                && shape.send().equals(sendBlocks)
+                && shape.receive().equals(receiveBlocks)
+                && shape.unit() == unit()
+                && shape.commutative() == isCommutative()
+                && shape.predefined() == isPredefined();
+    }
+
+    public Shape shape() {
+        return new Shape(
+                collective,
+                isBlocking,
+                root,
+                sendBlocks,
+                receiveBlocks,
+                unit(),
+                isCommutative(),
+                isPredefined(),
+                isInPlace);
+    }
+
+    /** The type of the data: that of the input, where there is one. */
+    Region<?> data() {
+        return input == Region.EMPTY ? output : input;
+    }
+
+    private long unit() {
+        return reducer == null ? 1 : reducer.unitBytes();
+    }
+
+    private boolean isCommutative() {
+        return reducer == null || reducer.isCommutative();
+    }
+
+    private boolean isPredefined() {
+        return reducer == null || reducer.isPredefined();
+    }
+}

@@ -1,0 +1,89 @@
+package io.tutti.internal.collectives.protocol;
+
+import io.tutti.internal.collectives.schedule.Role;
+import java.util.EnumMap;
+import java.util.Map;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.ExtensibleBehavior;
+import org.apache.pekko.actor.typed.PostStop;
+import org.apache.pekko.actor.typed.Signal;
+import org.apache.pekko.actor.typed.TypedActorContext;
+import org.apache.pekko.actor.typed.javadsl.ActorContext;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+
+/**
+ * The actor that takes a communicator's calls through their phases. Where the communicator spans nodes it has two
+ * children, and hands each phase to the one whose team it is: {@code node} or {@code leaders}.
+ */
+@SuppressWarnings("serial") // Pekko's lambdas are serializable, and never serialized
+final class Coordinator extends ExtensibleBehavior<Coordinator.Command> {
+
+    /** A {@link Run} that can go on, or {@link Stop}. */
+    sealed interface Command permits Run, Stop {}
+
+    enum Stop implements Command {
+        STOP
+    }
+
+    private final Protocol protocol;
+    private final ActorRef<Command> self;
+    private final Map<Role, ActorRef<Command>> teams = new EnumMap<>(Role.class);
+
+    private Coordinator(ActorContext<Command> context, Protocol protocol, boolean spansNodes) {
+        this.protocol = protocol;
+        self = context.getSelf();
+        if (spansNodes) {
+            teams.put(Role.NODE, context.spawn(team(self), "node"));
+            teams.put(Role.LEADERS, context.spawn(team(self), "leaders"));
+        }
+    }
+
+    static Behavior<Command> create(Protocol protocol, boolean spansNodes) {
+        return Behaviors.setup(context -> new Coordinator(context, protocol, spansNodes));
+    }
+
+    /** Runs one phase, and hands the run back. */
+    private static Behavior<Command> team(ActorRef<Command> coordinator) {
+        return Behaviors.receive((context, command) -> {
+            if (command instanceof Run run && !run.hasFailed() && run.advance(context.getSelf())) {
+                coordinator.tell(run);
+            }
+            return Behaviors.same();
+        });
+    }
+
+    @Override
+    public Behavior<Command> receive(TypedActorContext<Command> context, Command command) {
+        if (command instanceof Run run) {
+            onRun(run);
+            return this;
+        }
+        return Behaviors.stopped();
+    }
+
+    private void onRun(Run run) {
+        if (run.hasFailed()) {
+            return;
+        }
+        while (run.hasPhase()) {
+            ActorRef<Command> team = teams.get(run.role());
+            if (team != null) {
+                team.tell(run);
+                return;
+            }
+            if (!run.advance(self)) {
+                return;
+            }
+        }
+        run.succeed();
+    }
+
+    @Override
+    public Behavior<Command> receiveSignal(TypedActorContext<Command> context, Signal signal) {
+        if (signal instanceof PostStop) {
+            protocol.onActorStopped();
+        }
+        return this;
+    }
+}

@@ -1,0 +1,122 @@
+package io.tutti.internal.collectives.protocol;
+
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.internal.collectives.schedule.Layout;
+import io.tutti.internal.collectives.selection.Planner;
+import io.tutti.internal.runtime.Rank;
+import io.tutti.internal.runtime.messaging.Envelope;
+import io.tutti.internal.runtime.messaging.Members;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The collectives of one communicator. Every call goes through its {@link Coordinator}, which starts with the first.
+ * Calls are numbered in the order in which they start, and the number is the tag of their messages, so many can be
+ * under way at once. When one fails, all later ones do, on every rank: the others may have gone either way.
+ */
+public final class Protocol {
+    /** Persistent calls keep their tags, so they have a range of their own. */
+    private static final int PERSISTENT = 1 << 30;
+
+    final long context;
+    final Members members;
+    final Layout layout;
+    final Plans plans;
+
+    private final Rank rank;
+    private final Protocols shared;
+    private final List<Run> runs = new ArrayList<>();
+    private @Nullable ActorRef<Coordinator.Command> coordinator;
+    private int calls;
+    private int persistentCalls;
+    private boolean isClosed;
+    private boolean isStopped;
+
+    Protocol(Protocols shared, Rank rank, long context, Members members, Layout layout, Planner planner) {
+        this.shared = shared;
+        this.rank = rank;
+        this.context = context;
+        this.members = members;
+        this.layout = layout;
+        plans = new Plans(planner);
+    }
+
+    int nextTag() {
+        return calls++ & (PERSISTENT - 1);
+    }
+
+    int nextPersistentTag() {
+        return PERSISTENT | (persistentCalls++ & (PERSISTENT - 1));
+    }
+
+    void submit(Call call, int tag) {
+        MpiException obstacle =
+                isClosed || isStopped ? stopped() : rank.messaging().obstacle(context, Envelope.ANY);
+        if (obstacle != null) {
+            call.end(obstacle);
+            return;
+        }
+        if (coordinator == null) {
+            coordinator = rank.actors().spawn(Coordinator.create(this, spansNodes()), "collectives");
+        }
+        Run run = shared.lease();
+        runs.add(run);
+        try {
+            run.begin(this, call, tag);
+            coordinator.tell(run);
+        } catch (MpiException e) {
+            run.fail(e);
+        }
+    }
+
+    private boolean spansNodes() {
+        return layout.nodes().stream().distinct().count() > 1;
+    }
+
+    void onEnded(Run run, boolean isReusable) {
+        runs.remove(run);
+        if (isReusable) {
+            shared.recycle(run);
+        }
+        if (isClosed && runs.isEmpty()) {
+            stop();
+        }
+    }
+
+    void onFailed(Run run, MpiException cause) {
+        rank.messaging().revoke(context, members, cause);
+        onEnded(run, false);
+    }
+
+    void onActorStopped() {
+        isStopped = true;
+        List.copyOf(runs).forEach(run -> run.fail(stopped()));
+        if (isClosed) {
+            rank.messaging().retireContext(context);
+        }
+    }
+
+    private MpiException stopped() {
+        return new MpiException(
+                ErrorClass.COMM,
+                isClosed ? "the communicator is closed" : "the actor of the communicator's collectives has stopped");
+    }
+
+    /** Stops the actor at once, which fails the calls that are under way. Needs the lock. */
+    void stop() {
+        if (coordinator != null) {
+            coordinator.tell(Coordinator.Stop.STOP);
+        }
+    }
+
+    /** Frees the actor once the calls under way have ended. Needs the lock. */
+    public void close() {
+        isClosed = true;
+        if (runs.isEmpty()) {
+            stop();
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package io.tutti.internal.collectives.protocol;
+
+import io.tutti.internal.collectives.schedule.Layout;
+import io.tutti.internal.collectives.selection.Planner;
+import io.tutti.internal.collectives.selection.Rules;
+import io.tutti.internal.runtime.Rank;
+import io.tutti.internal.runtime.messaging.Members;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** What the communicators of one rank share for their collectives: the rules, and runs to use again. */
+public final class Protocols {
+    private static final int MAX_SPARE_RUNS = 4;
+
+    private final Rank rank;
+    private final Rules rules;
+    private final Deque<Run> spareRuns = new ArrayDeque<>();
+
+    public Protocols(Rank rank, Rules rules) {
+        this.rank = rank;
+        this.rules = rules;
+    }
+
+    /**
+     * Sets up the collectives of a communicator. This sends nothing.
+     *
+     * @param context used for nothing else, and the same on all its ranks
+     * @param members its ranks; for an intercommunicator the local group and then the remote one
+     */
+    public Protocol open(long context, Members members, Layout layout) {
+        return new Protocol(this, rank, context, members, layout, new Planner(rules, layout));
+    }
+
+    Run lease() {
+        return spareRuns.isEmpty() ? new Run(rank) : spareRuns.pop();
+    }
+
+    void recycle(Run run) {
+        if (spareRuns.size() < MAX_SPARE_RUNS) {
+            spareRuns.push(run);
+        }
+    }
+}

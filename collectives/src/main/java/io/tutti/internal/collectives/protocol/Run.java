@@ -1,0 +1,261 @@
+package io.tutti.internal.collectives.protocol;
+
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.internal.collectives.schedule.Phase;
+import io.tutti.internal.collectives.schedule.Plan;
+import io.tutti.internal.collectives.schedule.Role;
+import io.tutti.internal.collectives.schedule.Slot;
+import io.tutti.internal.collectives.schedule.Step;
+import io.tutti.internal.data.Region;
+import io.tutti.internal.runtime.Rank;
+import io.tutti.internal.runtime.messaging.Messaging;
+import io.tutti.internal.runtime.messaging.Receive;
+import io.tutti.internal.runtime.messaging.Transfer;
+import io.tutti.internal.runtime.progress.Goal;
+import io.tutti.internal.runtime.progress.Operation;
+import java.util.List;
+import java.util.Objects;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call under way: the interpreter of its plan. An actor calls {@link #advance}, which does steps until one has to
+ * wait; the run then mails itself to that actor when the wait is over.
+ */
+final class Run implements Coordinator.Command, Goal {
+    private static final int ALL = -1;
+
+    private final Rank rank;
+    private final Workspace workspace;
+
+    // Set by begin.
+    private @Nullable Protocol protocol;
+    private @Nullable Call call;
+    private List<Phase> phases = List.of();
+    private int tag;
+    private long fingerprint;
+
+    private int phase;
+    private int step;
+
+    /** For each step of this phase, how many transfers had been started before it. */
+    private int[] startedBefore = new int[8];
+
+    private int transfersActive;
+    private int awaitedStep = ALL;
+    private @Nullable ActorRef<Coordinator.Command> resumeWith;
+    private boolean hasFailed;
+
+    Run(Rank rank) {
+        this.rank = rank;
+        workspace = new Workspace(rank.messaging(), this::onTransferEnded);
+    }
+
+    void begin(Protocol owner, Call newCall, int newTag) {
+        protocol = owner;
+        call = newCall;
+        newCall.run = this;
+        tag = newTag;
+        phase = 0;
+        step = 0;
+        Plan plan = newCall.plan();
+        phases = plan.phases();
+        fingerprint = Fingerprint.of(newCall, owner.layout);
+        workspace.reserveScratch(
+                plan.scratchBytes(),
+                newCall.reducer == null ? null : newCall.data().datatype());
+    }
+
+    boolean hasFailed() {
+        return hasFailed;
+    }
+
+    boolean hasPhase() {
+        return phase < phases.size();
+    }
+
+    Role role() {
+        return phases.get(phase).role();
+    }
+
+    /** Returns true when the current phase is over, and false if {@code actor} will hear of this run again or never. */
+    boolean advance(ActorRef<Coordinator.Command> actor) {
+        try {
+            List<Step> steps = phases.get(phase).schedule().steps();
+            if (startedBefore.length < steps.size()) {
+                startedBefore = new int[steps.size()];
+            }
+            for (; step < steps.size(); step++) {
+                startedBefore[step] = workspace.startedCount();
+                if (hasFailed || !perform(steps.get(step))) {
+                    resumeWith = actor;
+                    return false;
+                }
+            }
+            if (!await(ALL)) {
+                resumeWith = actor;
+                return false;
+            }
+        } catch (MpiException e) {
+            fail(e);
+        } catch (RuntimeException | Error e) {
+            fail(new MpiException(ErrorClass.OP, "the operator threw " + e, e));
+        }
+        workspace.reclaimTransfers();
+        phase++;
+        step = 0;
+        return !hasFailed;
+    }
+
+    /** Returns false if the step has to wait. */
+    private boolean perform(Step next) {
+        if (next instanceof Step.Send send) {
+            send(send.slot(), protocol().members.peerAt(send.peer()));
+        } else if (next instanceof Step.Receive receive) {
+            receive(receive.slot(), protocol().members.peerAt(receive.peer()));
+        } else if (next instanceof Step.Await await) {
+            return await(await.step());
+        } else if (next instanceof Step.AwaitAll) {
+            return await(ALL);
+        } else if (next instanceof Step.Combine combine) {
+            combine(combine.left(), combine.right(), combine.out());
+        } else if (next instanceof Step.Copy copy) {
+            copy(copy.from(), copy.to());
+        } else {
+            share((Step.Share) next);
+        }
+        return true;
+    }
+
+    private void send(Slot slot, int peer) {
+        long context = protocol().context;
+        if (!rank.messaging().trySend(context, peer, tag, fingerprint, regionOf(slot), offsetOf(slot), slot.length())) {
+            start(workspace.nextSend().to(context, peer, tag, Region.EMPTY, false), slot);
+        }
+    }
+
+    private void receive(Slot slot, int peer) {
+        start(workspace.nextReceive().from(protocol().context, peer, tag, Region.EMPTY), slot);
+    }
+
+    private void start(Transfer transfer, Slot slot) {
+        transfer.carry(regionOf(slot), offsetOf(slot), slot.length());
+        transfer.stamp(fingerprint);
+        transfersActive++;
+        transfer.start();
+    }
+
+    private void share(Step.Share share) {
+        Slot slot = share.slot();
+        Messaging messaging = rank.messaging();
+        boolean isStaged = messaging.stageShared(
+                protocol().context, tag, fingerprint, regionOf(slot), offsetOf(slot), (int) slot.length());
+
+        for (int i = 0; i < share.peers().size() && !hasFailed; i++) {
+            int peer = protocol().members.peerAt(share.peers().get(i));
+            if (!(isStaged && messaging.postShared(protocol().context, peer, slot.length()))) {
+                send(slot, peer);
+            }
+        }
+    }
+
+    private void combine(Slot left, Slot right, Slot out) {
+        Objects.requireNonNull(call().reducer)
+                .combine(
+                        regionOf(left),
+                        offsetOf(left),
+                        regionOf(right),
+                        offsetOf(right),
+                        regionOf(out),
+                        offsetOf(out),
+                        out.length());
+    }
+
+    private void copy(Slot from, Slot to) {
+        Region.copy(regionOf(from), offsetOf(from), regionOf(to), offsetOf(to), to.length());
+    }
+
+    private Region<?> regionOf(Slot slot) {
+        return switch (slot.area()) {
+            case INPUT -> call().input;
+            case OUTPUT -> call().output;
+            case SCRATCH -> workspace.scratch();
+        };
+    }
+
+    /** An empty slot may lie in an area that the call does not have. */
+    private static long offsetOf(Slot slot) {
+        return slot.length() == 0 ? 0 : slot.offset();
+    }
+
+    private boolean await(int stepOrAll) {
+        awaitedStep = stepOrAll;
+        return (isReached() || (call().isBlocking && rank.progress().linger(this))) && !hasFailed;
+    }
+
+    /** Whether what the run waits for has happened. */
+    @Override
+    public boolean isReached() {
+        return hasFailed
+                || transfersActive == 0
+                || (awaitedStep != ALL
+                        && workspace.haveEnded(startedBefore[awaitedStep], startedBefore[awaitedStep + 1]));
+    }
+
+    private void onTransferEnded(Operation transfer) {
+        transfersActive--;
+        if (hasFailed) {
+            return;
+        }
+        MpiException failure = transfer instanceof Receive receive ? failureOf(receive) : transfer.failure();
+        if (failure != null) {
+            fail(failure);
+        } else if (resumeWith != null && isReached()) {
+            resumeWith.tell(this);
+            resumeWith = null;
+        }
+    }
+
+    private @Nullable MpiException failureOf(Receive receive) {
+        if (!receive.isMisfit() && (receive.failure() != null || receive.length() == receive.capacity())) {
+            return receive.failure();
+        }
+        String here = "rank " + protocol().layout.rank();
+        String there = "rank " + protocol().members.rankOf(receive.peer());
+        String ownCall = Fingerprint.describe(fingerprint);
+        return new MpiException(
+                ErrorClass.NOT_SAME,
+                receive.sentFingerprint() != fingerprint
+                        ? "%s called %s, but %s called %s"
+                                .formatted(here, ownCall, there, Fingerprint.describe(receive.sentFingerprint()))
+                        : "in %s, %s expected %d bytes from %s, which sent %d"
+                                .formatted(ownCall, here, receive.capacity(), there, receive.length()));
+    }
+
+    void succeed() {
+        Call ended = call();
+        Protocol owner = protocol();
+        call = null;
+        owner.onEnded(this, workspace.isWorthKeeping());
+        ended.end(null);
+    }
+
+    /** Ends the call at once. A failed run is never used again, since it may still lie in a mailbox. */
+    void fail(MpiException cause) {
+        if (!hasFailed) {
+            hasFailed = true;
+            workspace.abandonTransfers(cause);
+            protocol().onFailed(this, cause);
+            call().end(cause);
+        }
+    }
+
+    private Protocol protocol() {
+        return Objects.requireNonNull(protocol);
+    }
+
+    private Call call() {
+        return Objects.requireNonNull(call);
+    }
+}
