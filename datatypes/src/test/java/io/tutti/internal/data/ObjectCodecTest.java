@@ -1,0 +1,249 @@
+package io.tutti.internal.data;
+
+import static io.tutti.internal.data.Failures.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.management.ThreadMXBean;
+import io.tutti.buffer.ObjectPolicy;
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import java.lang.management.ManagementFactory;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.ByteBuffer;
+import java.time.DayOfWeek;
+import java.time.Duration;
+import java.time.ZonedDateTime;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ObjectCodecTest {
+    private final ObjectCodec codec = new ObjectCodec();
+
+    enum Color {
+        RED,
+        GREEN {}
+    }
+
+    public record Point(int x, String label) {}
+
+    record Drawing(List<Point> points, Map<Color, double[]> weights, Optional<Object> note) {}
+
+    static final class Node {
+        final int id;
+        Object next;
+
+        Node(int id, Object next) {
+            this.id = id;
+            this.next = next;
+        }
+    }
+
+    static final class Tagged extends ArrayList<String> {
+        String tag;
+    }
+
+    static final class Range extends AbstractList<Integer> {
+        final int size;
+
+        Range(int size) {
+            this.size = size;
+        }
+
+        @Override
+        public Integer get(int index) {
+            return index;
+        }
+
+        @Override
+        public int size() {
+            return size;
+        }
+    }
+
+    private <T> T copy(Object value, Class<T> expected) {
+        return codec.decode(codec.encode(value), expected, ObjectPolicy.DEFAULT);
+    }
+
+    private static List<Object> jdkValues() {
+        TreeMap<String, Integer> reversed = new TreeMap<>(Comparator.reverseOrder());
+        reversed.putAll(Map.of("a", 1, "b", 2));
+        return List.of(
+                1,
+                'c',
+                2.5,
+                "",
+                "grüße 🎻",
+                new BigInteger("123456789012345678901234567890"),
+                new BigDecimal("1.50"),
+                new UUID(1, 2),
+                URI.create("file:/x"),
+                Duration.ofMillis(5),
+                ZonedDateTime.parse("2020-01-02T03:04:05+01:00[Europe/Paris]"),
+                BitSet.valueOf(new long[] {5}),
+                List.of(),
+                List.of(1, "x", 3L),
+                Set.of(1),
+                Map.of("k", List.of(1)),
+                Map.entry(1, 2),
+                Arrays.asList(1, null),
+                Stream.of(1, null).toList(),
+                Collections.nCopies(50, null),
+                Collections.synchronizedList(new ArrayList<>(List.of(1))),
+                new HashMap<>(Map.of(1, 2)).keySet(),
+                new ConcurrentHashMap<>(Map.of(1, 2)),
+                reversed,
+                Collections.unmodifiableSortedMap(reversed),
+                EnumSet.of(DayOfWeek.MONDAY),
+                new EnumMap<>(Map.of(DayOfWeek.FRIDAY, 1)),
+                new EnumMap<>(DayOfWeek.class),
+                new int[][] {{1}, null, {}},
+                new Object[][] {new String[] {"a"}},
+                new boolean[] {true},
+                new long[] {-1});
+    }
+
+    @Test
+    void theJdksValuesAndCollectionsRoundTrip() {
+        for (Object value : jdkValues()) {
+            assertThat(copy(value, Object.class)).isEqualTo(value);
+        }
+        assertThat(copy(null, String.class)).isNull();
+        assertThat(copy(7, int.class)).isEqualTo(7);
+        assertThatThrownBy(() -> copy(List.of(1), List.class).clear())
+                .isInstanceOf(UnsupportedOperationException.class);
+    }
+
+    @Test
+    void theProgramsOwnClassesRoundTrip() {
+        Drawing drawing = new Drawing(
+                List.of(new Point(1, null)), Map.of(Color.GREEN, new double[] {0.5}), Optional.of(Color.RED));
+        assertThat(copy(drawing, Drawing.class)).usingRecursiveComparison().isEqualTo(drawing);
+        Tagged tagged = new Tagged();
+        tagged.tag = "kept";
+        tagged.add("element");
+        assertThat(copy(tagged, Tagged.class).tag).isEqualTo("kept");
+        assertThat(copy(tagged, Tagged.class)).containsExactly("element");
+        assertThat(copy(new Range(2), Range.class)).containsExactly(0, 1);
+    }
+
+    @Test
+    void cyclesSurviveOrAreRefused() {
+        Node node = new Node(1, null);
+        node.next = List.of(node);
+        List<?> list = copy(node, Node.class).next instanceof List<?> next ? next : List.of();
+        assertThat(((Node) list.get(0)).next).isSameAs(list);
+        Drawing drawing = new Drawing(null, null, Optional.of(node));
+        node.next = drawing;
+        assertFails(ErrorClass.TYPE, "cycle", () -> copy(drawing, Drawing.class));
+    }
+
+    @Test
+    void aClassComesFromTheLoaderOfTheExpectedType() throws Exception {
+        URL classes = Point.class.getProtectionDomain().getCodeSource().getLocation();
+        try (URLClassLoader loader = new URLClassLoader(new URL[] {classes}, ClassLoader.getPlatformClassLoader())) {
+            Class<?> foreign = loader.loadClass(Point.class.getName());
+            Object point = foreign.getConstructors()[0].newInstance(1, "far");
+            assertThat(copy(point, Point.class)).isEqualTo(new Point(1, "far"));
+            assertThat(copy(point, foreign)).isEqualTo(point);
+            ObjectPolicy policy = ObjectPolicy.DEFAULT.withClassLoader(loader).allowClasses(foreign);
+            assertThat(codec.decode(codec.encode(List.of(point)), List.class, policy))
+                    .isEqualTo(List.of(point));
+        }
+    }
+
+    @Test
+    void theAllowListHoldsForEachMessage() {
+        byte[] bytes = codec.encode(List.of(new Point(1, "")));
+        assertThat(codec.decode(bytes, List.class, ObjectPolicy.DEFAULT.allowPackages("io.tutti")))
+                .hasSize(1);
+        assertFails(
+                ErrorClass.TYPE,
+                "Point is not on the allow-list",
+                () -> codec.decode(bytes, List.class, ObjectPolicy.DEFAULT));
+        assertFails(
+                ErrorClass.TYPE,
+                "Point is not on",
+                () -> codec.decode(bytes, List.class, ObjectPolicy.DEFAULT.allowPackages("io.tut")));
+        assertFails(ErrorClass.TYPE, "java.lang.Thread is not on", () -> copy(new Thread[0], Object.class));
+        assertFails(ErrorClass.TYPE, "holds java.lang.String", () -> copy("text", Point.class));
+        assertFails(ErrorClass.TYPE, "lambda", () -> codec.encode((Runnable) () -> {}));
+    }
+
+    @Test
+    void limitsAreNamed() {
+        ObjectPolicy small = ObjectPolicy.DEFAULT.withMaxBytes(100);
+        assertFails(ErrorClass.VALUE_TOO_LARGE, "size limit of 100", () -> codec.encode(new int[99], small));
+        assertFails(
+                ErrorClass.VALUE_TOO_LARGE,
+                "size limit of 100",
+                () -> codec.decode(codec.encode(new int[99]), int[].class, small));
+        assertThat(copy(chain(490), Node.class).id).isEqualTo(489);
+        assertFails(ErrorClass.VALUE_TOO_LARGE, "depth limit of 500", () -> copy(chain(510), Node.class));
+        assertFails(ErrorClass.VALUE_TOO_LARGE, "stack", () -> codec.encode(chain(500_000)));
+    }
+
+    private static Node chain(int length) {
+        Node head = null;
+        for (int i = 0; i < length; i++) {
+            head = new Node(i, head);
+        }
+        return head;
+    }
+
+    @Test
+    void aHugeLengthAtAnyPositionAllocatesLittle() {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        for (Object value : jdkValues()) {
+            byte[] good = codec.encode(value);
+            // The class name leads, and one position in it stands for all.
+            for (int at = 0;
+                    at < good.length;
+                    at += at > 2 && at < value.getClass().getName().length() - 6 ? 6 : 1) {
+                byte[] bad = ByteBuffer.allocate(good.length + 5)
+                        .put(good, 0, at)
+                        .put(new byte[] {-1, -1, -1, -1, 1})
+                        .put(good, at, good.length - at)
+                        .array();
+                long before = threads.getCurrentThreadAllocatedBytes();
+                try {
+                    codec.decode(bad, Object.class, ObjectPolicy.DEFAULT);
+                } catch (MpiException refused) {
+                    assertThat(refused.errorClass()).isSameAs(ErrorClass.TYPE);
+                }
+                assertThat(threads.getCurrentThreadAllocatedBytes() - before)
+                        .as("%s at %d", value, at)
+                        .isLessThan(32 << 20);
+            }
+        }
+    }
+
+    @Test
+    void threadsShareOneCodec() {
+        assertThat(IntStream.range(0, 2000)
+                        .parallel()
+                        .allMatch(i -> copy(new Point(i, "p" + i), Point.class).equals(new Point(i, "p" + i))))
+                .isTrue();
+    }
+}
