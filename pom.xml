@@ -18,6 +18,7 @@
     <module>collectives</module>
     <module>api</module>
     <module>launcher</module>
+    <module>samples</module>
   </modules>
 
   <properties>

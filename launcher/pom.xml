@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.tutti</groupId>
-      <artifactId>runtime-actors</artifactId>
+      <artifactId>api</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

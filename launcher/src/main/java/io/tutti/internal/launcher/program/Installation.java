@@ -34,6 +34,12 @@ public final class Installation {
                 : List.of(OPEN_UNSAFE);
     }
 
+    /** The flags that make a JVM whose class path begins with the {@link #library} start faster. */
+    List<String> archiveFlags() {
+        String archive = System.getProperty("tutti.rankArchive");
+        return archive == null ? List.of() : List.of("-XX:SharedArchiveFile=" + archive, "-Xlog:cds=off");
+    }
+
     /** What users' programs need: all but the {@link #tools}. */
     public List<String> library() {
         List<String> entries = new ArrayList<>();

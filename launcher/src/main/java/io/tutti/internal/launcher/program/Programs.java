@@ -103,7 +103,8 @@ public final class Programs {
     }
 
     private List<String> mainClass(ClassPath path, String name, List<String> arguments) throws IOException {
-        return join(ownJvm(path), List.of("-cp", path.toString(), name), arguments);
+        List<String> java = join(ownJvm(path), installation.archiveFlags(), List.of("-cp", path.toString()));
+        return join(java, List.of(name), arguments);
     }
 
     private List<String> ownJvm(ClassPath path) throws IOException {

@@ -1,0 +1,102 @@
+package io.tutti.samples.bench;
+
+import io.tutti.Communicator;
+import io.tutti.Mpi;
+import io.tutti.samples.bench.Rig.Memory;
+import io.tutti.samples.bench.Stopwatch.Cost;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/** Measures the chosen cases at the chosen sizes, and prints a row for each. The launcher shares these options. */
+public final class Bench {
+    @Option(
+            names = "--cases",
+            split = ",",
+            paramLabel = "CASE",
+            description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
+    List<Case> cases = List.of(Case.values());
+
+    @Option(
+            names = "--sizes",
+            split = ",",
+            paramLabel = "BYTES",
+            converter = Size.class,
+            defaultValue = "8,1K,64K,1M",
+            description = "Message sizes. Default: ${DEFAULT-VALUE}.")
+    List<Integer> sizes = List.of();
+
+    @Option(names = "--buffers", paramLabel = "KIND", description = "array (the default) or direct.")
+    Memory memory = Memory.ARRAY;
+
+    @Option(
+            names = "--warmup",
+            paramLabel = "SECONDS",
+            description = "How long a case runs before it is measured. Default: ${DEFAULT-VALUE}.")
+    double warmup = 2;
+
+    @Option(
+            names = "--seconds",
+            paramLabel = "SECONDS",
+            description = "How long each size is measured. Default: ${DEFAULT-VALUE}.")
+    double seconds = 0.3;
+
+    @Option(names = "--csv", description = "Print CSV instead of a table.")
+    boolean csv;
+
+    /** Runs one rank of the benchmark. */
+    public static void main(String[] args) {
+        Bench bench = new Bench();
+        new CommandLine(bench)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setOverwrittenOptionsAllowed(true)
+                .parseArgs(args);
+        try (Mpi mpi = Mpi.init()) {
+            bench.run(mpi.world());
+        }
+    }
+
+    private void run(Communicator world) {
+        print(world, "case", "bytes", "value", "unit", csv ? "allocated" : "allocated B/op");
+        for (Case each : cases) {
+            double warming = warmup;
+            for (int bytes : each.isSized() ? sizes : List.of(0)) {
+                Cost cost = new Stopwatch(world, each, new Rig(world, memory, bytes)).measure(warming, seconds);
+                String value = String.format(Locale.ROOT, "%.3f", each.unit.of(cost.seconds(), bytes));
+                String allocated = String.format(Locale.ROOT, "%.1f", cost.allocatedBytes());
+                print(world, each, bytes, value, each.unit.symbol, allocated);
+                warming = Math.min(warmup, seconds); // most of the code is compiled by now
+            }
+        }
+    }
+
+    private void print(Communicator world, Object... columns) {
+        if (world.rank() == 0) {
+            System.out.println(String.format(csv ? "%s,%s,%s,%s,%s" : "%-12s %10s %16s %-6s %14s", columns));
+        }
+    }
+
+    /** Reads sizes such as 8, 64K and 1M. */
+    static final class Size implements ITypeConverter<Integer> {
+        private static final Pattern SYNTAX = Pattern.compile("(\\d{1,10})([KM]?)");
+        private static final long LARGEST = 1 << 30;
+
+        @Override
+        public Integer convert(String text) {
+            Matcher size = SYNTAX.matcher(text.toUpperCase(Locale.ROOT));
+            if (size.matches()) {
+                long bytes = Long.parseLong(size.group(1))
+                        << (10 * List.of("", "K", "M").indexOf(size.group(2)));
+                if (bytes <= LARGEST) {
+                    return (int) bytes;
+                }
+            }
+            throw new TypeConversionException("'" + text + "' is not a size from 0 to 1024M, such as 8 or 64K");
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package io.tutti.samples.bench;
+
+import io.tutti.Communicator;
+import io.tutti.buffer.Buffer;
+import io.tutti.op.DoubleOp;
+import java.util.Locale;
+
+/** What can be measured, after the OSU micro-benchmarks. Each case has a twin in {@code bench/bench.c}. */
+enum Case {
+    LATENCY(Unit.MICROSECONDS, 2, false),
+    RATE(Unit.MESSAGES_PER_SECOND, Rig.WINDOW, false),
+    BANDWIDTH(Unit.MEGABYTES_PER_SECOND, Rig.WINDOW, false),
+    BARRIER,
+    BCAST,
+    REDUCE,
+    ALLREDUCE;
+
+    final Unit unit;
+    final int operationsPerStep;
+    final boolean collective;
+
+    Case() {
+        this(Unit.MICROSECONDS, 1, true);
+    }
+
+    Case(Unit unit, int operationsPerStep, boolean collective) {
+        this.unit = unit;
+        this.operationsPerStep = operationsPerStep;
+        this.collective = collective;
+    }
+
+    /** Allocates the buffers, and returns what is timed. */
+    Runnable step(Communicator world, Rig rig) {
+        return switch (this) {
+            case LATENCY -> rig.pingPong();
+            case RATE, BANDWIDTH -> rig.stream();
+            case BARRIER -> world::barrier;
+            case BCAST -> {
+                Buffer<byte[]> data = rig.bytes();
+                yield () -> world.broadcast(data, 0);
+            }
+            case REDUCE -> {
+                Buffer<double[]> in = rig.doubles();
+                Buffer<double[]> out = rig.doubles();
+                yield () -> world.reduce(in, out, DoubleOp.SUM, 0);
+            }
+            case ALLREDUCE -> {
+                Buffer<double[]> in = rig.doubles();
+                Buffer<double[]> out = rig.doubles();
+                yield () -> world.allreduce(in, out, DoubleOp.SUM);
+            }
+        };
+    }
+
+    boolean isSized() {
+        return this != BARRIER;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** How a time per operation is shown. */
+    enum Unit {
+        MICROSECONDS("us"),
+        MESSAGES_PER_SECOND("msg/s"),
+        MEGABYTES_PER_SECOND("MB/s");
+
+        final String symbol;
+
+        Unit(String symbol) {
+            this.symbol = symbol;
+        }
+
+        double of(double seconds, int bytes) {
+            return switch (this) {
+                case MICROSECONDS -> seconds * 1e6;
+                case MESSAGES_PER_SECOND -> 1 / seconds;
+                case MEGABYTES_PER_SECOND -> bytes / seconds / 1e6;
+            };
+        }
+    }
+}

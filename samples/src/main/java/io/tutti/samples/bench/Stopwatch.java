@@ -1,0 +1,98 @@
+package io.tutti.samples.bench;
+
+import com.sun.management.ThreadMXBean;
+import io.tutti.Communicator;
+import io.tutti.op.DoubleOp;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * Times a case in batches of steps, and takes the median batch. As in the OSU micro-benchmarks, a point-to-point batch
+ * is timed whole on rank 0, while collectives are timed call by call, with a barrier between, and averaged over the
+ * ranks. The ranks agree on every time that steers a loop, so all take the same number of steps.
+ */
+final class Stopwatch {
+    private static final double BATCH_SECONDS = 0.01;
+
+    private final Communicator world;
+    private final Case measured;
+    private final Runnable step;
+
+    /** What one operation costs. Allocation is that of the calling thread, on the rank where it is highest. */
+    record Cost(double seconds, double allocatedBytes) {}
+
+    Stopwatch(Communicator world, Case measured, Rig rig) {
+        this.world = world;
+        this.measured = measured;
+        step = measured.step(world, rig);
+    }
+
+    Cost measure(double warmupSeconds, double seconds) {
+        long steps = warmUp(warmupSeconds);
+        List<Double> times = new ArrayList<>();
+        long start = System.nanoTime();
+        do {
+            times.add(batch(steps));
+        } while (secondsSince(start) < seconds);
+        Collections.sort(times);
+        double operations = (double) steps * measured.operationsPerStep;
+        return new Cost(times.get(times.size() / 2) / operations, allocatedBytes(steps) / operations);
+    }
+
+    /** Returns how many steps make a batch. */
+    private long warmUp(double seconds) {
+        long steps = 1;
+        long start = System.nanoTime();
+        do {
+            long batchStart = System.nanoTime();
+            batch(steps);
+            if (secondsSince(batchStart) < BATCH_SECONDS) {
+                steps *= 2;
+            }
+        } while (secondsSince(start) < seconds);
+        return steps;
+    }
+
+    private double batch(long steps) {
+        world.barrier();
+        if (measured.collective) {
+            return world.allreduce(nanosOfEach(steps) / 1e9, DoubleOp.SUM) / world.size();
+        }
+        long nanos = nanosOfAll(steps);
+        return world.allreduce(world.rank() == 0 ? nanos / 1e9 : 0.0, DoubleOp.SUM);
+    }
+
+    private long nanosOfAll(long steps) {
+        long start = System.nanoTime();
+        for (long i = 0; i < steps; i++) {
+            step.run();
+        }
+        return System.nanoTime() - start;
+    }
+
+    private long nanosOfEach(long steps) {
+        long total = 0;
+        for (long i = 0; i < steps; i++) {
+            long start = System.nanoTime();
+            step.run();
+            total += System.nanoTime() - start;
+            world.barrier();
+        }
+        return total;
+    }
+
+    /** Has a batch of its own, so that the barriers between collectives do not count. */
+    private double allocatedBytes(long steps) {
+        ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+        world.barrier();
+        long before = threads.getCurrentThreadAllocatedBytes();
+        nanosOfAll(steps);
+        return world.allreduce((double) (threads.getCurrentThreadAllocatedBytes() - before), DoubleOp.MAX);
+    }
+
+    private double secondsSince(long start) {
+        return world.allreduce((System.nanoTime() - start) / 1e9, DoubleOp.MAX);
+    }
+}
