@@ -75,10 +75,10 @@ final class Kernels {
         return switch (op) {
             case SUM -> (a, b) -> a + b;
             case PROD -> (a, b) -> a * b;
-            case MAX -> Math::max;
-            case MIN -> Math::min;
-            case UNSIGNED_MAX -> (a, b) -> Math.max(a ^ Long.MIN_VALUE, b ^ Long.MIN_VALUE) ^ Long.MIN_VALUE;
-            case UNSIGNED_MIN -> (a, b) -> Math.min(a ^ Long.MIN_VALUE, b ^ Long.MIN_VALUE) ^ Long.MIN_VALUE;
+            case MAX -> Kernels::max;
+            case MIN -> Kernels::min;
+            case UNSIGNED_MAX -> (a, b) -> max(a ^ Long.MIN_VALUE, b ^ Long.MIN_VALUE) ^ Long.MIN_VALUE;
+            case UNSIGNED_MIN -> (a, b) -> min(a ^ Long.MIN_VALUE, b ^ Long.MIN_VALUE) ^ Long.MIN_VALUE;
             case BAND -> (a, b) -> a & b;
             case BOR -> (a, b) -> a | b;
             case BXOR -> (a, b) -> a ^ b;
@@ -94,10 +94,10 @@ final class Kernels {
         return switch (op) {
             case SUM -> (a, b) -> a + b;
             case PROD -> (a, b) -> a * b;
-            case MAX -> Math::max;
-            case MIN -> Math::min;
-            case UNSIGNED_MAX -> (a, b) -> Math.max(a ^ Integer.MIN_VALUE, b ^ Integer.MIN_VALUE) ^ Integer.MIN_VALUE;
-            case UNSIGNED_MIN -> (a, b) -> Math.min(a ^ Integer.MIN_VALUE, b ^ Integer.MIN_VALUE) ^ Integer.MIN_VALUE;
+            case MAX -> Kernels::max;
+            case MIN -> Kernels::min;
+            case UNSIGNED_MAX -> (a, b) -> max(a ^ Integer.MIN_VALUE, b ^ Integer.MIN_VALUE) ^ Integer.MIN_VALUE;
+            case UNSIGNED_MIN -> (a, b) -> min(a ^ Integer.MIN_VALUE, b ^ Integer.MIN_VALUE) ^ Integer.MIN_VALUE;
             case BAND -> (a, b) -> a & b;
             case BOR -> (a, b) -> a | b;
             case BXOR -> (a, b) -> a ^ b;
@@ -106,6 +106,32 @@ final class Kernels {
             case LXOR -> (a, b) -> truth(a) ^ truth(b);
             default -> null;
         };
+    }
+
+    // Java 17 does not vectorise Math.max and Math.min on integers, but it does these.
+    private static int max(int a, int b) {
+        return a ^ ((a ^ b) & below(a, b));
+    }
+
+    private static int min(int a, int b) {
+        return b ^ ((a ^ b) & below(a, b));
+    }
+
+    private static long max(long a, long b) {
+        return a ^ ((a ^ b) & below(a, b));
+    }
+
+    private static long min(long a, long b) {
+        return b ^ ((a ^ b) & below(a, b));
+    }
+
+    /** Returns all ones if {@code a < b}: the sign of the difference, or that of {@code a} where their signs differ. */
+    private static int below(int a, int b) {
+        return ((a - b) ^ ((a ^ b) & ((a - b) ^ a))) >> 31;
+    }
+
+    private static long below(long a, long b) {
+        return ((a - b) ^ ((a ^ b) & ((a - b) ^ a))) >> 63;
     }
 
     /** Returns 0 for 0 and else 1, without a branch. */
