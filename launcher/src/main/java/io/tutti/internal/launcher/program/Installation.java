@@ -14,7 +14,9 @@ import picocli.CommandLine;
 
 /** The parts of this copy of Tutti, as found on the launcher's own class path. */
 public final class Installation {
-    static final String OPEN_UNSAFE = "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED";
+    /** For a JVM of any version. Agrona needs the first; without the second, Pekko's SLF4J asks for a logger. */
+    static final List<String> COMMON_FLAGS =
+            List.of("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED", "-Dslf4j.internal.verbosity=ERROR");
 
     private static final String SAMPLE_LIST = "/io/tutti/samples/samples.txt";
 
@@ -29,9 +31,11 @@ public final class Installation {
 
     /** The flags without which a rank on this JVM fails or warns. */
     public static List<String> jvmFlags() {
-        return Runtime.version().feature() >= 24
-                ? List.of(OPEN_UNSAFE, "--sun-misc-unsafe-memory-access=allow")
-                : List.of(OPEN_UNSAFE);
+        List<String> flags = new ArrayList<>(COMMON_FLAGS);
+        if (Runtime.version().feature() >= 24) {
+            flags.add("--sun-misc-unsafe-memory-access=allow");
+        }
+        return flags;
     }
 
     /** The flags that make a JVM whose class path begins with the {@link #library} start faster. */

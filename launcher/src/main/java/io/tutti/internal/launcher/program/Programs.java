@@ -113,12 +113,10 @@ public final class Programs {
 
     private List<String> javaCommand(String java, List<String> arguments) throws IOException, InterruptedException {
         // This JVM's version is unknown. Java 24 reads its flag for Unsafe from a property, which older ones ignore.
-        List<String> jvm = List.of(
-                java,
-                Installation.OPEN_UNSAFE,
-                "-Dsun.misc.unsafe.memory.access=allow",
-                NO_PERF_DATA,
-                agent(classPath));
+        List<String> jvm = join(
+                List.of(java),
+                Installation.COMMON_FLAGS,
+                List.of("-Dsun.misc.unsafe.memory.access=allow", NO_PERF_DATA, agent(classPath)));
         // A debugger or a profiler would attach to the rehearsal.
         if (arguments.stream().noneMatch(word -> word.matches("-(agentlib|agentpath|javaagent|Xrun).*"))) {
             rehearse(join(jvm, List.of("--dry-run"), arguments));
