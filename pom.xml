@@ -19,6 +19,7 @@
     <module>api</module>
     <module>launcher</module>
     <module>samples</module>
+    <module>system-tests</module>
   </modules>
 
   <properties>

@@ -1,0 +1,95 @@
+package io.tutti.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * The base of tests that start real jobs. Each test has its own working directory and shared memory, and fails if a
+ * job leaves a file in the latter.
+ */
+abstract class Jobs {
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    static final String TEST_CLASSES =
+            Path.of("target", "test-classes").toAbsolutePath().toString();
+
+    @TempDir
+    Path directory;
+
+    @TempDir
+    Path sharedMemory;
+
+    /** Added to the environment of what starts from now on. */
+    final Map<String, String> environment = new HashMap<>();
+
+    private final List<Running> started = new ArrayList<>();
+
+    /** Starts {@code tutti}, with the words of {@code line} and then {@code arguments} as they are. */
+    Running tutti(String line, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+        command.addAll(List.of("-XX:-UsePerfData", "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED"));
+        command.add("-Dsun.misc.unsafe.memory.access=allow");
+        command.addAll(List.of("-cp", launcherClassPath(), "io.tutti.internal.launcher.Tutti"));
+        command.addAll(List.of(line.split(" ")));
+        command.addAll(List.of(arguments));
+        return start(command);
+    }
+
+    /** Starts {@code tutti run} on a main class of these tests. */
+    Running run(String options, Class<?> program, String... arguments) throws IOException {
+        Stream<String> words = Stream.concat(Stream.of("-cp", TEST_CLASSES, program.getName()), Stream.of(arguments));
+        return tutti("run " + options, words.toArray(String[]::new));
+    }
+
+    Running start(List<String> command) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+        // Java announces these on standard error.
+        builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+        builder.environment().put("TUTTI_SHARED_MEMORY_DIRECTORY", sharedMemory.toString());
+        builder.environment().putAll(environment);
+        Running running = new Running(builder, Files.createTempDirectory(directory, "output"));
+        started.add(running);
+        return running;
+    }
+
+    static String launcherClassPath() throws IOException {
+        return Files.readString(Path.of("target", "tutti.classpath"));
+    }
+
+    /** Writes a jar that has only a manifest. */
+    void writeJar(String name, String mainClass, String classPath) throws IOException {
+        Manifest manifest = new Manifest();
+        Attributes attributes = manifest.getMainAttributes();
+        attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        attributes.put(Attributes.Name.MAIN_CLASS, mainClass);
+        Stream<String> urls = Stream.of(classPath.split(":"))
+                .map(entry -> Path.of(entry).toUri().toString());
+        attributes.put(Attributes.Name.CLASS_PATH, String.join(" ", urls.toList()));
+        new JarOutputStream(Files.newOutputStream(directory.resolve(name)), manifest).close();
+    }
+
+    List<Path> jobDirectories() throws IOException {
+        try (Stream<Path> files = Files.list(sharedMemory)) {
+            return files.toList();
+        }
+    }
+
+    @AfterEach
+    void leavesNothingBehind() throws IOException {
+        started.forEach(running -> running.process().destroyForcibly());
+        assertThat(jobDirectories()).isEmpty();
+    }
+}
