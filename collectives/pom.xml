@@ -23,4 +23,16 @@
       <version>2.23.0</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The simulations are many and short, so the optimizing compiler costs more than it gives back. -->
+          <argLine>${tutti.jvmFlags} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -37,7 +37,7 @@ public final class Program {
 
     Slot scratch(long bytes) {
         Slot slot = new Slot(Area.SCRATCH, scratchBytes, bytes);
-        scratchBytes += (bytes + 7) & -8L; // Aligned for the widest primitive.
+        scratchBytes += bytes; // Unpadded, so that in a reduction each slot starts at a whole element.
         return slot;
     }
 

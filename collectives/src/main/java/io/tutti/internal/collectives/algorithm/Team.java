@@ -1,29 +1,40 @@
 package io.tutti.internal.collectives.algorithm;
 
+import io.tutti.internal.collectives.schedule.Role;
 import io.tutti.internal.collectives.schedule.Slot;
 import io.tutti.internal.collectives.schedule.Step;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
 
 /**
- * Some ranks of a communicator, numbered from 0, as seen by one of them, whose steps it writes. An algorithm starts
- * with no transfer in flight and leaves none.
+ * Some ranks of a communicator, numbered from 0, as seen by one rank, whose steps it writes. An algorithm starts with
+ * no transfer in flight and leaves none.
  */
 public final class Team {
     /** Stands for a transfer that was never started; waiting for it is free. */
     static final int NOTHING = -1;
 
+    /** The number of a rank in a team that it does not belong to. */
+    static final int OUTSIDE = -1;
+
     private final Program program;
     private final int rank;
     private final int size;
     private final IntUnaryOperator member;
+    private final int spared;
 
-    /** Takes the function from a rank of the team to its rank in the communicator. */
-    public Team(Program program, int rank, int size, IntUnaryOperator member) {
+    /** The first {@code size} ranks of the communicator. */
+    public Team(Program program, int rank, int size) {
+        this(program, rank, size, IntUnaryOperator.identity(), OUTSIDE);
+    }
+
+    private Team(Program program, int rank, int size, IntUnaryOperator member, int spared) {
         this.program = program;
         this.rank = rank;
         this.size = size;
         this.member = member;
+        this.spared = spared;
     }
 
     public int rank() {
@@ -34,14 +45,30 @@ public final class Team {
         return size;
     }
 
+    public boolean includesMe() {
+        return rank != OUTSIDE;
+    }
+
     /** The rank {@code distance} places further round the ring. */
     int ahead(long distance) {
         return Math.floorMod(rank + distance, size);
     }
 
-    /** A part of this team, in which this rank has the number {@code rank}. */
+    /** Visits the other ranks, starting with the next, so that not everyone turns to the same rank first. */
+    void forOthers(IntConsumer action) {
+        for (int distance = 1; distance < size; distance++) {
+            action.accept(ahead(distance));
+        }
+    }
+
+    /** Another team, in which this rank has the number {@code rank}; {@code member} maps its numbers to ours. */
     Team part(int rank, int size, IntUnaryOperator member) {
-        return new Team(program, rank, size, member.andThen(this.member));
+        return new Team(program, rank, size, member.andThen(this.member), spared);
+    }
+
+    /** This rank, followed by {@code others}. */
+    Team meAnd(List<Integer> others) {
+        return part(0, others.size() + 1, index -> index == 0 ? rank : others.get(index - 1));
     }
 
     /** The same ranks, turned so that {@code root} is rank 0. */
@@ -49,21 +76,37 @@ public final class Team {
         return root == 0 ? this : part(ahead(-root), size, relative -> (relative + root) % size);
     }
 
-    public Slot scratch(long bytes) {
+    /** The same ranks, with all messages to one left out: the root of a bcast has the data and is never written to. */
+    Team sparing(int root) {
+        return spared == OUTSIDE ? new Team(program, rank, size, member, member.applyAsInt(root)) : this;
+    }
+
+    Slot scratch(long bytes) {
         return program.scratch(bytes);
     }
 
+    /** Scratch memory of the size of {@code model}. */
+    Slot scratchLike(Slot model) {
+        return scratch(model.length());
+    }
+
     int startSend(Slot slot, int to) {
-        return program.start(new Step.Send(slot, member.applyAsInt(to)));
+        int peer = member.applyAsInt(to);
+        return peer == spared ? NOTHING : program.start(new Step.Send(slot, peer));
     }
 
     int startReceive(Slot slot, int from) {
-        return program.start(new Step.Receive(slot, member.applyAsInt(from)));
+        return includesMe() && member.applyAsInt(rank) == spared
+                ? NOTHING
+                : program.start(new Step.Receive(slot, member.applyAsInt(from)));
     }
 
     int startShare(Slot slot, List<Integer> with) {
-        return program.start(
-                new Step.Share(slot, with.stream().map(member::applyAsInt).toList()));
+        List<Integer> peers = with.stream()
+                .map(member::applyAsInt)
+                .filter(peer -> peer != spared)
+                .toList();
+        return peers.isEmpty() ? NOTHING : program.start(new Step.Share(slot, peers));
     }
 
     void await(int transfer) {
@@ -74,12 +117,23 @@ public final class Team {
         program.awaitAll();
     }
 
-    public void send(Slot slot, int to) {
+    void send(Slot slot, int to) {
         await(startSend(slot, to));
     }
 
-    public void receive(Slot slot, int from) {
+    void receive(Slot slot, int from) {
         await(startReceive(slot, from));
+    }
+
+    /** Moves data from one rank to another, or within a rank; a no-op for the other ranks. */
+    void pass(Slot sent, int from, Slot received, int to) {
+        if (rank == from && rank == to) {
+            copy(sent, received);
+        } else if (rank == from) {
+            send(sent, to);
+        } else if (rank == to) {
+            receive(received, from);
+        }
     }
 
     /** Sends and receives at once, and waits for all transfers. */
@@ -94,15 +148,19 @@ public final class Team {
     }
 
     /** Copies, unless the data is there already. */
-    public void copy(Slot from, Slot to) {
+    void copy(Slot from, Slot to) {
         if (from.length() > 0 && !from.equals(to)) {
             program.run(new Step.Copy(from, to));
         }
     }
 
-    public void combine(Slot left, Slot right, Slot out) {
+    void combine(Slot left, Slot right, Slot out) {
         if (out.length() > 0) {
             program.run(new Step.Combine(left, right, out));
         }
+    }
+
+    void endPhase(Role role, String algorithm) {
+        program.endPhase(role, algorithm);
     }
 }

@@ -40,6 +40,12 @@ public final class Blocks {
         return offsets == null && each == bytes;
     }
 
+    /** Cuts whole units into {@code count} pieces of one size, the last ones short or empty. */
+    public static Blocks split(long bytes, int count, long unit) {
+        long piece = (bytes / unit + count - 1) / count * unit;
+        return of(count, index -> Math.max(0, Math.min(piece, bytes - index * piece)));
+    }
+
     public long size(int block) {
         return offsets == null ? each : offsets[block + 1] - offsets[block];
     }

@@ -38,6 +38,22 @@ public enum Collective {
         return compareTo(NEIGHBOR_ALLGATHER) >= 0;
     }
 
+    public boolean isReduction() {
+        return switch (this) {
+            case REDUCE, ALLREDUCE, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK, SCAN, EXSCAN -> true;
+            default -> false;
+        };
+    }
+
+    public boolean isAlltoall() {
+        return this == ALLTOALL || this == ALLTOALLV || this == ALLTOALLW;
+    }
+
+    /** Whether a rank knows only the sizes of its own messages, and so nothing that all ranks could choose by. */
+    public boolean hasPrivateSizes() {
+        return this == GATHERV || this == SCATTERV || this == ALLTOALLV || this == ALLTOALLW || isNeighborhood();
+    }
+
     public boolean isRooted() {
         return switch (this) {
             case BCAST, GATHER, GATHERV, SCATTER, SCATTERV, REDUCE -> true;

@@ -33,6 +33,10 @@ public record Shape(
         boolean inPlace) {
     public static final int NO_ROOT = -1;
 
+    public Shape {
+        unit = Math.max(unit, 1); // A datatype may be empty.
+    }
+
     /** A blocking call without a root, whose vector or blocks all have one size. */
     public static Shape of(Collective collective, long bytes) {
         Blocks blocks = Blocks.each(bytes);

@@ -1,5 +1,7 @@
 package io.tutti.internal.collectives.schedule;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 
 /** A range of bytes. An empty slot may name an area that the call does not have. */
@@ -14,6 +16,16 @@ public record Slot(Area area, long offset, long length) {
 
     public Slot first(long bytes) {
         return range(0, bytes);
+    }
+
+    /** Cuts this slot into chunks of {@code bytes}, the short one first. An empty slot is one empty chunk. */
+    public List<Slot> chunks(long bytes) {
+        List<Slot> chunks = new ArrayList<>();
+        for (long end = Math.floorMod(length - 1, bytes) + 1; end < length; end += bytes) {
+            chunks.add(range(Math.max(0, end - bytes), end));
+        }
+        chunks.add(range(Math.max(0, length - bytes), length));
+        return chunks;
     }
 
     public boolean overlaps(Slot other) {

@@ -1,0 +1,15 @@
+package io.tutti.internal.collectives.algorithm;
+
+import io.tutti.internal.collectives.schedule.Slot;
+
+/** Barriers. Costs are for p ranks and latency α. */
+final class Barrier {
+    private Barrier() {}
+
+    /** Each round doubles the ranks that one has heard from: ⌈lg p⌉ α. */
+    static void dissemination(Team team) {
+        for (long distance = 1; distance < team.size(); distance *= 2) {
+            team.exchange(Slot.EMPTY, team.ahead(distance), Slot.EMPTY, team.ahead(-distance));
+        }
+    }
+}

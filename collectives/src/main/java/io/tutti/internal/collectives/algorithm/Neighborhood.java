@@ -1,0 +1,42 @@
+package io.tutti.internal.collectives.algorithm;
+
+import io.tutti.internal.collectives.schedule.Collective;
+import io.tutti.internal.collectives.schedule.Layout;
+import io.tutti.internal.collectives.schedule.Slot;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** The neighborhood collectives. */
+final class Neighborhood {
+    private Neighborhood() {}
+
+    /** All messages at once, to d neighbors: α + d β n. */
+    static void linear(Call call) {
+        Team team = call.team();
+        Layout layout = call.layout();
+        Collective collective = call.shape().collective();
+        boolean oneBlock = collective == Collective.NEIGHBOR_ALLGATHER || collective == Collective.NEIGHBOR_ALLGATHERV;
+        Deque<Slot> toSelf = new ArrayDeque<>();
+        for (int index = 0; index < layout.destinations().size(); index++) {
+            int to = layout.destinations().get(index);
+            Slot block = oneBlock ? call.in() : call.shape().send().in(call.in(), index);
+            if (to == team.rank()) {
+                toSelf.add(block);
+            } else if (to >= 0) {
+                team.startSend(block, to);
+            }
+        }
+        for (int turn = 0; turn < layout.sources().size(); turn++) {
+            // What is sent downwards arrives from above. It shows when both neighbors in a dimension are one rank.
+            int index = layout.cartesian() ? turn ^ 1 : turn;
+            int from = layout.sources().get(index);
+            Slot block = call.shape().receive().in(call.out(), index);
+            if (from == team.rank()) {
+                team.copy(toSelf.remove(), block);
+            } else if (from >= 0) {
+                team.startReceive(block, from);
+            }
+        }
+        team.awaitAll();
+    }
+}
