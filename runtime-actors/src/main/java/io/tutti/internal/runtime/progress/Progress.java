@@ -16,8 +16,14 @@ public final class Progress {
     /** A waiter takes one frame at a time: looking for a second would cost a cache miss before it can return. */
     private static final int WAITING_LIMIT = 1;
 
+    private static final long NOT_IDLE = Long.MIN_VALUE;
     private static final int BATCH_LIMIT = 64;
-    private static final int SPINS = 400;
+    private static final int LINGER_POLLS = 32;
+
+    /** A short wait never reads the clock. */
+    private static final int POLLS_PER_CLOCK_READ = 8;
+
+    private static final long SPIN_NS = 20_000;
     private static final long YIELD_NS = 2_000_000;
     private static final long MIN_NAP_NS = 50_000;
     private static final long MAX_NAP_NS = 4_000_000;
@@ -30,7 +36,7 @@ public final class Progress {
     private final Tasks tasks = new Tasks(lock);
     private final long firstThread = Thread.currentThread().getId();
     private final Engine engine;
-    private final int spins;
+    private final Core core;
 
     private int awakeWaiters;
     private int polls;
@@ -39,7 +45,7 @@ public final class Progress {
     /** With {@code hasOwnCore} false, waiting never spins: that would keep the awaited rank off the core. */
     public Progress(Engine engine, boolean hasOwnCore) {
         this.engine = engine;
-        spins = hasOwnCore ? SPINS : 0;
+        core = new Core(!hasOwnCore);
     }
 
     public Tasks tasks() {
@@ -122,7 +128,7 @@ public final class Progress {
      */
     public boolean linger(Goal goal) {
         for (int idlePolls = 0; !goal.isReached(); ) {
-            if (idlePolls >= spins || lock.isWanted() || tasks.hasLocalWork()) {
+            if (idlePolls >= LINGER_POLLS || core.isShared() || lock.isWanted() || tasks.hasLocalWork()) {
                 return false;
             }
             if (engine.poll(WAITING_LIMIT) == 0) {
@@ -135,12 +141,12 @@ public final class Progress {
 
     private boolean pollUntil(Goal goal, long timeoutNs) {
         long startNs = timeoutNs == FOREVER ? 0 : System.nanoTime();
-        long idleSinceNs = 0;
-        long idlePolls = 0;
+        long idleSinceNs = NOT_IDLE;
+        int spins = 0;
         awakeWaiters++;
         try {
             while (true) {
-                idlePolls = poll(WAITING_LIMIT) > 0 ? 0 : idlePolls + 1;
+                boolean hasWorked = poll(WAITING_LIMIT) > 0;
                 if (goal.isReached()) {
                     return true;
                 }
@@ -148,16 +154,22 @@ public final class Progress {
                 if (remainingNs <= 0 || Thread.currentThread().isInterrupted()) {
                     return false;
                 }
-                if (idlePolls > spins) {
-                    long nowNs = System.nanoTime();
-                    idleSinceNs = idlePolls == spins + 1L ? nowNs : idleSinceNs;
-                    rest(goal, nowNs - idleSinceNs, remainingNs);
-                } else if (awakeWaiters > 1 && idlePolls > 0) {
-                    nap(goal, Math.min(MIN_NAP_NS, remainingNs));
-                } else if (lock.isWanted()) {
+                if (lock.isWanted()) {
                     lock.makeWay();
-                } else if (idlePolls > 0) {
+                }
+                if (hasWorked) {
+                    idleSinceNs = NOT_IDLE;
+                    spins = 0;
+                } else if (spins++ < POLLS_PER_CLOCK_READ && maySpin()) {
                     Thread.onSpinWait();
+                } else {
+                    long nowNs = System.nanoTime();
+                    idleSinceNs = idleSinceNs == NOT_IDLE ? nowNs : idleSinceNs;
+                    boolean keepsSpinning = nowNs - idleSinceNs < SPIN_NS && maySpin();
+                    spins = keepsSpinning ? 0 : POLLS_PER_CLOCK_READ;
+                    if (!keepsSpinning) {
+                        rest(goal, nowNs, nowNs - idleSinceNs, remainingNs);
+                    }
                 }
             }
         } finally {
@@ -165,27 +177,32 @@ public final class Progress {
         }
     }
 
-    private void rest(Goal goal, long idleNs, long remainingNs) {
+    private boolean maySpin() {
+        return awakeWaiters == 1 && !core.isShared();
+    }
+
+    private void rest(Goal goal, long nowNs, long idleNs, long remainingNs) {
         if (idleNs < YIELD_NS && awakeWaiters == 1) {
             lock.unlock();
             Thread.yield();
             lock.lock();
+            core.onYielded(System.nanoTime() - nowNs);
             return;
         }
         goal.onStall();
         if (!goal.isReached()) {
-            nap(goal, Math.min(remainingNs, Math.max(MIN_NAP_NS, Math.min(MAX_NAP_NS, idleNs / NAP_DIVISOR))));
+            nap(goal, idleNs, remainingNs);
         }
     }
 
-    private void nap(Goal goal, long napNs) {
+    private void nap(Goal goal, long idleNs, long remainingNs) {
         sleepers.wakeThoseDone();
         sleepers.addCaller(goal);
         // The more sleepers, the longer each may sleep for the links to be polled just as often.
-        long sharedNapNs = napNs < MIN_NAP_NS ? napNs : napNs * sleepers.count();
+        long napNs = Math.max(MIN_NAP_NS, Math.min(MAX_NAP_NS, idleNs / NAP_DIVISOR)) * sleepers.count();
         awakeWaiters--;
         lock.unlock();
-        LockSupport.parkNanos(this, sharedNapNs);
+        LockSupport.parkNanos(this, Math.min(napNs, remainingNs));
         lock.lock();
         awakeWaiters++;
         sleepers.removeCaller();
