@@ -16,12 +16,8 @@ public abstract class MessageOperations<R> {
         this.communicator = communicator;
     }
 
-    /** Does with a request that is not yet started what this form of call does. */
-    abstract R submit(Request request);
-
-    final R submit(String call, Operation operation) {
-        return submit(new Request(communicator, call, operation));
-    }
+    /** Does with an operation that is not yet started what this form of call does. */
+    abstract R submit(String call, Operation operation);
 
     /** Like {@link PointToPoint#send}. */
     public final R send(Buffer<?> data, int destination, int tag) {

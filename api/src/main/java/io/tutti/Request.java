@@ -2,46 +2,186 @@ package io.tutti;
 
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Context;
+import io.tutti.internal.api.Reporter;
 import io.tutti.internal.runtime.progress.Operation;
 import io.tutti.internal.runtime.progress.Progress;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
-/** An operation that was started and may still be under way. It goes on even if the request is dropped. */
-public final class Request {
-    private final Communicator communicator;
-    private final String call;
-    private final Operation operation;
+/**
+ * An operation that was started and may still be under way. It goes on even if the request is dropped. Asking a request
+ * that has ended gives the same answer again.
+ *
+ * <p>Interrupting a thread that waits cancels what it waits for, if that is still possible, and the wait then throws.
+ */
+public class Request {
+    final Progress progress;
+    final Reporter reporter;
+    final String call;
+    final Operation operation;
+    private final Function<Operation, Status> status;
 
-    Request(Communicator communicator, String call, Operation operation) {
-        this.communicator = communicator;
+    /** Whether the program has been told of the end, so that the "any" and "some" forms pass over this request. */
+    boolean isCollected;
+
+    /** {@code status} is asked once the operation has succeeded, without the progress lock. */
+    Request(
+            Progress progress,
+            Reporter reporter,
+            String call,
+            Operation operation,
+            Function<Operation, Status> status) {
+        this.progress = progress;
+        this.reporter = reporter;
         this.call = call;
         this.operation = operation;
+        this.status = status;
     }
 
-    Request launch() {
-        communicator.context.start(operation);
+    Request(Communicator communicator, String call, Operation operation) {
+        this(communicator.context.progress(), communicator.context, call, operation, communicator.messages);
+    }
+
+    final Request launch() {
+        progress.enter();
+        try {
+            operation.start();
+        } finally {
+            progress.exit();
+        }
         return this;
     }
 
-    /** Waits for the operation to end, and throws if it failed. Only a receive's status says anything. */
-    public Status await() {
-        Progress progress = communicator.context.progress();
+    /** Waits for the operation to end, and throws if it failed. */
+    public final Status await() {
+        reach(Progress.FOREVER);
+        return collect();
+    }
+
+    /** Like {@link #await()}, but returns nothing when the time is up. The operation then goes on. */
+    public final Optional<Status> await(Duration timeout) {
+        return reach(Waits.nanos(timeout)) ? Optional.of(collect()) : Optional.empty();
+    }
+
+    /** Like {@link #await()} if the operation has ended, and else returns nothing. */
+    public final Optional<Status> test() {
+        return isDone() ? Optional.of(collect()) : Optional.empty();
+    }
+
+    /** Returns whether the operation has ended, well or not. The "any" and "some" forms will still report it. */
+    public final boolean isDone() {
+        return Waits.test(progress, operation);
+    }
+
+    /** Returns why the operation failed, if it has, without calling the error handler. */
+    public final Optional<MpiException> failure() {
+        return isDone() ? Optional.ofNullable(operation.failure()) : Optional.empty();
+    }
+
+    /**
+     * Asks the operation to end without effect, which only an unmatched message can. Wait for it as usual: its status
+     * says whether it was {@linkplain Status#isCancelled cancelled}.
+     */
+    public final void cancel() {
         progress.enter();
         try {
+            if (!operation.isReached()) {
+                operation.cancel();
+                progress.poll();
+            }
+        } finally {
+            progress.exit();
+        }
+    }
+
+    private boolean reach(long timeoutNs) {
+        progress.enter();
+        try {
+            if (progress.await(operation, timeoutNs) || !Thread.currentThread().isInterrupted()) {
+                return operation.isReached();
+            }
             progress.finish(operation);
         } finally {
             progress.exit();
         }
-        MpiException failure = operation.isCancelled() ? Context.interrupted() : operation.failure();
-        if (failure != null) {
-            throw communicator.context.report(call, failure);
+        if (operation.isCancelled()) {
+            throw reporter.report(call, Context.interrupted());
         }
-        return communicator.messages.statusOf(operation);
+        return true;
     }
 
-    /** Waits for all of the operations. */
-    public static void awaitAll(Request... requests) {
-        for (Request request : requests) {
-            request.await();
+    /** Throws if the operation, which has ended, failed. */
+    final void check() {
+        isCollected = true;
+        MpiException failure = operation.failure();
+        if (failure != null) {
+            throw reporter.report(call, failure);
         }
+    }
+
+    private Status collect() {
+        check();
+        if (operation.isCancelled()) {
+            return Status.CANCELLED;
+        }
+        return wasStarted() ? status.apply(operation) : Status.EMPTY;
+    }
+
+    boolean wasStarted() {
+        return true;
+    }
+
+    /**
+     * Waits for all of the operations; {@link #await()} then gives the status of each at once. If one fails, the rest
+     * are ended as an interrupt would end them, so no buffer is in use when this throws.
+     */
+    public static void awaitAll(Request... requests) {
+        new Waits(requests).all(Progress.FOREVER);
+    }
+
+    /** Like {@link #awaitAll(Request...)}, but returns false when the time is up. The operations then go on. */
+    public static boolean awaitAll(Duration timeout, Request... requests) {
+        return new Waits(requests).all(Waits.nanos(timeout));
+    }
+
+    /** Like {@link #awaitAll(Request...)}, but returns false instead of waiting. */
+    public static boolean testAll(Request... requests) {
+        return new Waits(requests).all(0);
+    }
+
+    /**
+     * Waits for one request whose end has not been reported yet, and returns its index, or throws if it failed. Returns
+     * nothing if none is left, so a loop can take each request in turn.
+     */
+    public static OptionalInt awaitAny(Request... requests) {
+        return IntStream.of(new Waits(requests).some(1, Progress.FOREVER)).findFirst();
+    }
+
+    /** Like {@link #awaitAny(Request...)}, but also returns nothing when the time is up. */
+    public static OptionalInt awaitAny(Duration timeout, Request... requests) {
+        return IntStream.of(new Waits(requests).some(1, Waits.nanos(timeout))).findFirst();
+    }
+
+    /** Like {@link #awaitAny(Request...)}, but returns nothing instead of waiting. */
+    public static OptionalInt testAny(Request... requests) {
+        return awaitAny(Duration.ZERO, requests);
+    }
+
+    /** Like {@link #awaitAny(Request...)}, but returns the indices of all that have ended. */
+    public static int[] awaitSome(Request... requests) {
+        return new Waits(requests).some(Integer.MAX_VALUE, Progress.FOREVER);
+    }
+
+    /** Like {@link #awaitSome(Request...)}, but returns no index when the time is up. */
+    public static int[] awaitSome(Duration timeout, Request... requests) {
+        return new Waits(requests).some(Integer.MAX_VALUE, Waits.nanos(timeout));
+    }
+
+    /** Like {@link #awaitSome(Request...)}, but returns no index instead of waiting. */
+    public static int[] testSome(Request... requests) {
+        return awaitSome(Duration.ZERO, requests);
     }
 }

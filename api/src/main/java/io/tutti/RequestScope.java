@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Starts operations and waits for them all when it is closed, so that none is forgotten.
+ * Starts operations and waits for them all when it is closed, so that none is forgotten. It is for one thread.
  *
  * <pre>{@code
  * try (RequestScope pending = world.requests()) {
@@ -12,8 +12,11 @@ import java.util.List;
  *     pending.send(edge, right, HALO);
  * }
  * }</pre>
+ *
+ * A close cannot tell that an exception is in flight, and waits then too. Where the block may throw, use {@link
+ * Communicator#withRequests}.
  */
-public final class RequestScope extends Operations<Request> implements AutoCloseable {
+public final class RequestScope extends NonBlocking implements AutoCloseable {
     private final List<Request> requests = new ArrayList<>();
 
     RequestScope(Communicator communicator) {
@@ -21,15 +24,25 @@ public final class RequestScope extends Operations<Request> implements AutoClose
     }
 
     @Override
-    Request submit(Request request) {
-        requests.add(request.launch());
+    <R extends Request> R launch(R request) {
+        requests.add(super.launch(request));
         return request;
     }
 
+    /** Ends the operations that were started so far as an interrupt would, and returns once no buffer is in use. */
+    public void cancel() {
+        new Waits(drain()).abandon();
+    }
+
+    /** Waits for the operations that were started so far, as {@link Request#awaitAll(Request...)} does. */
     @Override
     public void close() {
+        Request.awaitAll(drain());
+    }
+
+    private Request[] drain() {
         Request[] started = requests.toArray(Request[]::new);
         requests.clear();
-        Request.awaitAll(started);
+        return started;
     }
 }

@@ -1,6 +1,7 @@
 package io.tutti.internal.api;
 
 import io.tutti.buffer.Buffer;
+import io.tutti.buffer.ObjectPolicy;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.collectives.protocol.Protocol;
@@ -11,32 +12,53 @@ import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.progress.Operation;
 import io.tutti.internal.runtime.progress.Progress;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A communicator without its methods: a group of ranks, and an id that keeps their messages apart from all others.
- * Point-to-point messages travel under the id, and collectives under the next number.
- */
-public final class Context {
+/** A communicator without its methods: a group of ranks, and an id that keeps their messages apart from all others. */
+public final class Context implements Reporter {
     final Instance instance;
     final Progress progress;
     final Messaging messaging;
     final long id;
     final Members members;
-    private final int rank;
-    private final Protocol protocol;
 
-    Context(Instance instance, long id, Members members) {
+    /** Whom ranks in calls name: the remote group of an intercommunicator, and else the members. */
+    final Members addressees;
+
+    private final int rank;
+    private final @Nullable Members remote;
+    private final @Nullable Neighbors neighbors;
+    private final AtomicLong creations = new AtomicLong();
+    private volatile Reporter reporter;
+    private volatile ObjectPolicy objectPolicy = ObjectPolicy.DEFAULT;
+    private @Nullable Protocol protocol;
+
+    /** Not volatile, since every send reads it. A call that races with the close may go either way. */
+    private boolean isClosed;
+
+    Context(Instance instance, long id, Members members, @Nullable Members remote, @Nullable Neighbors neighbors) {
         this.instance = instance;
         this.id = id;
         this.members = members;
+        this.remote = remote;
+        this.neighbors = neighbors;
+        addressees = remote == null ? members : remote;
         progress = instance.rank.progress();
         messaging = instance.rank.messaging();
         rank = members.rankOf(instance.rank.number());
-        List<Integer> nodeOfPeer = instance.rank.placement().nodes();
-        protocol = instance.protocols.open(
-                id + 1,
-                members,
-                Layout.of(rank, members.peers().map(nodeOfPeer::get).toArray()));
+        reporter = instance.rank::report;
+    }
+
+    public Instance instance() {
+        return instance;
+    }
+
+    /** The same on all its ranks. It and the next three numbers belong to this context alone. */
+    public long id() {
+        return id;
     }
 
     public int rank() {
@@ -47,17 +69,130 @@ public final class Context {
         return members.size();
     }
 
+    /** The local group. */
+    public Members members() {
+        return members;
+    }
+
+    public Members addressees() {
+        return addressees;
+    }
+
+    public boolean isInter() {
+        return remote != null;
+    }
+
+    /** The size of the remote group; 0 in an intracommunicator. */
+    public int remoteSize() {
+        return remote == null ? 0 : remote.size();
+    }
+
+    /** Null without a topology. */
+    public @Nullable Neighbors neighbors() {
+        return neighbors;
+    }
+
     public Progress progress() {
         return progress;
     }
 
-    Protocol protocol() {
+    public ObjectPolicy objectPolicy() {
+        return objectPolicy;
+    }
+
+    public void setObjectPolicy(ObjectPolicy policy) {
+        objectPolicy = policy;
+    }
+
+    /** A new context with the same ranks and topology. All ranks call it in the same order; it sends nothing. */
+    public Context duplicate() {
+        return child(nextCreation(), members, remote, neighbors);
+    }
+
+    /** Counts a creation. Every rank does, also one that is left out of the new communicator. */
+    long nextCreation() {
+        checkOpen();
+        return ContextIds.derive(id, creations.incrementAndGet());
+    }
+
+    Context child(long creation, Members local, @Nullable Members others, @Nullable Neighbors edges) {
+        // The parts of one split get different ids.
+        int first = others == null ? local.peerAt(0) : Math.min(local.peerAt(0), others.peerAt(0));
+        Context child = new Context(instance, ContextIds.derive(creation, first), local, others, edges);
+        child.objectPolicy = objectPolicy;
+        return child;
+    }
+
+    /** Opens the collectives on first use, so that a communicator that has none costs next to nothing. */
+    synchronized Protocol protocol() {
+        checkOpen();
+        if (protocol == null) {
+            List<Integer> nodeOfPeer = instance.rank.placement().nodes();
+            Layout layout = Layout.of(rank, members.peers().map(nodeOfPeer::get).toArray())
+                    .withRemoteSize(remoteSize());
+            if (neighbors != null) {
+                layout = layout.withNeighbors(neighbors.sources(), neighbors.destinations(), neighbors.cartesian());
+            }
+            Members all = remote == null ? members : join(members, remote);
+            protocol = instance.protocols.open(id + ContextIds.COLLECTIVE, all, layout);
+        }
         return protocol;
     }
 
-    /** Turns a failure into what the user's call throws. Call it without the progress lock. */
+    static Members join(Members first, Members second) {
+        return new Members(IntStream.concat(first.peers(), second.peers()).toArray());
+    }
+
+    public boolean isClosed() {
+        return isClosed;
+    }
+
+    public void checkOpen() {
+        if (isClosed) {
+            throw new MpiException(ErrorClass.COMM, "the communicator is closed");
+        }
+    }
+
+    /** Drops the messages that nothing has asked for. Operations under way go on. It waits for no other rank. */
+    public void close() {
+        Protocol opened;
+        synchronized (this) {
+            isClosed = true;
+            opened = protocol;
+        }
+        progress.enter();
+        try {
+            messaging.retireContext(id);
+            messaging.retireContext(id + ContextIds.PARTITIONED);
+            messaging.retireContext(id + ContextIds.INTERNAL);
+            if (opened == null) {
+                messaging.retireContext(id + ContextIds.COLLECTIVE);
+            } else {
+                opened.close();
+            }
+        } finally {
+            progress.exit();
+        }
+    }
+
+    /** Sends the failures of this context through the error handler of its owner. */
+    public void reportTo(Reporter owner) {
+        reporter = owner;
+    }
+
+    @Override
     public MpiException report(String call, MpiException failure) {
-        return instance.rank.report(call, failure);
+        return reporter.report(call, failure);
+    }
+
+    /** Runs the body of a user's call that is off the hot path, if the context is open, and reports its failure. */
+    public <T extends @Nullable Object> T call(String name, Supplier<T> body) {
+        try {
+            checkOpen();
+            return body.get();
+        } catch (MpiException e) {
+            throw report(name, e);
+        }
     }
 
     /** Starts an operation, and leaves it running. */
@@ -94,13 +229,9 @@ public final class Context {
         return new MpiException(ErrorClass.OTHER, "the thread was interrupted", new InterruptedException());
     }
 
-    /** Checks a rank that the user gave as the {@code role} of a call. */
+    /** Checks a rank of the addressees that the user gave as the {@code role} of a call. */
     int checkRank(int candidate, String role, ErrorClass errorClass) {
-        if (candidate < 0 || candidate >= size()) {
-            throw new MpiException(
-                    errorClass, "the %s is %d, but the ranks are 0 to %d".formatted(role, candidate, size() - 1));
-        }
-        return candidate;
+        return Arguments.rank(candidate, addressees.size(), role, errorClass);
     }
 
     static Region<?> writable(Buffer<?> buffer) {

@@ -2,6 +2,7 @@ package io.tutti.internal.api;
 
 import io.tutti.internal.collectives.protocol.Protocols;
 import io.tutti.internal.collectives.selection.Rules;
+import io.tutti.internal.data.ObjectCodec;
 import io.tutti.internal.runtime.Rank;
 import io.tutti.internal.runtime.bootstrap.Bootstrap;
 import io.tutti.internal.runtime.messaging.Members;
@@ -13,17 +14,21 @@ import java.util.Deque;
 
 /** What all communicators of one rank share. */
 public final class Instance {
-    private static final long WORLD_CONTEXT = 0;
-
     final Rank rank;
     final Protocols protocols;
     final Statuses statuses = new Statuses();
     final Deque<Send> spareSends = new ArrayDeque<>();
     final Deque<Receive> spareReceives = new ArrayDeque<>();
+    private final ObjectCodec codec = new ObjectCodec();
+    private final Context world;
+    private final Context self;
 
     public Instance(Bootstrap bootstrap, Settings settings) {
         rank = Rank.join(bootstrap, settings);
         protocols = new Protocols(rank, Rules.builtIn());
+        world = new Context(
+                this, ContextIds.WORLD, Members.firstPeers(rank.placement().size()), null, null);
+        self = world.child(world.nextCreation(), new Members(rank.number()), null, null);
     }
 
     public Rank rank() {
@@ -31,7 +36,18 @@ public final class Instance {
     }
 
     public Context world() {
-        return new Context(
-                this, WORLD_CONTEXT, Members.firstPeers(rank.placement().size()));
+        return world;
+    }
+
+    public Context self() {
+        return self;
+    }
+
+    public boolean isPredefined(Context context) {
+        return context == world || context == self;
+    }
+
+    public ObjectCodec codec() {
+        return codec;
     }
 }

@@ -4,7 +4,6 @@ import io.tutti.PointToPoint;
 import io.tutti.Status;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
-import io.tutti.error.MpiException;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.runtime.messaging.BufferedSends;
 import io.tutti.internal.runtime.messaging.Envelope;
@@ -13,10 +12,10 @@ import io.tutti.internal.runtime.messaging.Send;
 import io.tutti.internal.runtime.messaging.Transfer;
 import io.tutti.internal.runtime.progress.Operation;
 import java.util.Deque;
+import java.util.function.Function;
 
 /** Checks the arguments of point-to-point calls and turns them into transfers. */
-public final class Messages {
-    private static final Status NO_MESSAGE = new Status(PointToPoint.PROC_NULL, PointToPoint.ANY_TAG, 0);
+public final class Messages implements Function<Operation, Status> {
     private static final int MAX_SPARES = 64;
 
     private final Context context;
@@ -28,8 +27,9 @@ public final class Messages {
     }
 
     public void send(Buffer<?> data, int destination, int tag) {
+        context.checkOpen();
         Region<?> region = Region.of(data);
-        checkTag(tag);
+        Arguments.tag(tag);
         if (destination == PointToPoint.PROC_NULL) {
             return;
         }
@@ -58,10 +58,11 @@ public final class Messages {
     }
 
     public Status receive(Buffer<?> into, int source, int tag) {
+        context.checkOpen();
         Region<?> region = Context.writable(into);
         int pattern = tagPattern(tag);
         if (source == PointToPoint.PROC_NULL) {
-            return NO_MESSAGE;
+            return Status.EMPTY;
         }
         int peer = peerPattern(source);
         context.progress.enter();
@@ -69,10 +70,10 @@ public final class Messages {
             Receive receive =
                     instance.spareReceives.isEmpty() ? new Receive(context.messaging) : instance.spareReceives.pop();
             receive.from(context.id, peer, pattern, region)
-                    .among(context.members)
+                    .among(context.addressees)
                     .start();
             context.finish(receive);
-            Status status = statusOf(receive);
+            Status status = apply(receive);
             keep(receive, instance.spareReceives);
             return status;
         } finally {
@@ -89,8 +90,9 @@ public final class Messages {
 
     /** A send that is not yet started. */
     public Operation newSend(Buffer<?> data, int destination, int tag) {
+        context.checkOpen();
         Region<?> region = Region.of(data);
-        checkTag(tag);
+        Arguments.tag(tag);
         return destination == PointToPoint.PROC_NULL
                 ? new Nothing()
                 : new Send(context.messaging).to(context.id, peerOf(destination, "destination"), tag, region, false);
@@ -98,24 +100,26 @@ public final class Messages {
 
     /** A receive that is not yet started. */
     public Operation newReceive(Buffer<?> into, int source, int tag) {
+        context.checkOpen();
         Region<?> region = Context.writable(into);
         int pattern = tagPattern(tag);
         return source == PointToPoint.PROC_NULL
                 ? new Nothing()
                 : new Receive(context.messaging)
                         .from(context.id, peerPattern(source), pattern, region)
-                        .among(context.members);
+                        .among(context.addressees);
     }
 
     /** The status of an operation that has ended. */
-    public Status statusOf(Operation operation) {
+    @Override
+    public Status apply(Operation operation) {
         return operation instanceof Receive receive && !receive.isCancelled()
-                ? instance.statuses.of(context.members.rankOf(receive.peer()), receive.tag(), receive.length())
-                : NO_MESSAGE;
+                ? instance.statuses.of(context.addressees.rankOf(receive.peer()), receive.tag(), receive.length())
+                : Status.EMPTY;
     }
 
     private int peerOf(int rank, String role) {
-        return context.members.peerAt(context.checkRank(rank, role, ErrorClass.RANK));
+        return context.addressees.peerAt(context.checkRank(rank, role, ErrorClass.RANK));
     }
 
     private int peerPattern(int source) {
@@ -123,14 +127,12 @@ public final class Messages {
     }
 
     private static int tagPattern(int tag) {
-        return tag == PointToPoint.ANY_TAG ? Envelope.ANY : checkTag(tag);
+        return tag == PointToPoint.ANY_TAG ? Envelope.ANY : Arguments.tag(tag);
     }
 
-    private static int checkTag(int tag) {
-        if (tag < 0) {
-            throw new MpiException(ErrorClass.TAG, "the tag is " + tag + ", but tags are not negative");
-        }
-        return tag;
+    /** An operation that ends as it starts. */
+    public static Operation nothing() {
+        return new Nothing();
     }
 
     /** An exchange with the null process. */

@@ -13,7 +13,7 @@ final class Statuses {
         int slot = (source * 31 + tag * 7 + Long.hashCode(bytes * 0x9E3779B97F4A7C15L)) & (SLOTS - 1);
         Status status = recent[slot];
         if (status == null || status.source() != source || status.tag() != tag || status.bytes() != bytes) {
-            status = new Status(source, tag, bytes);
+            status = Status.of(source, tag, bytes);
             recent[slot] = status;
         }
         return status;

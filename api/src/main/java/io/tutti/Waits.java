@@ -1,0 +1,200 @@
+package io.tutti;
+
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.internal.api.Arguments;
+import io.tutti.internal.api.Context;
+import io.tutti.internal.runtime.progress.Goal;
+import io.tutti.internal.runtime.progress.Progress;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One wait for several requests. As a goal, it is reached when all have ended or one is seen to have failed. */
+final class Waits implements Goal {
+    private final Request[] requests;
+
+    /** All before this one have ended well, so a wait costs one look at each however long it polls. */
+    private int next;
+
+    private @Nullable Request failed;
+
+    Waits(Request[] requests) {
+        this.requests = Arguments.present(requests, "array of requests", ErrorClass.REQUEST);
+        for (Request request : requests) {
+            if (Arguments.present(request, "request", ErrorClass.REQUEST).progress != requests[0].progress) {
+                throw new MpiException(ErrorClass.REQUEST, "the requests belong to more than one Mpi");
+            }
+        }
+    }
+
+    static long nanos(Duration timeout) {
+        return Math.max(0, TimeUnit.NANOSECONDS.convert(Arguments.present(timeout, "timeout")));
+    }
+
+    /** Does what can be done without waiting, and returns whether the goal is reached. */
+    static boolean test(Progress progress, Goal goal) {
+        progress.enter();
+        try {
+            return reach(progress, goal, 0);
+        } finally {
+            progress.exit();
+        }
+    }
+
+    private static boolean reach(Progress progress, Goal goal, long timeoutNs) {
+        if (timeoutNs > 0) {
+            return progress.await(goal, timeoutNs);
+        }
+        progress.poll();
+        return goal.isReached();
+    }
+
+    @Override
+    public boolean isReached() {
+        for (; failed == null && next < requests.length && requests[next].operation.isReached(); next++) {
+            noteFailure(requests[next]);
+        }
+        return failed != null || next == requests.length;
+    }
+
+    @Override
+    public void onStall() {
+        if (!isReached()) {
+            requests[next].operation.onStall();
+            seekFailure();
+        }
+    }
+
+    private void seekFailure() {
+        for (int i = next; failed == null && i < requests.length; i++) {
+            noteFailure(requests[i]);
+        }
+    }
+
+    private void noteFailure(Request request) {
+        if (request.operation.failure() != null) {
+            failed = request;
+        }
+    }
+
+    /** Returns false if the time ran out. */
+    boolean all(long timeoutNs) {
+        if (requests.length == 0) {
+            return true;
+        }
+        Progress progress = requests[0].progress;
+        Request interrupted = null;
+        progress.enter();
+        try {
+            if (!reach(progress, this, timeoutNs)) {
+                seekFailure();
+                if (failed == null && (timeoutNs == 0 || !Thread.currentThread().isInterrupted())) {
+                    return false;
+                }
+            }
+            if (failed != null || next < requests.length) {
+                interrupted = stopAll(progress);
+                seekFailure();
+            }
+        } finally {
+            progress.exit();
+        }
+        for (Request request : requests) {
+            request.isCollected = true;
+        }
+        if (failed != null) {
+            failed.check();
+        } else if (interrupted != null) {
+            throw interrupted.reporter.report(interrupted.call, Context.interrupted());
+        }
+        return true;
+    }
+
+    /** Ends all operations as soon as they safely can, whatever becomes of them. */
+    void abandon() {
+        if (requests.length > 0) {
+            requests[0].progress.enter();
+            try {
+                stopAll(requests[0].progress);
+            } finally {
+                requests[0].progress.exit();
+            }
+        }
+    }
+
+    /** Returns one of the requests that this cancelled, if any. */
+    private @Nullable Request stopAll(Progress progress) {
+        List<Request> active = Stream.of(requests)
+                .filter(request -> !request.operation.isReached())
+                .toList();
+        for (Request request : active) {
+            // The end of one collective ends the others.
+            if (!request.operation.isReached()) {
+                request.operation.interrupt();
+            }
+        }
+        active.forEach(request -> progress.awaitUninterruptibly(request.operation, Progress.FOREVER));
+        return active.stream()
+                .filter(request -> request.operation.isCancelled())
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Returns the indices of at most {@code limit} requests that have ended and were not yet collected. */
+    int[] some(int limit, long timeoutNs) {
+        int[] open = IntStream.range(0, requests.length)
+                .filter(i -> !requests[i].isCollected)
+                .toArray();
+        if (open.length == 0) {
+            return open;
+        }
+        Progress progress = requests[0].progress;
+        int[] ended;
+        progress.enter();
+        try {
+            if (!reach(progress, anyOf(open), timeoutNs)
+                    && timeoutNs > 0
+                    && Thread.currentThread().isInterrupted()) {
+                stopAll(progress);
+                ended = null;
+            } else {
+                ended = IntStream.of(open)
+                        .filter(i -> requests[i].operation.isReached())
+                        .limit(limit)
+                        .toArray();
+            }
+        } finally {
+            progress.exit();
+        }
+        if (ended == null) {
+            throw requests[open[0]].reporter.report(requests[open[0]].call, Context.interrupted());
+        }
+        // A failure goes first, so that its exception takes no other request's end with it.
+        IntStream.of(ended).filter(i -> requests[i].operation.failure() != null).forEach(i -> requests[i].check());
+        IntStream.of(ended).forEach(i -> requests[i].check());
+        return ended;
+    }
+
+    private Goal anyOf(int[] indices) {
+        return new Goal() {
+            @Override
+            public boolean isReached() {
+                for (int index : indices) {
+                    if (requests[index].operation.isReached()) {
+                        return true;
+                    }
+                }
+                return false;
+            }
+
+            @Override
+            public void onStall() {
+                requests[indices[0]].operation.onStall();
+            }
+        };
+    }
+}

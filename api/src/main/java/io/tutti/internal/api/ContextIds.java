@@ -1,0 +1,36 @@
+package io.tutti.internal.api;
+
+import java.util.stream.IntStream;
+
+/**
+ * Context ids are hashes of how a communicator came about, so its ranks agree on one without a message, and none is
+ * used twice. Among a million live communicators of one rank, two collide with a chance of one in ten million.
+ */
+final class ContextIds {
+    static final long WORLD = 0;
+
+    // The two low bits of an id tell a communicator's kinds of traffic apart. Plain messages have 0.
+    static final int COLLECTIVE = 1;
+    static final int PARTITIONED = 2;
+    static final int INTERNAL = 3;
+
+    private static final long KIND_BITS = 3;
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
+    private ContextIds() {}
+
+    static long derive(long parent, long distinction) {
+        return mix(mix(parent + GOLDEN_RATIO) + distinction) & ~KIND_BITS;
+    }
+
+    static long derive(long parent, IntStream distinctions) {
+        return distinctions.asLongStream().reduce(parent, ContextIds::derive);
+    }
+
+    /** The finalizer of SplitMix64: a bijection in which each bit of the input reaches all bits of the output. */
+    private static long mix(long value) {
+        long mixed = (value ^ (value >>> 30)) * 0xBF58476D1CE4E5B9L;
+        mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
+        return mixed ^ (mixed >>> 31);
+    }
+}
