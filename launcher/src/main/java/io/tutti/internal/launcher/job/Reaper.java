@@ -16,32 +16,43 @@ import java.util.stream.Stream;
  * kills every rank with its descendants and removes the job's directory.
  */
 final class Reaper implements AutoCloseable {
-    /** A process group for each rank holds its orphans too, and keeps Ctrl-C for the launcher. Only Linux has it. */
+    /** Keeps the reaper alive when the launcher's whole process group is killed. Only Linux has it. */
     private static final List<String> NEW_SESSION = Stream.of("/usr/bin/setsid", "/bin/setsid")
             .filter(file -> Files.isExecutable(Path.of(file)))
             .limit(1)
             .toList();
 
-    private final Path pids;
+    private final Path jobDirectory;
     private final Process shell;
 
     Reaper(Path jobDirectory) throws IOException {
-        pids = Files.createDirectory(jobDirectory.resolve("pids"));
+        this.jobDirectory = jobDirectory;
+        Files.createDirectory(jobDirectory.resolve("pids"));
         try (InputStream file = Objects.requireNonNull(Reaper.class.getResourceAsStream("reaper.sh"))) {
             String script = new String(file.readAllBytes(), StandardCharsets.UTF_8);
-            shell = new ProcessBuilder(detached(script, "tutti-reaper", List.of(jobDirectory.toString())))
+            List<String> command = new ArrayList<>(NEW_SESSION);
+            command.addAll(List.of("/bin/sh", "-c", script, "tutti-reaper", jobDirectory.toString()));
+            shell = new ProcessBuilder(command)
                     .redirectOutput(Redirect.DISCARD)
                     .redirectError(Redirect.DISCARD)
                     .start();
         }
     }
 
-    /** Wraps a command so that its process registers itself first: at no moment could it run unknown. */
+    /**
+     * Wraps a command so that its process registers itself first: at no moment could it run unknown. It leaves Ctrl-C to
+     * the launcher, and hands down a variable by which its orphans are found.
+     *
+     * <p>Ranks must stay in one session. Linux schedules each session as a group, and a rank that yields would never
+     * give its core to a rank in another.
+     */
     List<String> watched(List<String> command) {
-        return detached(": >\"$0/$$\" && exec \"$@\"", pids.toString(), command);
+        String script = "trap '' INT; export TUTTI_JOB=\"$0\"; : >\"$0/pids/$$\" && exec \"$@\"";
+        return Stream.concat(Stream.of("/bin/sh", "-c", script, jobDirectory.toString()), command.stream())
+                .toList();
     }
 
-    /** Ends what an exited rank left running, and forgets its process id, which may now be reused. */
+    /** Forgets the process id of a rank that has exited, which may now be reused. */
     void release(long pid) {
         try {
             shell.getOutputStream().write((pid + "\n").getBytes(StandardCharsets.US_ASCII));
@@ -49,13 +60,6 @@ final class Reaper implements AutoCloseable {
         } catch (IOException killed) {
             // The job can do without: the launcher ends the ranks and removes the directory as well.
         }
-    }
-
-    private static List<String> detached(String script, String name, List<String> arguments) {
-        List<String> command = new ArrayList<>(NEW_SESSION);
-        command.addAll(List.of("/bin/sh", "-c", script, name));
-        command.addAll(arguments);
-        return command;
     }
 
     @Override

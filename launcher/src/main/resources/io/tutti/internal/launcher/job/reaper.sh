@@ -2,22 +2,21 @@
 trap '' HUP INT QUIT TERM
 job=$1
 
-# Each line names a rank that has exited. What it left running goes with it.
+# Each line names a rank that has exited.
 while read -r pid; do
-  kill -s KILL -- "-$pid"
   rm -f "$job/pids/$pid"
 done
 
 # The launcher is done or dead. After the move, a rank that is only now starting cannot register, and gives up.
-mv "$job/pids" "$job/doomed" && cd "$job/doomed" && set -- [0-9]* && [ -e "$1" ] && {
-  # Descendants that have left their rank's process group are found through their parents.
-  descendants=$(ps -A -o pid= -o ppid= | awk -v ranks="$*" '
-    function visit(pid, child) { for (child in parent) if (parent[child] == pid) { print child; visit(child) } }
-    { parent[$1] = $2 }
-    END { for (i = split(ranks, pids); i > 0; i--) visit(pids[i]) }')
-  for pid in "$@" $descendants; do
-    kill -s KILL -- "-$pid" "$pid"
-  done
-}
+mv "$job/pids" "$job/doomed" && cd "$job/doomed" && set -- [0-9]* && [ -e "$1" ] || set --
+
+# Descendants are found through their parents, and orphans by the variable that they have inherited.
+descendants=$([ $# = 0 ] || ps -A -o pid= -o ppid= | awk -v ranks="$*" '
+  function visit(pid, child) { for (child in parent) if (parent[child] == pid) { print child; visit(child) } }
+  { parent[$1] = $2 }
+  END { for (i = split(ranks, pids); i > 0; i--) visit(pids[i]) }')
+orphans=$(grep -lsxzF "TUTTI_JOB=$job" /proc/[0-9]*/environ | cut -d / -f 3)
+kill -s KILL "$@" $descendants $orphans
+
 cd /
 rm -rf "$job" || { sleep 1; rm -rf "$job"; }
