@@ -1,16 +1,47 @@
 package io.tutti;
 
 import io.tutti.internal.api.Context;
+import io.tutti.internal.api.Creation;
+import io.tutti.internal.api.Topologies;
 
-/** A communicator whose ranks form a grid. */
+/** A communicator whose ranks form a {@link Grid}. A rank's neighbors are the lower and upper one of each dimension. */
 public final class CartesianCommunicator extends Communicator {
+    private final Grid grid;
 
-    CartesianCommunicator(Context context) {
+    CartesianCommunicator(Context context, Grid grid) {
         super(context);
+        this.grid = grid;
+    }
+
+    /** Returns the grid, which converts between any rank and its coordinates. */
+    public Grid grid() {
+        open("grid");
+        return grid;
+    }
+
+    /** Returns where this rank is. */
+    public int[] coordinates() {
+        return grid.coordinatesOf(open("coordinates").rank());
+    }
+
+    /** Returns whom this rank receives from and sends to, when all pass data {@code distance} steps up a dimension. */
+    public Grid.Shift shift(int dimension, int distance) {
+        return context.call("shift", () -> grid.shift(context.rank(), dimension, distance));
+    }
+
+    /** Cuts the grid into slices that keep these dimensions, and returns this rank's. Collective; it sends nothing. */
+    public CartesianCommunicator sub(int... dimensions) {
+        return context.call("sub", () -> {
+            Grid part = grid.keep(dimensions);
+            Group slice = group().include(grid.slice(context.rank(), dimensions));
+            Context child = Creation.subset(context, slice.members, Topologies.ofGrid(part, slice.rank()))
+                    .orElseThrow();
+            return adopt(new CartesianCommunicator(child, part));
+        });
     }
 
     @Override
     public CartesianCommunicator duplicate() {
-        return duplicateAs(CartesianCommunicator::new);
+        return duplicateAs(duplicate -> new CartesianCommunicator(duplicate, grid));
     }
 }

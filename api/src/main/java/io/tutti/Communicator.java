@@ -6,9 +6,16 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Context;
+import io.tutti.internal.api.Creation;
 import io.tutti.internal.api.Errors;
+import io.tutti.internal.api.Topologies;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A group of ranks that talk to each other. Its own methods block; {@link #nonBlocking}, {@link #requests} and {@link
@@ -84,6 +91,127 @@ public sealed class Communicator extends Collectives implements AutoCloseable
         C duplicate = adopt(kind.apply(context.call("duplicate", context::duplicate)));
         attributes.copyTo(duplicate.attributes());
         return duplicate;
+    }
+
+    /**
+     * Divides the ranks by color, and returns this rank's part, ordered by key and then by old rank. The parts of an
+     * intercommunicator are intercommunicators, and each color must be on both its sides.
+     *
+     * @param color any number from 0 up
+     */
+    public final Communicator split(int color, int key) {
+        return split(OptionalInt.of(color), key)
+                .orElseThrow(() -> context.report(
+                        "split",
+                        new MpiException(ErrorClass.ARG, "no rank of the remote group has the color " + color)));
+    }
+
+    /** Like {@link #split(int, int)}, but a rank with no color, or with one that the other side lacks, stays out. */
+    public final Optional<Communicator> split(OptionalInt color, int key) {
+        return context.call("split", () -> {
+            if (Arguments.present(color, "color").orElse(0) < 0) {
+                throw new MpiException(
+                        ErrorClass.ARG, "the color is " + color.getAsInt() + ", but colors are not negative");
+            }
+            return Creation.split(context, color.orElse(Creation.NO_COLOR), key).map(this::wrap);
+        });
+    }
+
+    /** Divides the ranks into those that can share memory, as {@link #split(int, int)} does. */
+    public final Communicator splitByNode(int key) {
+        return split(Creation.node(context), key);
+    }
+
+    /**
+     * Returns a communicator of a subgroup to its members, and nothing to the other ranks. All ranks call it; they may
+     * name different groups if those are disjoint. In an intercommunicator each side names a subgroup of its own.
+     */
+    public final Optional<Communicator> create(Group group) {
+        return context.call(
+                "create",
+                () -> Creation.subset(context, Group.membersOf(context.instance(), group), null)
+                        .map(this::wrap));
+    }
+
+    /**
+     * Returns a communicator of a subgroup. Only its members call this.
+     *
+     * @param tag keeps apart the calls that threads make at once for the same group
+     */
+    public final Communicator createAmong(Group group, String tag) {
+        return context.call(
+                "createAmong", () -> wrap(Creation.ofGroup(context, Group.membersOf(context.instance(), group), tag)));
+    }
+
+    /**
+     * Joins this communicator to a disjoint one, whose ranks make the same call. The last three arguments matter only
+     * on the rank {@code leader}.
+     *
+     * @param bridge a communicator that both leaders are in
+     * @param remoteLeader the other leader's rank in the bridge
+     * @param tag keeps apart the calls that cross one bridge at once; it does not disturb messages
+     */
+    public final Intercommunicator intercommunicator(
+            int leader, @Nullable Communicator bridge, int remoteLeader, int tag) {
+        return context.call(
+                "intercommunicator",
+                () -> adopt(new Intercommunicator(
+                        Creation.connect(context, leader, bridge == null ? null : bridge.context, remoteLeader, tag))));
+    }
+
+    /** Lays the first ranks out as a grid, in their order. Those that it has no room for get nothing. */
+    public final Optional<CartesianCommunicator> cartesian(Grid grid) {
+        return context.call(
+                "cartesian",
+                () -> Topologies.ofFirst(
+                                context,
+                                Arguments.present(grid, "grid", ErrorClass.DIMS).size(),
+                                rank -> Topologies.ofGrid(grid, rank))
+                        .map(child -> adopt(new CartesianCommunicator(child, grid))));
+    }
+
+    /**
+     * Lays the first ranks out as a graph that all ranks give whole. Those that it has no room for get nothing.
+     *
+     * @param neighbors the neighbors of each rank. For neighborhood collectives, each edge must have its reverse.
+     */
+    public final Optional<GraphCommunicator> graph(int[][] neighbors) {
+        return context.call(
+                "graph", () -> GraphCommunicator.whole(context, neighbors).map(this::adopt));
+    }
+
+    /** Lays the ranks out as a graph of which each gives its own edges. No message is sent. */
+    public final GraphCommunicator distributedGraph(List<Edge> incoming, List<Edge> outgoing) {
+        return context.call("distributedGraph", () -> adopt(GraphCommunicator.adjacent(context, incoming, outgoing)));
+    }
+
+    /** Lays the ranks out as the graph of all the edges that any of them gives. */
+    public final GraphCommunicator distributedGraph(List<Edge> edges) {
+        return context.call("distributedGraph", () -> adopt(GraphCommunicator.distributed(context, edges)));
+    }
+
+    /** Returns how alike this communicator and another are. For intercommunicators, both sides count. */
+    public final Similarity compare(Communicator other) {
+        return context.call("compare", () -> {
+            Context theirs = Arguments.present(other, "communicator", ErrorClass.COMM).context;
+            theirs.checkOpen();
+            if (theirs == context) {
+                return Similarity.IDENTICAL;
+            }
+            // An intracommunicator addresses its own members, so it is unequal to any intercommunicator.
+            return Collections.max(List.of(
+                    Similarity.CONGRUENT,
+                    group().compare(other.group()),
+                    addressees().compare(other.addressees())));
+        });
+    }
+
+    final Group addressees() {
+        return new Group(context.instance(), context.addressees());
+    }
+
+    final Communicator wrap(Context child) {
+        return adopt(child.isInter() ? new Intercommunicator(child) : new Communicator(child));
     }
 
     final <C extends Communicator> C adopt(C child) {

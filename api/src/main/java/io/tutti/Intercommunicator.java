@@ -1,6 +1,7 @@
 package io.tutti;
 
 import io.tutti.internal.api.Context;
+import io.tutti.internal.api.Creation;
 
 /** Two disjoint groups that talk to each other. The sources, destinations and roots of calls are remote ranks. */
 public final class Intercommunicator extends Communicator {
@@ -16,11 +17,17 @@ public final class Intercommunicator extends Communicator {
 
     /** Returns the other group. */
     public Group remoteGroup() {
-        return new Group(context.instance(), open("remoteGroup").addressees());
+        open("remoteGroup");
+        return addressees();
     }
 
     @Override
     public Intercommunicator duplicate() {
         return duplicateAs(Intercommunicator::new);
+    }
+
+    /** Returns a communicator of both groups. All of a group pass one value; a group that says false goes first. */
+    public Communicator merge(boolean high) {
+        return context.call("merge", () -> wrap(Creation.merge(context, high)));
     }
 }

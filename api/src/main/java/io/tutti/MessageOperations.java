@@ -2,7 +2,9 @@ package io.tutti;
 
 import io.tutti.buffer.Buffer;
 import io.tutti.error.MpiException;
+import io.tutti.internal.api.Messages;
 import io.tutti.internal.runtime.progress.Operation;
+import java.util.function.Function;
 
 /**
  * The point-to-point calls of {@link Operations}.
@@ -19,10 +21,15 @@ public abstract class MessageOperations<R> {
     /** Does with an operation that is not yet started what this form of call does. */
     abstract R submit(String call, Operation operation);
 
-    /** Like {@link PointToPoint#send}. */
+    /** Like {@link PointToPoint#send(Buffer, int, int)}. */
     public final R send(Buffer<?> data, int destination, int tag) {
+        return send(data, destination, tag, SendMode.STANDARD);
+    }
+
+    /** Like {@link PointToPoint#send(Buffer, int, int, SendMode)}. */
+    public final R send(Buffer<?> data, int destination, int tag, SendMode mode) {
         try {
-            return submit("send", communicator.messages.newSend(data, destination, tag));
+            return submit("send", communicator.messages.newSend(data, destination, tag, mode));
         } catch (MpiException e) {
             throw communicator.context.report("send", e);
         }
@@ -35,5 +42,23 @@ public abstract class MessageOperations<R> {
         } catch (MpiException e) {
             throw communicator.context.report("receive", e);
         }
+    }
+
+    /** Like {@link PointToPoint#sendReceive}. It cannot be cancelled. */
+    public final R sendReceive(
+            Buffer<?> data, int destination, int sendTag, Buffer<?> into, int source, int receiveTag) {
+        return describe(
+                "sendReceive", messages -> messages.newExchange(data, destination, sendTag, into, source, receiveTag));
+    }
+
+    /** Like {@link PointToPoint#sendReceiveReplace}. It cannot be cancelled. */
+    public final R sendReceiveReplace(Buffer<?> data, int destination, int sendTag, int source, int receiveTag) {
+        return describe(
+                "sendReceiveReplace",
+                messages -> messages.newReplacement(data, destination, sendTag, source, receiveTag));
+    }
+
+    final R describe(String call, Function<Messages, Operation> description) {
+        return communicator.context.call(call, () -> submit(call, description.apply(communicator.messages)));
     }
 }

@@ -2,11 +2,17 @@ package io.tutti;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import io.tutti.internal.api.Arguments;
+import io.tutti.internal.api.Context;
 import io.tutti.internal.api.Instance;
 import io.tutti.internal.runtime.bootstrap.Bootstrap;
 import io.tutti.internal.runtime.bootstrap.LocalJob;
 import io.tutti.internal.runtime.control.LauncherBootstrap;
+import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.runtime.settings.Settings;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * This process's membership in a job.
@@ -21,12 +27,26 @@ import io.tutti.internal.runtime.settings.Settings;
  * Any number of threads may use it at once.
  */
 public final class Mpi implements AutoCloseable {
+    /** The version of the MPI standard whose model Tutti follows. */
+    public static final String STANDARD_VERSION = "4.0";
+
+    private static final double SECONDS_PER_NANO = 1e-9;
+
+    private final Thread mainThread = Thread.currentThread();
+    private final long startNs = System.nanoTime();
+    private final AtomicBoolean isClosing = new AtomicBoolean();
+    private volatile boolean isClosed;
     private final Instance instance;
     private final Communicator world;
+    private final Communicator self;
 
     Mpi(Bootstrap bootstrap, Settings settings) {
         instance = new Instance(bootstrap, settings);
         world = new Communicator(instance.world());
+        world.setName("world");
+        PredefinedAttributes.setOn(world);
+        self = new Communicator(instance.self());
+        self.setName("self");
     }
 
     /** Joins the job that launched this process, and returns once all its ranks have. With none, it is a job of one. */
@@ -37,6 +57,72 @@ public final class Mpi implements AutoCloseable {
     /** Returns the communicator of all ranks of the job. */
     public Communicator world() {
         return world;
+    }
+
+    /** Returns the communicator of this rank alone. Its attributes are the first thing that {@link #close} deletes. */
+    public Communicator self() {
+        return self;
+    }
+
+    /** Opens a session. */
+    public Session session() {
+        return session(Info.EMPTY);
+    }
+
+    /** Opens a session with hints. */
+    public Session session(Info hints) {
+        return self.context.call("session", () -> new Session(instance, hints));
+    }
+
+    /**
+     * Returns a request for work of the program's own, so that it can be awaited together with messages. It ends as
+     * the future does, and cancelling either cancels the other. The future's value is its status.
+     */
+    public Request request(CompletableFuture<Status> work) {
+        return self.context.call("request", () -> Generalized.request(self, Arguments.present(work, "future")));
+    }
+
+    /** Waits until the copies of all buffered sends have left this rank. */
+    public void flushBufferedSends() {
+        Progress progress = instance.rank().progress();
+        if (!Waits.locked(progress, () -> progress.await(instance.rank().bufferedSends(), Progress.FOREVER))) {
+            throw self.context.report("flushBufferedSends", Context.interrupted());
+        }
+    }
+
+    /** Returns {@link ThreadLevel#MULTIPLE}. */
+    public ThreadLevel threadLevel() {
+        return ThreadLevel.MULTIPLE;
+    }
+
+    /** Returns whether the calling thread is the one that joined the job. */
+    public boolean isMainThread() {
+        return Thread.currentThread().equals(mainThread);
+    }
+
+    /** Returns the name of this rank's machine. */
+    public String processorName() {
+        return instance.rank().placement().host();
+    }
+
+    /** Returns the seconds since this rank began to join the job. It never goes back. */
+    public double time() {
+        return (System.nanoTime() - startNs) * SECONDS_PER_NANO;
+    }
+
+    /** Returns the unit in which {@link #time} counts, in seconds. */
+    public double tick() {
+        return SECONDS_PER_NANO;
+    }
+
+    /** Returns the name and release of this library. */
+    public static String libraryVersion() {
+        return "Tutti " + Objects.requireNonNullElse(Mpi.class.getPackage().getImplementationVersion(), "(unreleased)");
+    }
+
+    /** Returns whether {@link #close} has finished. */
+    public boolean isClosed() {
+        return isClosed;
     }
 
     /** Ends the whole job, which exits with {@code exitCode}. It never returns: it throws, until the launcher acts. */
@@ -51,6 +137,15 @@ public final class Mpi implements AutoCloseable {
      */
     @Override
     public void close() {
-        instance.rank().close();
+        try {
+            if (!isClosing.getAndSet(true)) {
+                // Libraries clean up in these callbacks, and may still communicate there.
+                self.attributes().clear();
+                world.attributes().clear();
+            }
+        } finally {
+            instance.rank().close();
+            isClosed = true;
+        }
     }
 }

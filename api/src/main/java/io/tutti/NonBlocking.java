@@ -2,6 +2,7 @@ package io.tutti;
 
 import io.tutti.internal.api.Messages;
 import io.tutti.internal.runtime.progress.Operation;
+import org.jspecify.annotations.Nullable;
 
 /** The calls of a communicator that start an operation and return a request for it. */
 public sealed class NonBlocking extends Operations<Request> permits RequestScope {
@@ -24,5 +25,25 @@ public sealed class NonBlocking extends Operations<Request> permits RequestScope
     public final ValueRequest<Communicator> duplicate() {
         Communicator duplicate = communicator.duplicate();
         return launch(new ValueRequest<>(communicator, "duplicate", Messages.nothing(), () -> duplicate));
+    }
+
+    /** Like {@link PointToPoint#sendObject}. The object is copied before this returns, so it may be changed at once. */
+    public final Request sendObject(@Nullable Object value, int destination, int tag) {
+        return describe(
+                "sendObject",
+                messages -> messages.newSend(messages.encode(value), destination, tag, SendMode.STANDARD));
+    }
+
+    /** Like {@link PointToPoint#receiveObject}. The first {@link ValueRequest#get} decodes it. */
+    public final <T> ValueRequest<@Nullable T> receiveObject(Class<T> type, int source, int tag) {
+        return launchObjectReceive(
+                communicator.context.call(
+                        "receiveObject", () -> communicator.messages.newObjectReceive(type, source, tag)),
+                type);
+    }
+
+    final <T> ValueRequest<@Nullable T> launchObjectReceive(Operation receive, Class<T> type) {
+        return launch(new ValueRequest<@Nullable T>(
+                communicator, "receiveObject", receive, () -> communicator.messages.decode(receive, type)));
     }
 }

@@ -1,5 +1,7 @@
 package io.tutti;
 
+import io.tutti.buffer.Buffer;
+import io.tutti.internal.api.Partitioned;
 import io.tutti.internal.collectives.protocol.Call;
 import io.tutti.internal.runtime.progress.Operation;
 
@@ -21,5 +23,28 @@ public final class Persistent extends Operations<PersistentRequest> {
             }
         }
         return new PersistentRequest(communicator, call, operation);
+    }
+
+    /**
+     * Describes a send in equal partitions. It pairs with a {@link #receivePartitioned} of the same total length; those
+     * with one source, destination and tag pair in the order in which they are described.
+     */
+    public PartitionedSend sendPartitioned(Buffer<?> data, int partitions, int destination, int tag) {
+        return communicator.context.call(
+                "sendPartitioned",
+                () -> new PartitionedSend(
+                        communicator,
+                        Partitioned.newSend(communicator.context, data, partitions, destination, tag),
+                        partitions));
+    }
+
+    /** Describes a receive in equal partitions, whose number need not be the sender's. It takes no wildcards. */
+    public PartitionedReceive receivePartitioned(Buffer<?> into, int partitions, int source, int tag) {
+        return communicator.context.call(
+                "receivePartitioned",
+                () -> new PartitionedReceive(
+                        communicator,
+                        Partitioned.newReceive(communicator.context, into, partitions, source, tag),
+                        partitions));
     }
 }

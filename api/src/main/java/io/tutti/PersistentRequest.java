@@ -5,6 +5,7 @@ import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.runtime.progress.Operation;
+import java.util.function.Supplier;
 
 /** An operation that is described once and started many times. Between its runs it counts as ended. */
 public class PersistentRequest extends Request implements AutoCloseable {
@@ -37,9 +38,22 @@ public class PersistentRequest extends Request implements AutoCloseable {
             }
             wasStarted = true;
             isCollected = false;
+            onStart();
             operation.start();
         } finally {
             progress.exit();
+        }
+    }
+
+    /** Called with the progress lock held. */
+    void onStart() {}
+
+    /** Runs the body of a user's call with the progress lock, and reports its failure without. */
+    final <T> T underLock(String name, Supplier<T> body) {
+        try {
+            return Waits.locked(progress, body);
+        } catch (MpiException e) {
+            throw reporter.report(name, e);
         }
     }
 

@@ -4,6 +4,9 @@ import io.tutti.buffer.Buffer;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.api.Messages;
+import io.tutti.internal.runtime.progress.Operation;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The blocking point-to-point calls of a {@link Communicator}.
@@ -51,5 +54,77 @@ public abstract sealed class PointToPoint permits Collectives {
         } catch (MpiException e) {
             throw context.report("receive", e);
         }
+    }
+
+    /** Sends a message, and returns when the mode says. */
+    public final void send(Buffer<?> data, int destination, int tag, SendMode mode) {
+        if (mode == SendMode.STANDARD || mode == SendMode.READY) {
+            send(data, destination, tag);
+        } else {
+            context.call("send", () -> messages.run(messages.newSend(data, destination, tag, mode)));
+        }
+    }
+
+    /** Sends and receives at once, so that a cycle of ranks cannot deadlock. The buffers must not overlap. */
+    public final Status sendReceive(
+            Buffer<?> data, int destination, int sendTag, Buffer<?> into, int source, int receiveTag) {
+        return context.call(
+                "sendReceive",
+                () -> messages.run(messages.newExchange(data, destination, sendTag, into, source, receiveTag)));
+    }
+
+    /** Like {@link #sendReceive}, with one buffer whose contents the received message replaces. */
+    public final Status sendReceiveReplace(Buffer<?> data, int destination, int sendTag, int source, int receiveTag) {
+        return context.call(
+                "sendReceiveReplace",
+                () -> messages.run(messages.newReplacement(data, destination, sendTag, source, receiveTag)));
+    }
+
+    /** Sends a copy of an object and of all that it refers to. Its class needs no registration. */
+    public final void sendObject(@Nullable Object value, int destination, int tag) {
+        try {
+            messages.send(messages.encode(value), destination, tag);
+        } catch (MpiException e) {
+            throw context.report("sendObject", e);
+        }
+    }
+
+    /**
+     * Receives an object, within the communicator's {@linkplain Communicator#setObjectPolicy policy}. To learn its
+     * source and tag too, {@link #claim} it. Returns null if null was sent, or from {@link #PROC_NULL}.
+     */
+    public final <T> @Nullable T receiveObject(Class<T> type, int source, int tag) {
+        try {
+            Operation receive = messages.newObjectReceive(type, source, tag);
+            context.run(receive);
+            return messages.decode(receive, type);
+        } catch (MpiException e) {
+            throw context.report("receiveObject", e);
+        }
+    }
+
+    /** Waits for a message and describes it, but leaves it to be received. Where threads compete, {@link #claim} it. */
+    public final Status probe(int source, int tag) {
+        return look("probe", source, tag, true, false).orElseThrow().status();
+    }
+
+    /** Like {@link #probe}, but returns nothing instead of waiting. */
+    public final Optional<Status> tryProbe(int source, int tag) {
+        return look("tryProbe", source, tag, false, false).map(Message::status);
+    }
+
+    /** Waits for a message and takes it out of matching, so that the caller can size a buffer and then receive it. */
+    public final Message claim(int source, int tag) {
+        return look("claim", source, tag, true, true).orElseThrow();
+    }
+
+    /** Like {@link #claim}, but returns nothing instead of waiting. */
+    public final Optional<Message> tryClaim(int source, int tag) {
+        return look("tryClaim", source, tag, false, true);
+    }
+
+    private Optional<Message> look(String call, int source, int tag, boolean wait, boolean claim) {
+        return context.call(call, () -> Optional.ofNullable(messages.probe(source, tag, wait, claim)))
+                .map(matched -> new Message((Communicator) this, matched));
     }
 }

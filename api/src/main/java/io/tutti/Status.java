@@ -4,6 +4,7 @@ import io.tutti.buffer.Datatype;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
+import io.tutti.internal.data.TypeMap;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,15 @@ public final class Status {
             throw new MpiException(ErrorClass.TYPE, "%d bytes are no whole number of %s".formatted(bytes, type));
         }
         return size == 0 ? 0 : bytes / size;
+    }
+
+    /** Returns the number of basic elements in the message, which may end within an item of the type. */
+    public long elements(Datatype<?> type) {
+        long elements = TypeMap.of(type).elementsIn(bytes);
+        if (elements < 0) {
+            throw new MpiException(ErrorClass.TYPE, "%d bytes end within an element of %s".formatted(bytes, type));
+        }
+        return elements;
     }
 
     /** Returns whether the operation was cancelled, and so had no effect. */

@@ -9,6 +9,7 @@ import io.tutti.internal.runtime.progress.Progress;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,9 +38,13 @@ final class Waits implements Goal {
 
     /** Does what can be done without waiting, and returns whether the goal is reached. */
     static boolean test(Progress progress, Goal goal) {
+        return locked(progress, () -> reach(progress, goal, 0));
+    }
+
+    static <T> T locked(Progress progress, Supplier<T> body) {
         progress.enter();
         try {
-            return reach(progress, goal, 0);
+            return body.get();
         } finally {
             progress.exit();
         }

@@ -1,5 +1,7 @@
 package io.tutti;
 
+import static io.tutti.Checks.one;
+import static io.tutti.Checks.receiveInt;
 import static io.tutti.Communicator.ANY_SOURCE;
 import static io.tutti.Communicator.ANY_TAG;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,42 +26,12 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@ParameterizedClass
-@ValueSource(strings = {"ring", "ipc", "udp"})
-class PointToPointTest {
-    private static Ranks ranks;
-
-    @Parameter
-    String transport;
-
-    @BeforeParameterizedClassInvocation
-    static void start(String transport) {
-        ranks = Ranks.over(transport, 3);
-    }
-
-    @AfterParameterizedClassInvocation
-    static void stop() {
-        ranks.close();
-    }
-
-    private static void onWorld(Consumer<Communicator> program) {
-        ranks.run(mpi -> program.accept(mpi.world()));
-    }
+class PointToPointTest extends OnEachLink {
 
     private static byte[] bytes(int seed, int length) {
         byte[] bytes = new byte[length];
         new SplittableRandom(seed).nextBytes(bytes);
         return bytes;
-    }
-
-    private static int receiveInt(Communicator world, int source, int tag) {
-        int[] value = new int[1];
-        world.receive(Buffer.of(value), source, tag);
-        return value[0];
-    }
-
-    private static Buffer<int[]> one(int value) {
-        return Buffer.of(new int[] {value});
     }
 
     @Test
@@ -70,7 +42,7 @@ class PointToPointTest {
                     world.send(Buffer.of(bytes(length, length)), 1, 3);
                 } else if (world.rank() == 1) {
                     byte[] got = new byte[length + 1];
-                    assertThat(world.receive(Buffer.of(got), 0, 3)).isEqualTo(new Status(0, 3, length));
+                    assertThat(world.receive(Buffer.of(got), 0, 3)).isEqualTo(Status.of(0, 3, length));
                     assertThat(Arrays.mismatch(got, Arrays.copyOf(bytes(length, length), length + 1)))
                             .isEqualTo(-1);
                 }

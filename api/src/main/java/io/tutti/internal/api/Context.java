@@ -28,6 +28,8 @@ public final class Context implements Reporter {
     /** Whom ranks in calls name: the remote group of an intercommunicator, and else the members. */
     final Members addressees;
 
+    final Pairings pairings;
+
     private final int rank;
     private final @Nullable Members remote;
     private final @Nullable Neighbors neighbors;
@@ -49,6 +51,7 @@ public final class Context implements Reporter {
         progress = instance.rank.progress();
         messaging = instance.rank.messaging();
         rank = members.rankOf(instance.rank.number());
+        pairings = new Pairings(id);
         reporter = instance.rank::report;
     }
 
@@ -163,7 +166,7 @@ public final class Context implements Reporter {
         progress.enter();
         try {
             messaging.retireContext(id);
-            messaging.retireContext(id + ContextIds.PARTITIONED);
+            pairings.contexts().forEach(messaging::retireContext);
             messaging.retireContext(id + ContextIds.INTERNAL);
             if (opened == null) {
                 messaging.retireContext(id + ContextIds.COLLECTIVE);
@@ -232,6 +235,10 @@ public final class Context implements Reporter {
     /** Checks a rank of the addressees that the user gave as the {@code role} of a call. */
     int checkRank(int candidate, String role, ErrorClass errorClass) {
         return Arguments.rank(candidate, addressees.size(), role, errorClass);
+    }
+
+    int peerOf(int addressee, String role) {
+        return addressees.peerAt(checkRank(addressee, role, ErrorClass.RANK));
     }
 
     static Region<?> writable(Buffer<?> buffer) {

@@ -11,6 +11,7 @@ import io.tutti.internal.runtime.messaging.Send;
 import io.tutti.internal.runtime.settings.Settings;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** What all communicators of one rank share. */
 public final class Instance {
@@ -20,6 +21,7 @@ public final class Instance {
     final Deque<Send> spareSends = new ArrayDeque<>();
     final Deque<Receive> spareReceives = new ArrayDeque<>();
     private final ObjectCodec codec = new ObjectCodec();
+    private final AtomicLong creations = new AtomicLong();
     private final Context world;
     private final Context self;
 
@@ -49,5 +51,10 @@ public final class Instance {
 
     public ObjectCodec codec() {
         return codec;
+    }
+
+    /** A number for a new context's id that no other call on any rank returns. */
+    long freshCreation() {
+        return ContextIds.derive(self.id + ContextIds.INTERNAL, creations.incrementAndGet());
     }
 }

@@ -1,18 +1,24 @@
 package io.tutti.internal.api;
 
 import io.tutti.PointToPoint;
+import io.tutti.SendMode;
 import io.tutti.Status;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
 import io.tutti.internal.data.Region;
+import io.tutti.internal.runtime.messaging.Arrival;
 import io.tutti.internal.runtime.messaging.BufferedSends;
 import io.tutti.internal.runtime.messaging.Envelope;
+import io.tutti.internal.runtime.messaging.Probe;
 import io.tutti.internal.runtime.messaging.Receive;
 import io.tutti.internal.runtime.messaging.Send;
 import io.tutti.internal.runtime.messaging.Transfer;
 import io.tutti.internal.runtime.progress.Operation;
+import io.tutti.internal.runtime.progress.Progress;
 import java.util.Deque;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the arguments of point-to-point calls and turns them into transfers. */
 public final class Messages implements Function<Operation, Status> {
@@ -33,7 +39,7 @@ public final class Messages implements Function<Operation, Status> {
         if (destination == PointToPoint.PROC_NULL) {
             return;
         }
-        int peer = peerOf(destination, "destination");
+        int peer = context.peerOf(destination, "destination");
         context.progress.enter();
         try {
             if (!context.messaging.trySend(context.id, peer, tag, region)) {
@@ -73,7 +79,7 @@ public final class Messages implements Function<Operation, Status> {
                     .among(context.addressees)
                     .start();
             context.finish(receive);
-            Status status = apply(receive);
+            Status status = statusOf(receive);
             keep(receive, instance.spareReceives);
             return status;
         } finally {
@@ -89,56 +95,145 @@ public final class Messages implements Function<Operation, Status> {
     }
 
     /** A send that is not yet started. */
-    public Operation newSend(Buffer<?> data, int destination, int tag) {
+    public Operation newSend(Buffer<?> data, int destination, int tag, SendMode mode) {
         context.checkOpen();
         Region<?> region = Region.of(data);
         Arguments.tag(tag);
-        return destination == PointToPoint.PROC_NULL
-                ? new Nothing()
-                : new Send(context.messaging).to(context.id, peerOf(destination, "destination"), tag, region, false);
+        Arguments.present(mode, "mode");
+        if (destination == PointToPoint.PROC_NULL) {
+            return nothing();
+        }
+        int peer = context.peerOf(destination, "destination");
+        return mode == SendMode.BUFFERED
+                ? new Immediate(() -> instance.rank.bufferedSends().send(context.id, peer, tag, region))
+                : new Send(context.messaging).to(context.id, peer, tag, region, mode == SendMode.SYNCHRONOUS);
     }
 
     /** A receive that is not yet started. */
     public Operation newReceive(Buffer<?> into, int source, int tag) {
+        return aim(new Receive(context.messaging), Context.writable(into), source, tag);
+    }
+
+    /** A receive for {@link #decode} that is not yet started. */
+    public Operation newObjectReceive(Class<?> type, int source, int tag) {
+        Arguments.present(type, "type", ErrorClass.TYPE);
+        return aim(new ArrayReceive(context.messaging, context.objectPolicy()), Region.EMPTY, source, tag);
+    }
+
+    private Operation aim(Receive receive, Region<?> into, int source, int tag) {
         context.checkOpen();
-        Region<?> region = Context.writable(into);
         int pattern = tagPattern(tag);
         return source == PointToPoint.PROC_NULL
-                ? new Nothing()
-                : new Receive(context.messaging)
-                        .from(context.id, peerPattern(source), pattern, region)
-                        .among(context.addressees);
+                ? nothing()
+                : receive.from(context.id, peerPattern(source), pattern, into).among(context.addressees);
     }
 
-    /** The status of an operation that has ended. */
+    public Buffer<byte[]> encode(@Nullable Object value) {
+        return Buffer.of(instance.codec().encode(value));
+    }
+
+    /** The object that a receive got; null from the null process. */
+    public <T> @Nullable T decode(Operation ended, Class<T> type) {
+        return ended instanceof ArrayReceive receive ? receive.decode(instance.codec(), type) : null;
+    }
+
+    /** A send and a receive together, not yet started. */
+    public Operation newExchange(
+            Buffer<?> data, int destination, int sendTag, Buffer<?> into, int source, int receiveTag) {
+        return new Exchange(
+                newSend(data, destination, sendTag, SendMode.STANDARD), newReceive(into, source, receiveTag), () -> {});
+    }
+
+    /** The same on one buffer, of which a copy is sent. */
+    public Operation newReplacement(Buffer<?> data, int destination, int sendTag, int source, int receiveTag) {
+        Operation send = newSend(data, destination, sendTag, SendMode.STANDARD);
+        Operation receive = newReceive(data, source, receiveTag);
+        Region<?> copy = Region.allocate(data.bytes());
+        if (send instanceof Send real) {
+            real.carry(copy, 0, copy.bytes());
+        }
+        return new Exchange(send, receive, () -> Region.copy(Region.of(data), 0, copy, 0, copy.bytes()));
+    }
+
+    /** Runs an operation to its end, and returns its status. */
+    public Status run(Operation operation) {
+        context.run(operation);
+        return apply(operation);
+    }
+
+    /**
+     * Looks for a message, and returns null if there is none.
+     *
+     * @param claim whether to take it out of matching; if not, only its status is of use
+     */
+    public @Nullable Matched probe(int source, int tag, boolean wait, boolean claim) {
+        int pattern = tagPattern(tag);
+        if (source == PointToPoint.PROC_NULL) {
+            return new Matched(context, Status.EMPTY, null);
+        }
+        Probe probe = new Probe(context.messaging, context.id, peerPattern(source), pattern, context.addressees);
+        context.progress.enter();
+        try {
+            if (!wait) {
+                context.progress.poll();
+            } else if (!context.progress.await(probe, Progress.FOREVER)) {
+                throw Context.interrupted();
+            }
+            Arrival arrival = claim ? probe.claim() : probe.peek();
+            if (arrival != null) {
+                return new Matched(context, statusOf(arrival), claim ? arrival : null);
+            }
+            MpiException failure = probe.failure();
+            if (failure != null) {
+                throw failure;
+            }
+            return null;
+        } finally {
+            context.progress.exit();
+        }
+    }
+
+    /** The status of an operation that has succeeded. */
     @Override
     public Status apply(Operation operation) {
-        return operation instanceof Receive receive && !receive.isCancelled()
-                ? instance.statuses.of(context.addressees.rankOf(receive.peer()), receive.tag(), receive.length())
-                : Status.EMPTY;
+        if (operation instanceof Receive receive) {
+            return statusOf(receive);
+        }
+        return operation instanceof Exchange exchange ? apply(exchange.receive) : Status.EMPTY;
     }
 
-    private int peerOf(int rank, String role) {
-        return context.addressees.peerAt(context.checkRank(rank, role, ErrorClass.RANK));
+    private Status statusOf(Envelope message) {
+        return instance.statuses.of(context.addressees.rankOf(message.peer()), message.tag(), message.length());
     }
 
     private int peerPattern(int source) {
-        return source == PointToPoint.ANY_SOURCE ? Envelope.ANY : peerOf(source, "source");
+        return source == PointToPoint.ANY_SOURCE ? Envelope.ANY : context.peerOf(source, "source");
     }
 
     private static int tagPattern(int tag) {
         return tag == PointToPoint.ANY_TAG ? Envelope.ANY : Arguments.tag(tag);
     }
 
-    /** An operation that ends as it starts. */
+    /** An operation that ends as it starts, such as a message to the null process. */
     public static Operation nothing() {
-        return new Nothing();
+        return new Immediate(() -> {});
     }
 
-    /** An exchange with the null process. */
-    private static final class Nothing extends Operation {
+    private static final class Immediate extends Operation {
+        private final Runnable work;
+
+        Immediate(Runnable work) {
+            this.work = work;
+        }
+
         @Override
         protected void begin() {
+            try {
+                work.run();
+            } catch (MpiException e) {
+                fail(e);
+                return;
+            }
             succeed();
         }
     }

@@ -1,0 +1,54 @@
+package io.tutti;
+
+import io.tutti.buffer.Buffer;
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.internal.api.Arguments;
+import io.tutti.internal.api.Matched;
+import io.tutti.internal.runtime.progress.Operation;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A message that was {@linkplain PointToPoint#claim claimed}: no other receive can get it. Receive it once. */
+public final class Message {
+    private final Communicator communicator;
+    private final Matched matched;
+
+    Message(Communicator communicator, Matched matched) {
+        this.communicator = communicator;
+        this.matched = matched;
+    }
+
+    /** Returns its source, tag and length. */
+    public Status status() {
+        return matched.status();
+    }
+
+    /** Receives it into a buffer. */
+    public Status receive(Buffer<?> into) {
+        return startReceive(into).await();
+    }
+
+    /** Starts to receive it into a buffer. */
+    public Request startReceive(Buffer<?> into) {
+        return new Request(communicator, "receive", prepared("receive", () -> matched.newReceive(into))).launch();
+    }
+
+    /** Receives it as an object, like {@link PointToPoint#receiveObject}. */
+    public <T> @Nullable T receiveObject(Class<T> type) {
+        Operation receive = prepared("receiveObject", () -> {
+            Arguments.present(type, "type", ErrorClass.TYPE);
+            return matched.newObjectReceive();
+        });
+        return communicator.nonBlocking().launchObjectReceive(receive, type).get();
+    }
+
+    /** The message is owed to the program even if its communicator was closed since. */
+    private Operation prepared(String call, Supplier<Operation> receive) {
+        try {
+            return receive.get();
+        } catch (MpiException e) {
+            throw communicator.context.report(call, e);
+        }
+    }
+}

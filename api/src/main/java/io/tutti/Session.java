@@ -1,0 +1,136 @@
+package io.tutti;
+
+import io.tutti.buffer.ObjectPolicy;
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.internal.api.Arguments;
+import io.tutti.internal.api.Creation;
+import io.tutti.internal.api.Errors;
+import io.tutti.internal.api.Instance;
+import io.tutti.internal.runtime.bootstrap.Placement;
+import io.tutti.internal.runtime.messaging.Members;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * A library's own way into the job: it makes communicators from named sets of processes, with no help from the
+ * application's communicators. Opening and closing one is local.
+ */
+public final class Session implements AutoCloseable {
+    /** The process set of all ranks of the job. */
+    public static final String WORLD = "mpi://WORLD";
+
+    /** The process set of this rank alone. */
+    public static final String SELF = "mpi://SELF";
+
+    /** The process set of the ranks that share memory with this one. */
+    public static final String NODE = "tutti://NODE";
+
+    private static final List<String> PROCESS_SETS = List.of(WORLD, SELF, NODE);
+
+    private final Instance instance;
+    private final Info info;
+    private final Errors<Session> errors;
+    private volatile boolean isClosed;
+
+    Session(Instance instance, Info hints) {
+        this.instance = instance;
+        info = Info.EMPTY.withAll(hints).with("thread_level", "MPI_THREAD_MULTIPLE");
+        errors = new Errors<>(instance.rank(), this);
+    }
+
+    /** Returns the hints that it was opened with, and the {@code thread_level} provided. */
+    public Info info() {
+        return call("info", () -> info);
+    }
+
+    /** Returns the names of the process sets. */
+    public List<String> processSets() {
+        return call("processSets", () -> PROCESS_SETS);
+    }
+
+    /** Describes a process set: {@code mpi_size} is its size. */
+    public Info info(String processSet) {
+        return Info.of("mpi_size", Integer.toString(group(processSet).size()));
+    }
+
+    /** Returns the processes of a set, in the order of their ranks in the job. */
+    public Group group(String processSet) {
+        Placement placement = instance.rank().placement();
+        return call(
+                "group",
+                () -> new Group(
+                        instance,
+                        switch (Arguments.present(processSet, "process set")) {
+                            case WORLD -> instance.world().members();
+                            case SELF -> instance.self().members();
+                            case NODE ->
+                                new Members(instance.world()
+                                        .members()
+                                        .peers()
+                                        .filter(placement::sharesNodeWith)
+                                        .toArray());
+                            default ->
+                                throw new MpiException(
+                                        ErrorClass.ARG, "the process sets are " + PROCESS_SETS + ", not " + processSet);
+                        }));
+    }
+
+    /**
+     * Returns a new communicator of a group. Its members call this, and no one else.
+     *
+     * @param tag keeps apart the calls that threads make at once for the same group
+     */
+    public Communicator communicator(Group group, String tag) {
+        return call(
+                "communicator",
+                () -> fresh(
+                        new Communicator(Creation.ofGroup(instance.world(), Group.membersOf(instance, group), tag))));
+    }
+
+    /** Returns a new intercommunicator. The members of both groups call this, each with its own as {@code local}. */
+    public Intercommunicator intercommunicator(Group local, Group remote, String tag) {
+        return call(
+                "intercommunicator",
+                () -> fresh(new Intercommunicator(Creation.connect(
+                        instance.world(), Group.membersOf(instance, local), Group.membersOf(instance, remote), tag))));
+    }
+
+    /** What the application allows on its own communicators is not the library's choice. */
+    private static <C extends Communicator> C fresh(C communicator) {
+        communicator.setObjectPolicy(ObjectPolicy.DEFAULT);
+        return communicator;
+    }
+
+    /** Returns the handler of failed calls. */
+    public ErrorHandler<? super Session> errorHandler() {
+        return errors.handler();
+    }
+
+    /** Sets the handler of this session's failed calls. Its communicators have their own. */
+    public void setErrorHandler(ErrorHandler<? super Session> handler) {
+        call("setErrorHandler", () -> errors).setHandler(handler);
+    }
+
+    /** Hands an error to the handler. */
+    public void callErrorHandler(MpiException error) {
+        errors.handle(call("callErrorHandler", () -> Arguments.present(error, "error")));
+    }
+
+    /** Makes later calls fail. The communicators that it made stay open until they are closed. */
+    @Override
+    public void close() {
+        isClosed = true;
+    }
+
+    private <T> T call(String name, Supplier<T> body) {
+        try {
+            if (isClosed) {
+                throw new MpiException(ErrorClass.SESSION, "the session is closed");
+            }
+            return body.get();
+        } catch (MpiException e) {
+            throw errors.report(name, e);
+        }
+    }
+}

@@ -1,0 +1,175 @@
+package io.tutti.internal.api;
+
+import io.tutti.buffer.Buffer;
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.internal.collectives.protocol.Call;
+import io.tutti.internal.collectives.schedule.Collective;
+import io.tutti.internal.data.Region;
+import io.tutti.internal.runtime.bootstrap.Placement;
+import io.tutti.internal.runtime.messaging.Members;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The ways to make one context from another. Each returns nothing on a rank that is left out. */
+public final class Creation {
+    /** The color of a rank that joins no part of a split. */
+    public static final int NO_COLOR = -1;
+
+    private static final Members NOBODY = new Members();
+
+    private Creation() {}
+
+    public static Optional<Context> split(Context parent, int color, int key) {
+        long creation = parent.nextCreation();
+        Choices choices = Choices.gather(parent, color, key);
+        if (color == NO_COLOR) {
+            return Optional.empty();
+        }
+        Members others = parent.isInter() ? choices.part(parent.addressees, color) : null;
+        return others != null && others.size() == 0
+                ? Optional.empty()
+                : Optional.of(parent.child(creation, choices.part(parent.members, color), others, null));
+    }
+
+    /** The color that ranks share if they share memory. */
+    public static int node(Context context) {
+        Placement placement = context.instance.rank.placement();
+        return placement.nodes().get(placement.rank());
+    }
+
+    /** All ranks call it, each with a subgroup that all its members name too. Within a group it sends nothing. */
+    public static Optional<Context> subset(Context parent, Members group, @Nullable Neighbors neighbors) {
+        checkWithin(parent, group);
+        int rank = group.rankOf(parent.instance.rank.number());
+        if (parent.isInter()) {
+            return split(parent, rank == Members.ABSENT ? NO_COLOR : 0, rank);
+        }
+        long creation = parent.nextCreation();
+        return rank == Members.ABSENT ? Optional.empty() : Optional.of(parent.child(creation, group, null, neighbors));
+    }
+
+    /** Only the members call it. Their first picks the id, so no rank has to count such calls. */
+    public static Context ofGroup(Context parent, Members group, String tag) {
+        checkIntra(parent);
+        checkWithin(parent, group);
+        Instance instance = parent.instance;
+        checkMember(instance, group);
+        Handshake.Terms terms = Handshake.among(instance, purpose(parent, tag), group.peers())
+                .spread(group, 0, () -> new Handshake.Terms(instance.freshCreation(), NOBODY));
+        return parent.child(terms.creation(), group, null, null);
+    }
+
+    /** Joins two communicators. Only the leader uses the bridge, its rank of the other leader, and the tag. */
+    public static Context connect(Context local, int leader, @Nullable Context bridge, int otherLeader, int tag) {
+        checkIntra(local);
+        local.checkRank(leader, "local leader", ErrorClass.RANK);
+        Handshake within = Handshake.among(local.instance, local.nextCreation(), IntStream.empty());
+        return joined(local, local.members, within.spread(local.members, leader, () -> {
+            Context across = Arguments.present(bridge, "bridge", ErrorClass.COMM);
+            across.checkOpen();
+            return new Handshake(local.instance, across.id + ContextIds.INTERNAL, Arguments.tag(tag))
+                    .swap(local.members, across.peerOf(otherLeader, "remote leader"));
+        }));
+    }
+
+    /** Joins two groups that know each other. */
+    public static Context connect(Context world, Members local, Members remote, String tag) {
+        checkMember(world.instance, local);
+        checkDisjoint(local, remote);
+        Handshake handshake = Handshake.among(
+                world.instance, purpose(world, tag), inFixedOrder(local, remote).peers());
+        return joined(world, local, handshake.spread(local, 0, () -> handshake.swap(local, remote.peerAt(0))));
+    }
+
+    private static Context joined(Context parent, Members local, Handshake.Terms terms) {
+        checkDisjoint(local, terms.others());
+        return parent.child(terms.creation(), local, terms.others(), null);
+    }
+
+    public static Context merge(Context inter, boolean high) {
+        long creation = inter.nextCreation();
+        Members all = Choices.gather(inter, 0, high ? 1 : 0).part(inFixedOrder(inter.members, inter.addressees), 0);
+        return inter.child(creation, all, null, null);
+    }
+
+    /** Two groups as one, which the ranks of both see alike. */
+    private static Members inFixedOrder(Members one, Members other) {
+        return one.peerAt(0) < other.peerAt(0) ? Context.join(one, other) : Context.join(other, one);
+    }
+
+    private static long purpose(Context parent, String tag) {
+        return ContextIds.derive(
+                parent.id + ContextIds.INTERNAL,
+                Arguments.present(tag, "tag", ErrorClass.TAG).chars());
+    }
+
+    static void checkIntra(Context context) {
+        if (context.isInter()) {
+            throw new MpiException(ErrorClass.COMM, "this needs an intracommunicator");
+        }
+    }
+
+    private static void checkWithin(Context parent, Members group) {
+        group.peers()
+                .filter(peer -> parent.members.rankOf(peer) == Members.ABSENT)
+                .forEach(peer -> {
+                    throw new MpiException(ErrorClass.GROUP, "rank " + peer + " of the job is not in the communicator");
+                });
+    }
+
+    private static void checkMember(Instance instance, Members group) {
+        if (group.rankOf(instance.rank.number()) == Members.ABSENT) {
+            throw new MpiException(ErrorClass.GROUP, "this rank is not in the group");
+        }
+    }
+
+    private static void checkDisjoint(Members local, Members remote) {
+        if (remote.size() == 0) {
+            throw new MpiException(ErrorClass.GROUP, "the remote group is empty");
+        }
+        remote.peers().filter(peer -> local.rankOf(peer) != Members.ABSENT).forEach(peer -> {
+            throw new MpiException(ErrorClass.GROUP, "rank " + peer + " of the job is in both groups");
+        });
+    }
+
+    /** The color and the key of every rank of a communicator, in both groups if it has two. */
+    private static final class Choices {
+        private final Members ranks;
+        private final int[] pairs;
+
+        private Choices(Context context, int color, int key) {
+            ranks = context.members;
+            pairs = new int[2 * ranks.size()];
+            context.run(new Call(context.protocol(), true)
+                    .of(Collective.ALLGATHER, Region.of(Buffer.of(new int[] {color, key})), Region.of(Buffer.of(pairs)))
+                    .sized(2 * Integer.BYTES, 2 * Integer.BYTES));
+        }
+
+        static Choices gather(Context context, int color, int key) {
+            if (!context.isInter()) {
+                return new Choices(context, color, key);
+            }
+            Context both = context.child(
+                    context.nextCreation(), inFixedOrder(context.members, context.addressees), null, null);
+            try {
+                return new Choices(both, color, key);
+            } finally {
+                both.close();
+            }
+        }
+
+        /** The candidates of one color, by key and then in their old order. */
+        Members part(Members candidates, int color) {
+            return new Members(candidates
+                    .peers()
+                    .filter(peer -> pairs[2 * ranks.rankOf(peer)] == color)
+                    .boxed()
+                    .sorted(Comparator.comparingInt(peer -> pairs[2 * ranks.rankOf(peer) + 1]))
+                    .mapToInt(Integer::intValue)
+                    .toArray());
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package io.tutti.internal.api;
+
+import io.tutti.buffer.Buffer;
+import io.tutti.buffer.ObjectPolicy;
+import io.tutti.internal.data.Region;
+import io.tutti.internal.runtime.messaging.Members;
+import io.tutti.internal.runtime.messaging.Send;
+import java.nio.ByteBuffer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * Messages by which ranks that share no communicator yet agree on one.
+ *
+ * @param channel the context that they travel in
+ */
+record Handshake(Instance instance, long channel, int tag) {
+
+    /** What the ranks of a new communicator have to learn: a fresh number for its id, and the other group if any. */
+    record Terms(long creation, Members others) {}
+
+    /** A channel that only these members have, for those who name the same purpose. */
+    static Handshake among(Instance instance, long purpose, IntStream peers) {
+        return new Handshake(instance, ContextIds.derive(purpose, peers) + ContextIds.INTERNAL, 0);
+    }
+
+    /** Gives all members the terms that their leader makes, down a binary tree. */
+    Terms spread(Members members, int leader, Supplier<Terms> atLeader) {
+        int size = members.size();
+        int place = Math.floorMod(members.rankOf(instance.rank.number()) - leader, size);
+        Terms terms = place == 0 ? atLeader.get() : receive(members.peerAt((leader + (place - 1) / 2) % size));
+        for (int child = 2 * place + 1; child < Math.min(size, 2 * place + 3); child++) {
+            instance.world().run(newSend(terms, members.peerAt((leader + child) % size)));
+        }
+        return terms;
+    }
+
+    /** Tells another group's leader of this group, and returns the terms for this one. */
+    Terms swap(Members own, int otherLeader) {
+        long offer = instance.freshCreation();
+        ArrayReceive receive = newReceive(otherLeader);
+        instance.world().run(new Exchange(newSend(new Terms(offer, own), otherLeader), receive, () -> {}));
+        Terms answer = parse(receive);
+        return new Terms(offer + answer.creation, answer.others);
+    }
+
+    private Terms receive(int peer) {
+        ArrayReceive receive = newReceive(peer);
+        instance.world().run(receive);
+        return parse(receive);
+    }
+
+    private Send newSend(Terms terms, int peer) {
+        ByteBuffer bytes = ByteBuffer.allocate(Long.BYTES + Integer.BYTES * terms.others.size());
+        bytes.putLong(terms.creation);
+        terms.others.peers().forEach(bytes::putInt);
+        return new Send(instance.rank.messaging()).to(channel, peer, tag, Region.of(Buffer.of(bytes.array())), false);
+    }
+
+    private ArrayReceive newReceive(int peer) {
+        ArrayReceive receive = new ArrayReceive(instance.rank.messaging(), ObjectPolicy.DEFAULT);
+        receive.from(channel, peer, tag, Region.EMPTY);
+        return receive;
+    }
+
+    private static Terms parse(ArrayReceive receive) {
+        ByteBuffer bytes = ByteBuffer.wrap(receive.bytes());
+        long creation = bytes.getLong();
+        int[] peers = new int[bytes.remaining() / Integer.BYTES];
+        bytes.asIntBuffer().get(peers);
+        return new Terms(creation, new Members(peers));
+    }
+}
