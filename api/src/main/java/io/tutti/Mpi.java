@@ -144,7 +144,7 @@ public final class Mpi implements AutoCloseable {
                 world.attributes().clear();
             }
         } finally {
-            instance.rank().close();
+            instance.close();
             isClosed = true;
         }
     }

@@ -68,9 +68,11 @@ public abstract sealed class PointToPoint permits Collectives {
     /** Sends and receives at once, so that a cycle of ranks cannot deadlock. The buffers must not overlap. */
     public final Status sendReceive(
             Buffer<?> data, int destination, int sendTag, Buffer<?> into, int source, int receiveTag) {
-        return context.call(
-                "sendReceive",
-                () -> messages.run(messages.newExchange(data, destination, sendTag, into, source, receiveTag)));
+        try {
+            return messages.exchange(data, destination, sendTag, into, source, receiveTag);
+        } catch (MpiException e) {
+            throw context.report("sendReceive", e);
+        }
     }
 
     /** Like {@link #sendReceive}, with one buffer whose contents the received message replaces. */

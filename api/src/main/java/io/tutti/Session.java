@@ -128,6 +128,7 @@ public final class Session implements AutoCloseable {
             if (isClosed) {
                 throw new MpiException(ErrorClass.SESSION, "the session is closed");
             }
+            instance.world().checkOpen();
             return body.get();
         } catch (MpiException e) {
             throw errors.report(name, e);

@@ -167,6 +167,10 @@ final class Waits implements Goal {
                 stopAll(progress);
                 ended = null;
             } else {
+                if (limit > 1) {
+                    // A wait stops at the first end, and would miss those that are right behind it.
+                    progress.poll();
+                }
                 ended = IntStream.of(open)
                         .filter(i -> requests[i].operation.isReached())
                         .limit(limit)

@@ -18,6 +18,7 @@ class AllocationTest {
             ranks.run(mpi -> {
                 Communicator world = mpi.world();
                 Buffer<byte[]> message = Buffer.of(new byte[length]);
+                Buffer<byte[]> answer = Buffer.of(new byte[length]);
                 int other = 1 - world.rank();
                 long least = Long.MAX_VALUE;
                 // The first use of a rare path loads classes, so the best of a few batches is the steady state.
@@ -29,6 +30,9 @@ class AllocationTest {
                         } else {
                             world.receive(message, other, 0);
                         }
+                    }
+                    for (int turn = 0; turn < rounds / 10; turn++) {
+                        world.sendReceive(message, other, 0, answer, other, 0);
                     }
                     least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
                 }

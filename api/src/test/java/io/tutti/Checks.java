@@ -1,10 +1,11 @@
 package io.tutti;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** What many tests of the API need. */
 final class Checks {
@@ -22,7 +23,9 @@ final class Checks {
 
     static void assertFails(ErrorClass errorClass, String text, Runnable call) {
         assertThatThrownBy(call::run)
-                .isInstanceOfSatisfying(MpiException.class, e -> assertThat(e.errorClass()).as(e.getMessage()).isSameAs(errorClass))
+                .isInstanceOfSatisfying(
+                        MpiException.class,
+                        e -> assertThat(e.errorClass()).as(e.getMessage()).isSameAs(errorClass))
                 .hasMessageContaining(text);
     }
 }

@@ -1,13 +1,13 @@
 package io.tutti;
 
-import java.util.ArrayList;
-import io.tutti.buffer.Buffer;
-import net.jqwik.api.ForAll;
-import java.util.List;
-import net.jqwik.api.Property;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tutti.buffer.Buffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import net.jqwik.api.lifecycle.AfterContainer;

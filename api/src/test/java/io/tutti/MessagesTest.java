@@ -1,23 +1,23 @@
 package io.tutti;
 
-import java.util.Arrays;
-import io.tutti.buffer.Buffer;
-import io.tutti.buffer.Datatype;
-import java.time.Duration;
-import io.tutti.error.ErrorClass;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.tutti.buffer.ObjectPolicy;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.tutti.Checks.assertFails;
 import static io.tutti.Checks.one;
 import static io.tutti.Checks.receiveInt;
 import static io.tutti.PointToPoint.ANY_SOURCE;
 import static io.tutti.PointToPoint.ANY_TAG;
 import static io.tutti.PointToPoint.PROC_NULL;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tutti.buffer.Buffer;
+import io.tutti.buffer.Datatype;
+import io.tutti.buffer.ObjectPolicy;
+import io.tutti.error.ErrorClass;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** Send modes, exchanges, probes, partitions, derived types and objects. */
 class MessagesTest extends OnEachLink {
@@ -60,7 +60,8 @@ class MessagesTest extends OnEachLink {
             int next = (world.rank() + 1) % 3;
             int previous = (world.rank() + 2) % 3;
             int[] data = new int[LONG];
-            Status status = world.sendReceive(Buffer.of(counting(world.rank(), LONG)), next, 1, Buffer.of(data), ANY_SOURCE, 1);
+            Status status =
+                    world.sendReceive(Buffer.of(counting(world.rank(), LONG)), next, 1, Buffer.of(data), ANY_SOURCE, 1);
             assertThat(status).isEqualTo(Status.of(previous, 1, 4 * LONG));
             assertThat(data).isEqualTo(counting(previous, LONG));
             world.sendReceiveReplace(Buffer.of(data), next, 2, previous, 2);
@@ -77,7 +78,8 @@ class MessagesTest extends OnEachLink {
     @Test
     void theNullProcessAnswersEveryCallAtOnce() {
         onWorld(world -> {
-            assertThat(world.sendReceiveReplace(one(1), PROC_NULL, 0, PROC_NULL, 0)).isEqualTo(Status.EMPTY);
+            assertThat(world.sendReceiveReplace(one(1), PROC_NULL, 0, PROC_NULL, 0))
+                    .isEqualTo(Status.EMPTY);
             assertThat(world.probe(PROC_NULL, 0)).isEqualTo(Status.of(PROC_NULL, ANY_TAG, 0));
             assertThat(world.claim(PROC_NULL, 0).receive(one(0))).isEqualTo(Status.EMPTY);
             assertThat(world.receiveObject(String.class, PROC_NULL, 0)).isNull();
@@ -98,12 +100,14 @@ class MessagesTest extends OnEachLink {
                 pair -> {
                     assertThat(pair.tryProbe(0, 6)).isEmpty();
                     assertThat(pair.tryClaim(0, 6)).isEmpty();
-                    assertThat(pair.probe(ANY_SOURCE, ANY_TAG).count(Datatype.INT)).isEqualTo(LONG);
+                    assertThat(pair.probe(ANY_SOURCE, ANY_TAG).count(Datatype.INT))
+                            .isEqualTo(LONG);
                     Message first = pair.claim(0, 5);
                     Message second = pair.claim(0, 5);
                     Datatype<int[]> two = Datatype.INT.contiguous(2);
                     assertThat(second.status().elements(two)).isEqualTo(3);
-                    assertFails(ErrorClass.TYPE, "12 bytes", () -> second.status().count(two));
+                    assertFails(
+                            ErrorClass.TYPE, "12 bytes", () -> second.status().count(two));
                     int[] got = new int[LONG];
                     second.receive(Buffer.of(got));
                     assertThat(got).startsWith(7, 8, 9, 0);
@@ -195,14 +199,17 @@ class MessagesTest extends OnEachLink {
     void aStridedColumnArrivesInRows() {
         between(
                 pair -> {
-                    double[] cells = IntStream.range(0, 3 * 30_000).asDoubleStream().toArray();
+                    double[] cells =
+                            IntStream.range(0, 3 * 30_000).asDoubleStream().toArray();
                     pair.send(Buffer.of(cells, 1, 1, Datatype.DOUBLE.vector(30_000, 1, 3)), 1, 0);
                 },
                 pair -> {
                     double[][] rows = new double[300][100];
                     pair.receive(Buffer.ofRows(rows), 0, 0);
                     assertThat(Stream.of(rows).flatMapToDouble(Arrays::stream).toArray())
-                            .isEqualTo(IntStream.range(0, 30_000).mapToDouble(i -> 3 * i + 1).toArray());
+                            .isEqualTo(IntStream.range(0, 30_000)
+                                    .mapToDouble(i -> 3 * i + 1)
+                                    .toArray());
                 });
     }
 
@@ -222,8 +229,10 @@ class MessagesTest extends OnEachLink {
                     assertThat(pair.receiveObject(Particle.class, 0, 1)).isNull();
                     assertFails(ErrorClass.TYPE, "Particle", () -> pair.receiveObject(Object.class, 0, 1));
                     pair.setObjectPolicy(ObjectPolicy.DEFAULT.withMaxBytes(1000));
-                    assertFails(ErrorClass.VALUE_TOO_LARGE, "limit of 1000", () -> pair.receiveObject(String.class, 0, 1));
-                    assertThat(pair.claim(0, ANY_TAG).receiveObject(String.class)).isEqualTo("last");
+                    assertFails(
+                            ErrorClass.VALUE_TOO_LARGE, "limit of 1000", () -> pair.receiveObject(String.class, 0, 1));
+                    assertThat(pair.claim(0, ANY_TAG).receiveObject(String.class))
+                            .isEqualTo("last");
                 });
     }
 }

@@ -1,25 +1,27 @@
 package io.tutti;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import io.tutti.buffer.Buffer;
-import java.nio.ByteBuffer;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.time.Duration;
-import io.tutti.error.ErrorClass;
-import java.io.IOException;
-import io.tutti.op.IntOp;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static io.tutti.Checks.assertFails;
 import static io.tutti.Checks.one;
 import static io.tutti.Checks.receiveInt;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tutti.attribute.AttributeKey;
+import io.tutti.buffer.Buffer;
+import io.tutti.error.ErrorClass;
+import io.tutti.op.IntOp;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** A rank that sends to itself decides exactly when each operation ends. */
 class RequestTest {
@@ -42,7 +44,35 @@ class RequestTest {
     }
 
     private Request[] receives(int count) {
-        return IntStream.range(0, count).mapToObj(tag -> self.nonBlocking().receive(one(0), 0, tag)).toArray(Request[]::new);
+        return IntStream.range(0, count)
+                .mapToObj(tag -> self.nonBlocking().receive(one(0), 0, tag))
+                .toArray(Request[]::new);
+    }
+
+    /** Returns once all that was sent has arrived. */
+    private void deliver() {
+        self.sendReceiveReplace(one(0), 0, 99, 0, 99);
+    }
+
+    @Test
+    void closingDeletesTheAttributesOfSelfWhileCallsStillWork() {
+        Mpi own = Mpi.init();
+        int[] sum = new int[1];
+        own.self()
+                .attributes()
+                .set(
+                        AttributeKey.of(
+                                "hook",
+                                (owner, n) -> Optional.empty(),
+                                (owner, n) -> sum[0] = own.world().allreduce(5, IntOp.SUM)),
+                        true);
+        double before = own.time();
+        own.close();
+        assertThat(sum).containsExactly(5);
+        assertThat(own.isClosed()).isTrue();
+        assertThat(own.time()).isGreaterThan(before);
+        assertFails(ErrorClass.OTHER, "closed", own.world()::duplicate);
+        assertFails(ErrorClass.OTHER, "closed", () -> own.world().nonBlocking().send(one(0), 0, 0));
     }
 
     @Test
@@ -54,10 +84,12 @@ class RequestTest {
         self.send(one(0), 0, 2);
         assertThat(Request.awaitAny(requests)).hasValue(2);
         self.send(one(0), 0, 3);
-        self.send(one(0), 0, 0, SendMode.SYNCHRONOUS);
+        self.send(one(0), 0, 0);
+        deliver();
         assertThat(Request.awaitSome(requests)).containsExactly(0, 3);
         assertThat(Request.testAll(requests)).isFalse();
-        self.send(one(0), 0, 1, SendMode.SYNCHRONOUS);
+        self.send(one(0), 0, 1);
+        deliver();
         assertThat(Request.testSome(requests)).containsExactly(1);
         assertThat(Request.awaitAny(requests)).isEmpty();
         assertThat(Request.testAll(requests)).isTrue();
@@ -78,17 +110,16 @@ class RequestTest {
     void aFailureAmongSomeHidesNoOtherEnd() {
         Request[] requests = receives(2);
         self.send(one(0), 0, 0);
-        self.send(Buffer.of(new int[2]), 0, 1, SendMode.SYNCHRONOUS);
-        while (!requests[1].isDone()) {
-            Thread.onSpinWait();
-        }
+        self.send(Buffer.of(new int[2]), 0, 1);
+        deliver();
         assertFails(ErrorClass.TRUNCATE, "tag 1", () -> Request.awaitSome(requests));
         assertThat(Request.awaitSome(requests)).containsExactly(0);
     }
 
     @Test
     void anInterruptEndsEveryFormOfWait() {
-        List<Consumer<Request[]>> waits = List.of(Request::awaitAll, Request::awaitAny, Request::awaitSome, all -> all[0].await(Duration.ofDays(1)));
+        List<Consumer<Request[]>> waits = List.of(
+                Request::awaitAll, Request::awaitAny, Request::awaitSome, all -> all[0].await(Duration.ofDays(1)));
         for (Consumer<Request[]> wait : waits) {
             Request[] requests = receives(1);
             Thread.currentThread().interrupt();
@@ -133,8 +164,11 @@ class RequestTest {
 
     @Test
     void aFutureIsARequest() {
-        assertThat(mpi.request(CompletableFuture.supplyAsync(() -> Status.of(3, 2, 1))).await()).isEqualTo(Status.of(3, 2, 1));
-        assertFails(ErrorClass.OTHER, "disk", mpi.request(CompletableFuture.failedFuture(new IOException("disk")))::await);
+        assertThat(mpi.request(CompletableFuture.supplyAsync(() -> Status.of(3, 2, 1)))
+                        .await())
+                .isEqualTo(Status.of(3, 2, 1));
+        assertFails(
+                ErrorClass.OTHER, "disk", mpi.request(CompletableFuture.failedFuture(new IOException("disk")))::await);
         CompletableFuture<Status> work = new CompletableFuture<>();
         Request request = mpi.request(work);
         assertThat(request.test()).isEmpty();

@@ -1,14 +1,15 @@
 package io.tutti;
 
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.tutti.buffer.Buffer;
 import io.tutti.op.IntOp;
-import java.util.stream.IntStream;
-import java.util.List;
 import java.lang.management.ManagementFactory;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Numbers at which a leak or a narrow counter would show. */
 class ScaleTest {
@@ -49,9 +50,13 @@ class ScaleTest {
             ranks.run(mpi -> {
                 Communicator world = mpi.world();
                 if (world.rank() == 0) {
-                    List<Request> sends = Stream.generate(() -> world.nonBlocking().send(message, 1, 0)).limit(count).toList();
+                    List<Request> sends = Stream.generate(
+                                    () -> world.nonBlocking().send(message, 1, 0))
+                            .limit(count)
+                            .toList();
                     world.barrier();
-                    assertThat(sends.stream().filter(Request::isDone).count() * message.bytes()).isBetween(1L, 8L << 20);
+                    assertThat(sends.stream().filter(Request::isDone).count() * message.bytes())
+                            .isBetween(1L, 8L << 20);
                     world.barrier();
                     Request.awaitAll(sends.toArray(Request[]::new));
                 } else {
@@ -75,7 +80,8 @@ class ScaleTest {
                 if (mpi.world().rank() == 0) {
                     mpi.world().send(Buffer.ofRows(rows), 1, 0);
                 } else {
-                    assertThat(mpi.world().receive(Buffer.ofRows(rows), 0, 0).bytes()).isEqualTo((1L << 31) + 8);
+                    assertThat(mpi.world().receive(Buffer.ofRows(rows), 0, 0).bytes())
+                            .isEqualTo((1L << 31) + 8);
                     assertThat(rows[16_384]).containsExactly(42);
                 }
             });

@@ -154,6 +154,9 @@ public final class Context implements Reporter {
         if (isClosed) {
             throw new MpiException(ErrorClass.COMM, "the communicator is closed");
         }
+        if (instance.isClosed) {
+            throw new MpiException(ErrorClass.OTHER, "this rank is closed");
+        }
     }
 
     /** Drops the messages that nothing has asked for. Operations under way go on. It waits for no other rank. */

@@ -2,12 +2,15 @@ package io.tutti.internal.api;
 
 import io.tutti.buffer.Buffer;
 import io.tutti.buffer.ObjectPolicy;
+import io.tutti.error.ErrorClass;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.runtime.messaging.Members;
+import io.tutti.internal.runtime.messaging.PeerFailure;
 import io.tutti.internal.runtime.messaging.Send;
 import java.nio.ByteBuffer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Messages by which ranks that share no communicator yet agree on one.
@@ -24,15 +27,19 @@ record Handshake(Instance instance, long channel, int tag) {
         return new Handshake(instance, ContextIds.derive(purpose, peers) + ContextIds.INTERNAL, 0);
     }
 
-    /** Gives all members the terms that their leader makes, down a binary tree. */
+    /** Gives all members the terms that their leader makes, down a binary tree. If it cannot, they all fail. */
     Terms spread(Members members, int leader, Supplier<Terms> atLeader) {
         int size = members.size();
         int place = Math.floorMod(members.rankOf(instance.rank.number()) - leader, size);
-        Terms terms = place == 0 ? atLeader.get() : receive(members.peerAt((leader + (place - 1) / 2) % size));
-        for (int child = 2 * place + 1; child < Math.min(size, 2 * place + 3); child++) {
-            instance.world().run(newSend(terms, members.peerAt((leader + child) % size)));
+        Terms terms = null;
+        try {
+            terms = place == 0 ? atLeader.get() : receive(members.peerAt((leader + (place - 1) / 2) % size));
+            return terms;
+        } finally {
+            for (int child = 2 * place + 1; child < Math.min(size, 2 * place + 3); child++) {
+                instance.world().run(newSend(terms, members.peerAt((leader + child) % size)));
+            }
         }
-        return terms;
     }
 
     /** Tells another group's leader of this group, and returns the terms for this one. */
@@ -50,10 +57,13 @@ record Handshake(Instance instance, long channel, int tag) {
         return parse(receive);
     }
 
-    private Send newSend(Terms terms, int peer) {
-        ByteBuffer bytes = ByteBuffer.allocate(Long.BYTES + Integer.BYTES * terms.others.size());
-        bytes.putLong(terms.creation);
-        terms.others.peers().forEach(bytes::putInt);
+    /** Without terms the message is empty, which tells of a failure. */
+    private Send newSend(@Nullable Terms terms, int peer) {
+        ByteBuffer bytes = ByteBuffer.allocate(terms == null ? 0 : Long.BYTES + Integer.BYTES * terms.others.size());
+        if (terms != null) {
+            bytes.putLong(terms.creation);
+            terms.others.peers().forEach(bytes::putInt);
+        }
         return new Send(instance.rank.messaging()).to(channel, peer, tag, Region.of(Buffer.of(bytes.array())), false);
     }
 
@@ -65,6 +75,10 @@ record Handshake(Instance instance, long channel, int tag) {
 
     private static Terms parse(ArrayReceive receive) {
         ByteBuffer bytes = ByteBuffer.wrap(receive.bytes());
+        if (!bytes.hasRemaining()) {
+            throw new PeerFailure(
+                    ErrorClass.COMM, receive.peer(), "the call failed on rank " + receive.peer() + " of the job");
+        }
         long creation = bytes.getLong();
         int[] peers = new int[bytes.remaining() / Integer.BYTES];
         bytes.asIntBuffer().get(peers);

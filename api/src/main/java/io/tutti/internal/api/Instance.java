@@ -25,6 +25,9 @@ public final class Instance {
     private final Context world;
     private final Context self;
 
+    /** Not volatile, since every send reads it. A call that misses the change fails a little later. */
+    boolean isClosed;
+
     public Instance(Bootstrap bootstrap, Settings settings) {
         rank = Rank.join(bootstrap, settings);
         protocols = new Protocols(rank, Rules.builtIn());
@@ -47,6 +50,11 @@ public final class Instance {
 
     public boolean isPredefined(Context context) {
         return context == world || context == self;
+    }
+
+    public void close() {
+        rank.close();
+        isClosed = true;
     }
 
     public ObjectCodec codec() {

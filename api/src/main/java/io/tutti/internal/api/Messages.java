@@ -42,11 +42,15 @@ public final class Messages implements Function<Operation, Status> {
         int peer = context.peerOf(destination, "destination");
         context.progress.enter();
         try {
-            if (!context.messaging.trySend(context.id, peer, tag, region)) {
-                sendAndWait(region, peer, tag);
-            }
+            sendUnderLock(region, peer, tag);
         } finally {
             context.progress.exit();
+        }
+    }
+
+    private void sendUnderLock(Region<?> region, int peer, int tag) {
+        if (!context.messaging.trySend(context.id, peer, tag, region)) {
+            sendAndWait(region, peer, tag);
         }
     }
 
@@ -73,24 +77,62 @@ public final class Messages implements Function<Operation, Status> {
         int peer = peerPattern(source);
         context.progress.enter();
         try {
-            Receive receive =
-                    instance.spareReceives.isEmpty() ? new Receive(context.messaging) : instance.spareReceives.pop();
-            receive.from(context.id, peer, pattern, region)
-                    .among(context.addressees)
-                    .start();
-            context.finish(receive);
-            Status status = statusOf(receive);
-            keep(receive, instance.spareReceives);
-            return status;
+            return finishReceive(startReceive(region, peer, pattern));
         } finally {
             context.progress.exit();
         }
+    }
+
+    private Receive startReceive(Region<?> into, int peer, int tag) {
+        Receive receive =
+                instance.spareReceives.isEmpty() ? new Receive(context.messaging) : instance.spareReceives.pop();
+        receive.from(context.id, peer, tag, into).among(context.addressees).start();
+        return receive;
+    }
+
+    private Status finishReceive(Receive receive) {
+        context.finish(receive);
+        Status status = statusOf(receive);
+        keep(receive, instance.spareReceives);
+        return status;
     }
 
     private static <T extends Transfer> void keep(T transfer, Deque<T> spares) {
         transfer.release();
         if (spares.size() < MAX_SPARES) {
             spares.push(transfer);
+        }
+    }
+
+    /** The blocking form of {@link #newExchange}, which allocates nothing. */
+    public Status exchange(Buffer<?> data, int destination, int sendTag, Buffer<?> into, int source, int receiveTag) {
+        context.checkOpen();
+        Region<?> out = Region.of(data);
+        Region<?> in = Context.writable(into);
+        int pattern = tagPattern(receiveTag);
+        if (source == PointToPoint.PROC_NULL) {
+            send(data, destination, sendTag);
+            return Status.EMPTY;
+        }
+        Arguments.tag(sendTag);
+        if (destination == PointToPoint.PROC_NULL) {
+            return receive(into, source, receiveTag);
+        }
+        int to = context.peerOf(destination, "destination");
+        int from = peerPattern(source);
+        context.progress.enter();
+        try {
+            Receive receive = startReceive(in, from, pattern);
+            try {
+                sendUnderLock(out, to, sendTag);
+            } catch (MpiException e) {
+                receive.cancel();
+                context.progress.awaitUninterruptibly(receive, Progress.FOREVER);
+                throw e;
+            }
+            return finishReceive(receive);
+        } finally {
+            context.progress.exit();
         }
     }
 

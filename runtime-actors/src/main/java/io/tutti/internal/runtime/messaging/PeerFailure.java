@@ -9,7 +9,7 @@ public final class PeerFailure extends MpiException {
 
     private final int culprit;
 
-    PeerFailure(ErrorClass errorClass, int culprit, String message) {
+    public PeerFailure(ErrorClass errorClass, int culprit, String message) {
         super(errorClass, message);
         this.culprit = culprit;
     }
