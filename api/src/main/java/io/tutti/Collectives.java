@@ -1,91 +1,102 @@
 package io.tutti;
 
 import io.tutti.buffer.Buffer;
-import io.tutti.error.MpiException;
-import io.tutti.internal.api.CollectiveCalls;
+import io.tutti.buffer.Datatype;
 import io.tutti.internal.api.Context;
-import io.tutti.op.Op;
+import io.tutti.internal.api.ObjectCalls;
+import io.tutti.internal.api.VaryingCalls;
+import java.util.List;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The blocking collectives of a {@link Communicator}. All its ranks make the same calls in the same order.
+ * The blocking collectives that make room for what they receive: blocks whose sizes only their senders know, and
+ * objects. Each takes two collectives, one for the sizes and one for the data.
  *
- * <p>When one fails on any rank, it and all later collectives of that communicator fail on every rank that still waits.
+ * <p>Objects may be null, and arrive as copies. The class is what the receiver expects: for a {@code List<String>},
+ * give {@code List.class}. The {@linkplain Communicator#objectPolicy object policy} says what else it accepts.
  */
-public abstract sealed class Collectives extends PointToPoint permits Communicator {
-    final CollectiveCalls calls;
-
-    // The operands of scalar calls. One set is enough, since a communicator's collectives are called one at a time.
-    private final double[] oneDouble = new double[1];
-    private final long[] oneLong = new long[1];
-    private final int[] oneInt = new int[1];
-    private final Buffer<double[]> doubleBuffer = Buffer.of(oneDouble);
-    private final Buffer<long[]> longBuffer = Buffer.of(oneLong);
-    private final Buffer<int[]> intBuffer = Buffer.of(oneInt);
+public abstract sealed class Collectives extends ScalarCollectives permits Communicator {
+    private final VaryingCalls varying = new VaryingCalls(calls);
 
     Collectives(Context context) {
         super(context);
-        calls = new CollectiveCalls(context);
     }
 
-    /** Returns once all ranks have called it. */
-    public final void barrier() {
-        try {
-            calls.run(calls.barrier(calls.blocking()));
-        } catch (MpiException e) {
-            throw context.report("barrier", e);
-        }
+    /** Returns the blocks of all ranks at the root, and no blocks elsewhere. */
+    public final <A> Gathered<A> gatherVarying(Buffer<A> own, int root) {
+        return new Gathered<>(context.call("gatherVarying", () -> varying.gather(own, root)));
     }
 
-    /** Copies the root's {@code data} into that of every other rank. */
-    public final void broadcast(Buffer<?> data, int root) {
-        try {
-            calls.run(calls.broadcast(calls.blocking(), data, root));
-        } catch (MpiException e) {
-            throw context.report("broadcast", e);
-        }
+    /** Returns this rank's one of the root's blocks, as a new array of items of {@code type}. */
+    public final <A> A scatterVarying(@Nullable Blocks all, Datatype<A> type, int root) {
+        return context.call("scatterVarying", () -> varying.scatter(Blocks.unwrap(all), type, root));
+    }
+
+    /** Returns the blocks of all ranks. */
+    public final <A> Gathered<A> allgatherVarying(Buffer<A> own) {
+        return new Gathered<>(context.call("allgatherVarying", () -> varying.allgather(own)));
+    }
+
+    /** Sends block i to rank i, and returns the blocks that came from all ranks, as items of {@code type}. */
+    public final <A> Gathered<A> alltoallVarying(Blocks send, Datatype<A> type) {
+        return new Gathered<>(context.call("alltoallVarying", () -> varying.alltoall(Blocks.unwrap(send), type)));
+    }
+
+    /** Returns the blocks of a topology's sources. That of a null neighbor is empty. */
+    public final <A> Gathered<A> neighborAllgatherVarying(Buffer<A> own) {
+        return new Gathered<>(context.call("neighborAllgatherVarying", () -> varying.neighborAllgather(own)));
+    }
+
+    /** Sends block i to a topology's destination i, and returns the blocks that came from its sources. */
+    public final <A> Gathered<A> neighborAlltoallVarying(Blocks send, Datatype<A> type) {
+        return new Gathered<>(
+                context.call("neighborAlltoallVarying", () -> varying.neighborAlltoall(Blocks.unwrap(send), type)));
+    }
+
+    /** Returns the root's object; the root gets its own back. Other ranks' {@code value} is ignored. */
+    public final <T extends @Nullable Object> T broadcastObject(T value, Class<? super T> type, int root) {
+        return context.call("broadcastObject", () -> new ObjectCalls<T>(calls, type).broadcast(value, root));
+    }
+
+    /** Returns the objects of all ranks at the root, and an empty list elsewhere. */
+    public final <T extends @Nullable Object> List<T> gatherObjects(T value, Class<? super T> type, int root) {
+        return context.call("gatherObjects", () -> new ObjectCalls<T>(calls, type).gather(value, root));
+    }
+
+    /** Returns this rank's one of the root's objects. */
+    public final <T extends @Nullable Object> @Nullable T scatterObjects(
+            @Nullable List<? extends T> values, Class<? super T> type, int root) {
+        return context.<@Nullable T>call("scatterObjects", () -> new ObjectCalls<T>(calls, type).scatter(values, root));
+    }
+
+    /** Returns the objects of all ranks. */
+    public final <T extends @Nullable Object> List<T> allgatherObjects(T value, Class<? super T> type) {
+        return context.call("allgatherObjects", () -> new ObjectCalls<T>(calls, type).allgather(value));
+    }
+
+    /** Sends object i to rank i, and returns the objects that came from all ranks. */
+    public final <T extends @Nullable Object> List<T> alltoallObjects(List<? extends T> values, Class<? super T> type) {
+        return context.call("alltoallObjects", () -> new ObjectCalls<T>(calls, type).alltoall(values));
     }
 
     /**
-     * Combines the inputs of all ranks, element by element, into the root's result.
-     *
-     * @param result used only at the root, where it may be {@code input} itself
+     * Returns the objects of all ranks, combined in rank order, at the root, and null elsewhere. The operator runs at
+     * the root, on copies, which it may change.
      */
-    public final <A> void reduce(Buffer<A> input, @Nullable Buffer<A> result, Op<A> op, int root) {
-        try {
-            calls.run(calls.reduce(calls.blocking(), input, result, op, root));
-        } catch (MpiException e) {
-            throw context.report("reduce", e);
-        }
+    public final <T extends @Nullable Object> @Nullable T reduceObjects(
+            T value, Class<? super T> type, BinaryOperator<T> op, int root) {
+        return context.<@Nullable T>call(
+                "reduceObjects", () -> new ObjectCalls<T>(calls, type).reduce(value, op, root));
     }
 
-    /** Combines the inputs of all ranks into the result of each, which may be {@code input} itself. */
-    public final <A> void allreduce(Buffer<A> input, Buffer<A> result, Op<A> op) {
-        try {
-            calls.run(calls.allreduce(calls.blocking(), input, result, op));
-        } catch (MpiException e) {
-            throw context.report("allreduce", e);
-        }
+    /** Like {@link #reduceObjects}, with the result on every rank. */
+    public final <T extends @Nullable Object> T allreduceObjects(T value, Class<? super T> type, BinaryOperator<T> op) {
+        return context.call("allreduceObjects", () -> new ObjectCalls<T>(calls, type).allreduce(value, op));
     }
 
-    /** Returns the values of all ranks, combined. */
-    public final double allreduce(double value, Op<double[]> op) {
-        oneDouble[0] = value;
-        allreduce(doubleBuffer, doubleBuffer, op);
-        return oneDouble[0];
-    }
-
-    /** Returns the values of all ranks, combined. */
-    public final long allreduce(long value, Op<long[]> op) {
-        oneLong[0] = value;
-        allreduce(longBuffer, longBuffer, op);
-        return oneLong[0];
-    }
-
-    /** Returns the values of all ranks, combined. */
-    public final int allreduce(int value, Op<int[]> op) {
-        oneInt[0] = value;
-        allreduce(intBuffer, intBuffer, op);
-        return oneInt[0];
+    /** Returns the means to ask which algorithms this communicator's collectives take, and to choose them. */
+    public final Algorithms algorithms() {
+        return new Algorithms((Communicator) this);
     }
 }

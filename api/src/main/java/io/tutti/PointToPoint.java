@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * other. Interrupting a thread in a call cancels it, with an exception, unless its message has been matched; then the
  * call finishes. Either way the thread stays interrupted.
  */
-public abstract sealed class PointToPoint permits Collectives {
+public abstract sealed class PointToPoint permits ExchangeCollectives {
     /** As the source of a receive: any rank. */
     public static final int ANY_SOURCE = -2;
 

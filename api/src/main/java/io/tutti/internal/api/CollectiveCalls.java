@@ -1,22 +1,43 @@
 package io.tutti.internal.api;
 
+import static io.tutti.internal.api.Operands.INPUT;
+import static io.tutti.internal.api.Operands.OUTPUT;
+
+import io.tutti.PointToPoint;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.collectives.protocol.Call;
+import io.tutti.internal.collectives.protocol.Plans;
+import io.tutti.internal.collectives.protocol.Protocol;
 import io.tutti.internal.collectives.schedule.Collective;
-import io.tutti.internal.data.Reducer;
+import io.tutti.internal.collectives.schedule.Layout;
+import io.tutti.internal.collectives.schedule.Shape;
+import io.tutti.internal.collectives.selection.Choice;
 import io.tutti.internal.data.Region;
-import io.tutti.op.Op;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the arguments of collectives and turns them into calls, the same way for every form. */
+/**
+ * Checks the arguments of collectives and turns them into calls, the same way for every form. This class has those
+ * that only move data. The regular ones allocate nothing.
+ */
 public final class CollectiveCalls {
-    private final Context context;
+    /** On an intercommunicator, what the root gives as the root. */
+    public static final int ROOT = -4;
+
+    public final ReductionCalls reductions = new ReductionCalls(this);
+    public final NeighborCalls neighbors = new NeighborCalls(this);
+
+    final Context context;
 
     /** Taken for the length of a blocking call, so that threads that wrongly overlap cannot share it. */
     private final AtomicReference<@Nullable Call> spare = new AtomicReference<>();
+
+    /** Spares each call the context's monitor. Threads may race to set it, since all find the same. */
+    private @Nullable Protocol protocol;
 
     public CollectiveCalls(Context context) {
         this.context = context;
@@ -25,7 +46,7 @@ public final class CollectiveCalls {
     /** A call to describe and then {@link #run}. */
     public Call blocking() {
         Call call = spare.getAndSet(null);
-        return call != null ? call : new Call(context.protocol(), true);
+        return call != null ? call : newCall(true);
     }
 
     public void run(Call call) {
@@ -34,59 +55,219 @@ public final class CollectiveCalls {
         spare.setRelease(call);
     }
 
-    /** A call to describe and then start. */
-    public Call nonBlocking() {
-        return new Call(context.protocol(), false);
+    /** A call to describe and then start, or ask about. */
+    public Call newCall(boolean isBlocking) {
+        context.checkOpen();
+        return new Call(protocol(), isBlocking);
     }
 
     public Call barrier(Call call) {
         return call.of(Collective.BARRIER, Region.EMPTY, Region.EMPTY).sized(0, 0);
     }
 
-    public Call broadcast(Call call, Buffer<?> data, int root) {
-        Region<?> region = isRoot(root) ? Region.of(data) : Context.writable(data);
+    public Call broadcast(Call call, @Nullable Buffer<?> data, int root) {
+        int at = locate(root);
+        Region<?> region = at == Shape.NO_ROOT ? Region.EMPTY : Operands.region(data, "buffer");
+        if (!isMe(at)) {
+            Operands.checkWritable(region);
+        }
         return call.of(Collective.BCAST, Region.EMPTY, region)
                 .sized(region.bytes(), region.bytes())
-                .rootedAt(root);
+                .rootedAt(at);
     }
 
-    public Call reduce(Call call, Buffer<?> input, @Nullable Buffer<?> result, Op<?> op, int root) {
-        if (isRoot(root)) {
-            return reduction(call, Collective.REDUCE, input, result, op).rootedAt(root);
+    public Call gather(Call call, @Nullable Buffer<?> own, @Nullable Buffer<?> all, int root) {
+        return oneAndAll(call, Collective.GATHER, own, all, locate(root));
+    }
+
+    public Call gatherv(Call call, @Nullable Buffer<?> own, @Nullable Division all, int root) {
+        return oneAndAll(call, Collective.GATHERV, own, all, locate(root));
+    }
+
+    public Call scatter(Call call, @Nullable Buffer<?> all, @Nullable Buffer<?> own, int root) {
+        return oneAndAll(call, Collective.SCATTER, own, all, locate(root));
+    }
+
+    public Call scatterv(Call call, @Nullable Division all, @Nullable Buffer<?> own, int root) {
+        return oneAndAll(call, Collective.SCATTERV, own, all, locate(root));
+    }
+
+    public Call allgather(Call call, Buffer<?> own, Buffer<?> all) {
+        return oneAndAll(call, Collective.ALLGATHER, own, all, Shape.NO_ROOT);
+    }
+
+    public Call allgatherv(Call call, Buffer<?> own, @Nullable Division all) {
+        return oneAndAll(call, Collective.ALLGATHERV, own, all, Shape.NO_ROOT);
+    }
+
+    /** A call between one block on each rank, and a buffer of equal blocks on the root or on all. */
+    private Call oneAndAll(
+            Call call, Collective collective, @Nullable Buffer<?> ownBuffer, @Nullable Buffer<?> allBuffer, int root) {
+        boolean scatters = collective == Collective.SCATTER;
+        boolean hasOwn = !collective.isRooted() || contributes(root);
+        boolean hasAll = !collective.isRooted() || isMe(root);
+        Region<?> own = hasOwn ? Operands.region(ownBuffer, scatters ? OUTPUT : INPUT) : Region.EMPTY;
+        Region<?> all = hasAll ? Operands.region(allBuffer, scatters ? INPUT : OUTPUT) : Region.EMPTY;
+        long items = Operands.itemsPerBlock(all, peers());
+        long each = items * all.datatype().size();
+        boolean inPlace = false;
+        if (hasAll && !layout().isInter()) {
+            inPlace = Aliasing.isSame(own, all)
+                    || (own.bytes() == each && Aliasing.startsAt(own, all, items * layout().rank()));
+            if (!inPlace) {
+                Operands.checkFit(
+                        scatters ? all : own,
+                        scatters ? each : own.bytes(),
+                        scatters ? own : all,
+                        scatters ? own.bytes() : each);
+            }
         }
-        Region<?> own = Region.of(input);
-        return call.of(Collective.REDUCE, own, Region.EMPTY)
-                .sized(own.bytes(), own.bytes())
-                .reducing(Reducer.of(op, input.datatype()))
-                .rootedAt(root);
-    }
-
-    public Call allreduce(Call call, Buffer<?> input, Buffer<?> result, Op<?> op) {
-        return reduction(call, Collective.ALLREDUCE, input, result, op);
-    }
-
-    private static Call reduction(
-            Call call, Collective collective, Buffer<?> input, @Nullable Buffer<?> result, Op<?> op) {
-        if (result == null) {
-            throw new MpiException(ErrorClass.BUFFER, "this rank needs a buffer for the result");
+        long ownBytes = inPlace ? each : own.bytes();
+        Region<?> ownArea = inPlace ? Region.EMPTY : own;
+        if (scatters) {
+            Operands.describe(call, collective, all, ownArea).sized(each, ownBytes);
+        } else {
+            Operands.describe(call, collective, ownArea, all).sized(ownBytes, each);
         }
-        Region<?> in = Region.of(input);
-        Region<?> out = Context.writable(result);
-        if (in.bytes() != out.bytes()) {
-            throw new MpiException(ErrorClass.COUNT, "cannot reduce " + in + " into " + out);
-        }
-        boolean inPlace = in == out
-                || (in.isContiguous()
-                        && out.isContiguous()
-                        && in.base() == out.base()
-                        && in.address() == out.address());
-        return call.of(collective, inPlace ? Region.EMPTY : in, out)
-                .sized(in.bytes(), in.bytes())
-                .inPlace(inPlace)
-                .reducing(Reducer.of(op, input.datatype()));
+        return call.rootedAt(root).inPlace(inPlace);
     }
 
-    private boolean isRoot(int root) {
-        return context.checkRank(root, "root", ErrorClass.ROOT) == context.rank();
+    /** The same with blocks of any size. */
+    private Call oneAndAll(
+            Call call, Collective collective, @Nullable Buffer<?> ownBuffer, @Nullable Division division, int root) {
+        boolean scatters = collective == Collective.SCATTERV;
+        boolean hasOwn = !collective.isRooted() || contributes(root);
+        boolean hasAll = !collective.isRooted() || isMe(root);
+        Region<?> own = hasOwn ? Operands.region(ownBuffer, scatters ? OUTPUT : INPUT) : Region.EMPTY;
+        Division all = hasAll ? Operands.divided(division, peers(), scatters ? INPUT : OUTPUT) : Division.NONE;
+        boolean inPlace = false;
+        if (hasAll && !layout().isInter()) {
+            Region<?> block = all.blocks().get(layout().rank());
+            inPlace = Aliasing.isSame(own, block);
+            Operands.checkFit(scatters ? block : own, scatters ? own : block);
+        }
+        Division one = Division.single(inPlace ? Region.EMPTY : own, own.bytes());
+        return Operands.describe(call, collective, scatters ? all : one, scatters ? one : all)
+                .rootedAt(root)
+                .inPlace(inPlace);
+    }
+
+    public Call alltoall(Call call, Buffer<?> send, Buffer<?> receive) {
+        Region<?> in = Operands.region(send, INPUT);
+        Region<?> out = Operands.region(receive, OUTPUT);
+        long sent = Operands.bytesPerBlock(in, peers());
+        long received = Operands.bytesPerBlock(out, peers());
+        boolean inPlace = false;
+        if (!layout().isInter()) {
+            inPlace = Aliasing.isSame(in, out);
+            Operands.checkFit(in, sent, out, received);
+        }
+        return Operands.describe(call, Collective.ALLTOALL, inPlace ? Region.EMPTY : in, out)
+                .sized(sent, received)
+                .inPlace(inPlace);
+    }
+
+    public Call alltoallv(Call call, @Nullable Division send, @Nullable Division receive) {
+        return alltoall(call, Collective.ALLTOALLV, send, receive);
+    }
+
+    public Call alltoallw(Call call, @Nullable Division send, @Nullable Division receive) {
+        return alltoall(call, Collective.ALLTOALLW, send, receive);
+    }
+
+    private Call alltoall(Call call, Collective collective, @Nullable Division send, @Nullable Division receive) {
+        Division in = Operands.divided(send, peers(), INPUT);
+        Division out = Operands.divided(receive, peers(), OUTPUT);
+        boolean inPlace = false;
+        if (!layout().isInter()) {
+            inPlace = in.isSameAs(out);
+            Operands.checkFit(in.blocks().get(layout().rank()), out.blocks().get(layout().rank()));
+        }
+        return Operands.describe(call, collective, inPlace ? Division.NONE : in, out)
+                .sized(in.sizes(), out.sizes())
+                .inPlace(inPlace);
+    }
+
+    private Protocol protocol() {
+        Protocol known = protocol;
+        if (known == null) {
+            known = context.protocol();
+            protocol = known;
+        }
+        return known;
+    }
+
+    /** Does something with the communicator's plans, under the progress lock. */
+    public <T> T withPlans(Function<Plans, T> action) {
+        Plans plans = protocol().plans();
+        context.progress.enter();
+        try {
+            return action.apply(plans);
+        } finally {
+            context.progress.exit();
+        }
+    }
+
+    public void force(String collective, Choice choice) {
+        withPlans(plans -> {
+            plans.force(collective, choice);
+            return plans;
+        });
+    }
+
+    /** Does the work between two calls that belong together. If it fails, no rank is left waiting in the second. */
+    <T> T between(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException | Error e) {
+            Protocol abandoned = protocol();
+            context.progress.enter();
+            try {
+                abandoned.abandon(
+                        e instanceof MpiException cause
+                                ? cause
+                                : new MpiException(ErrorClass.OP, "the operator threw " + e, e));
+            } finally {
+                context.progress.exit();
+            }
+            throw e;
+        }
+    }
+
+    Layout layout() {
+        return protocol().layout();
+    }
+
+    /** How many ranks this one exchanges blocks with. */
+    public int peers() {
+        return layout().isInter() ? layout().remoteSize() : layout().size();
+    }
+
+    /** Checks the root that the user gave, and returns it as a {@link Shape} names it. */
+    int locate(int root) {
+        boolean isInter = layout().isInter();
+        if (root >= 0 && root < peers()) {
+            return isInter ? layout().size() + root : root;
+        }
+        if (isInter && (root == ROOT || root == PointToPoint.PROC_NULL)) {
+            return root == ROOT ? layout().rank() : Shape.NO_ROOT;
+        }
+        throw new MpiException(
+                ErrorClass.ROOT,
+                "the root is %d, but the %sranks are 0 to %d".formatted(root, isInter ? "remote " : "", peers() - 1));
+    }
+
+    /** Whether this rank is the root that the user gave. */
+    public boolean isRoot(int root) {
+        return isMe(locate(root));
+    }
+
+    boolean isMe(int located) {
+        return located == layout().rank();
+    }
+
+    /** Whether this rank has data for the root or from it. In the root's group of an intercommunicator none has. */
+    boolean contributes(int located) {
+        return !layout().isInter() || located >= layout().size();
     }
 }

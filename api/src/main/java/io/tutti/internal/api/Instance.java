@@ -1,7 +1,8 @@
 package io.tutti.internal.api;
 
+import io.tutti.error.MpiException;
+import io.tutti.internal.collectives.protocol.CollectiveSettings;
 import io.tutti.internal.collectives.protocol.Protocols;
-import io.tutti.internal.collectives.selection.Rules;
 import io.tutti.internal.data.ObjectCodec;
 import io.tutti.internal.runtime.Rank;
 import io.tutti.internal.runtime.bootstrap.Bootstrap;
@@ -29,8 +30,21 @@ public final class Instance {
     boolean isClosed;
 
     public Instance(Bootstrap bootstrap, Settings settings) {
-        rank = Rank.join(bootstrap, settings);
-        protocols = new Protocols(rank, Rules.builtIn());
+        CollectiveSettings collectives;
+        try {
+            collectives = CollectiveSettings.of(settings);
+        } catch (MpiException e) {
+            bootstrap.close();
+            throw e;
+        }
+        rank = Rank.join(bootstrap, settings, collectives.digest());
+        try {
+            CollectiveSettings.checkAlike(rank.greetings());
+        } catch (MpiException e) {
+            rank.close();
+            throw e;
+        }
+        protocols = new Protocols(rank, collectives);
         world = new Context(
                 this, ContextIds.WORLD, Members.firstPeers(rank.placement().size()), null, null);
         self = world.child(world.nextCreation(), new Members(rank.number()), null, null);

@@ -30,12 +30,18 @@ public final class Rank implements AutoCloseable {
     private final Progress progress;
     private final Actors actors;
     private final Standby standby;
+    private final List<String> greetings;
     private boolean isClosed;
 
     /** Joins the job, together with all its other ranks. The rank owns the bootstrap from here on. */
     public static Rank join(Bootstrap bootstrap, Settings settings) {
+        return join(bootstrap, settings, "");
+    }
+
+    /** Also hands every rank a greeting, in a round that the start takes anyway. */
+    public static Rank join(Bootstrap bootstrap, Settings settings, String greeting) {
         try {
-            return new Rank(bootstrap, settings);
+            return new Rank(bootstrap, settings, greeting);
         } catch (RuntimeException e) {
             bootstrap.close();
             throw e instanceof LinkException
@@ -44,7 +50,7 @@ public final class Rank implements AutoCloseable {
         }
     }
 
-    private Rank(Bootstrap bootstrap, Settings settings) {
+    private Rank(Bootstrap bootstrap, Settings settings, String greeting) {
         this.bootstrap = bootstrap;
         this.settings = settings;
         Placement placement = bootstrap.placement();
@@ -64,7 +70,7 @@ public final class Rank implements AutoCloseable {
         standby = new Standby(progress, placement.rank());
         // Ranks finish starting far apart, and programs expect to set out together.
         try {
-            bootstrap.allgather("");
+            greetings = bootstrap.allgather(greeting);
         } catch (RuntimeException e) {
             shutDown(false);
             throw e;
@@ -98,6 +104,11 @@ public final class Rank implements AutoCloseable {
     /** This rank's number in the job, which is also its peer number. */
     public int number() {
         return placement().rank();
+    }
+
+    /** What each rank gave when it joined. */
+    public List<String> greetings() {
+        return greetings;
     }
 
     public Placement placement() {

@@ -36,6 +36,8 @@ public final class Call extends Operation {
     Run run;
 
     private int fixedTag = NO_TAG;
+    private @Nullable Runnable beforeStart;
+    private @Nullable Runnable afterSuccess;
 
     public Call(Protocol protocol, boolean isBlocking) {
         this.protocol = protocol;
@@ -50,6 +52,8 @@ public final class Call extends Operation {
         root = Shape.NO_ROOT;
         isInPlace = false;
         reducer = null;
+        beforeStart = null;
+        afterSuccess = null;
         return this;
     }
 
@@ -87,6 +91,18 @@ public final class Call extends Operation {
         return this;
     }
 
+    /** For a call on copies of the user's buffers: how they are filled at each start, and emptied at each end. */
+    public Call converting(Runnable fillInput, Runnable takeOutput) {
+        beforeStart = fillInput;
+        afterSuccess = takeOutput;
+        return this;
+    }
+
+    /** The size of the larger area, which in a reduction is the whole vector. */
+    public long vectorBytes() {
+        return Math.max(input.bytes(), output.bytes());
+    }
+
     /** Pairs this call with the other ranks' now, so that later starts may come in any order. Needs the lock. */
     public void persist() {
         fixedTag = protocol.nextPersistentTag();
@@ -104,7 +120,17 @@ public final class Call extends Operation {
 
     @Override
     protected void begin() {
+        if (beforeStart != null) {
+            beforeStart.run();
+        }
         protocol.submit(this, fixedTag == NO_TAG ? protocol.nextTag() : fixedTag);
+    }
+
+    @Override
+    public void onStall() {
+        if (run != null) {
+            run.onStall();
+        }
     }
 
     /** A collective cannot be taken back, so this fails it and with it the communicator's other collectives. */
@@ -119,6 +145,9 @@ public final class Call extends Operation {
     void end(@Nullable MpiException cause) {
         run = null;
         if (cause == null) {
+            if (afterSuccess != null) {
+                afterSuccess.run();
+            }
             succeed();
         } else {
             fail(cause);
@@ -149,9 +178,9 @@ public final class Call extends Operation {
                 isInPlace);
     }
 
-    /** The type of the data: that of the input, where there is one. */
+    /** An area that shows the type of the data. */
     Region<?> data() {
-        return input == Region.EMPTY ? output : input;
+        return input == Region.EMPTY || output.bytes() > 0 ? output : input;
     }
 
     private long unit() {

@@ -3,14 +3,19 @@ package io.tutti.internal.collectives.protocol;
 import io.tutti.internal.collectives.schedule.Collective;
 import io.tutti.internal.collectives.schedule.Plan;
 import io.tutti.internal.collectives.schedule.Shape;
+import io.tutti.internal.collectives.selection.Choice;
+import io.tutti.internal.collectives.selection.Explanation;
 import io.tutti.internal.collectives.selection.Planner;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The plans that a communicator has used lately, by shape. */
-final class Plans {
+/** The plans that a communicator has used lately, and the choices forced on it. It needs the progress lock. */
+public final class Plans {
     private static final int CAPACITY = 64;
 
     private record Entry(Shape shape, Plan plan) {}
@@ -21,6 +26,11 @@ final class Plans {
     private final Map<Collective, Entry> recent = new EnumMap<>(Collective.class);
 
     private final Map<Shape, Entry> leastRecentFirst = new LinkedHashMap<>(4, 0.75f, true);
+
+    /** By the collective's label. */
+    private final Map<String, Choice> forced = new HashMap<>();
+
+    private @Nullable Plan lastRun;
 
     Plans(Planner planner) {
         this.planner = planner;
@@ -36,12 +46,54 @@ final class Plans {
     Plan planFor(Call call) {
         Entry entry = recent.get(call.collective);
         if (entry == null || !call.hasShape(entry.shape())) {
-            entry = leastRecentFirst.computeIfAbsent(call.shape(), shape -> new Entry(shape, planner.plan(shape)));
+            entry = leastRecentFirst.computeIfAbsent(call.shape(), shape -> new Entry(shape, plan(shape)));
             recent.put(call.collective, entry);
             if (leastRecentFirst.size() > CAPACITY) {
                 leastRecentFirst.remove(leastRecentFirst.keySet().iterator().next());
             }
         }
         return entry.plan();
+    }
+
+    private Plan plan(Shape shape) {
+        Choice choice = forcedOn(shape);
+        return choice == null ? planner.plan(shape) : planner.plan(shape, choice);
+    }
+
+    public Explanation explain(Shape shape) {
+        Choice choice = forcedOn(shape);
+        return choice == null ? planner.explain(shape) : planner.explain(shape, choice);
+    }
+
+    private @Nullable Choice forcedOn(Shape shape) {
+        return forced.get(shape.collective().label(shape.blocking()));
+    }
+
+    public List<Choice> candidates(Shape shape) {
+        return planner.candidates(shape);
+    }
+
+    /** Forces a choice on a collective such as {@code ibcast}. An empty choice returns it to the rules. */
+    public void force(String collective, Choice choice) {
+        planner.check(collective, choice);
+        if (choice.toString().isEmpty()) {
+            forced.remove(collective);
+        } else {
+            forced.put(collective, choice);
+        }
+        recent.clear();
+        leastRecentFirst.clear();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // the test only spares a loop the collector's write barrier
+    void onRun(Plan plan) {
+        if (lastRun != plan) {
+            lastRun = plan;
+        }
+    }
+
+    /** The plan of the latest call that ran to its end. */
+    public Optional<Plan> lastRun() {
+        return Optional.ofNullable(lastRun);
     }
 }

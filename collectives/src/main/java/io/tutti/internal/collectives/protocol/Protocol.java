@@ -3,6 +3,7 @@ package io.tutti.internal.collectives.protocol;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.collectives.schedule.Layout;
+import io.tutti.internal.collectives.schedule.Phase;
 import io.tutti.internal.collectives.selection.Planner;
 import io.tutti.internal.runtime.Rank;
 import io.tutti.internal.runtime.messaging.Envelope;
@@ -25,6 +26,10 @@ public final class Protocol {
     final Members members;
     final Layout layout;
     final Plans plans;
+    final Mismatches mismatches;
+
+    /** What each call begins with in the checking mode, and else null. */
+    final @Nullable Phase comparison;
 
     private final Rank rank;
     private final Protocols shared;
@@ -35,13 +40,46 @@ public final class Protocol {
     private boolean isClosed;
     private boolean isStopped;
 
-    Protocol(Protocols shared, Rank rank, long context, Members members, Layout layout, Planner planner) {
+    Protocol(Protocols shared, Rank rank, long context, Members members, Layout layout, CollectiveSettings settings) {
         this.shared = shared;
         this.rank = rank;
         this.context = context;
         this.members = members;
         this.layout = layout;
-        plans = new Plans(planner);
+        plans = new Plans(new Planner(settings.rules(), layout));
+        mismatches = new Mismatches(this, rank.messaging());
+        comparison = settings.isChecking() ? Mismatches.comparison(layout) : null;
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    public Plans plans() {
+        return plans;
+    }
+
+    /** Fails all collectives on every rank, for a rank that cannot make a call that others wait in. Needs the lock. */
+    public void abandon(MpiException cause) {
+        rank.messaging().revoke(context, members, cause);
+    }
+
+    static boolean isPersistent(int tag) {
+        return tag >= PERSISTENT;
+    }
+
+    /** How many calls have started from the one with this tag on, if that has ended; and else 0. */
+    int callsSinceEnded(int tag) {
+        int age = (calls - tag) & (PERSISTENT - 1);
+        if (isPersistent(tag) || age >= PERSISTENT / 2) {
+            return 0;
+        }
+        for (int i = 0; i < runs.size(); i++) {
+            if (runs.get(i).tag() == tag) {
+                return 0;
+            }
+        }
+        return age;
     }
 
     int nextTag() {
@@ -87,7 +125,7 @@ public final class Protocol {
     }
 
     void onFailed(Run run, MpiException cause) {
-        rank.messaging().revoke(context, members, cause);
+        abandon(cause);
         onEnded(run, false);
     }
 

@@ -1,24 +1,22 @@
 package io.tutti.internal.collectives.protocol;
 
 import io.tutti.internal.collectives.schedule.Layout;
-import io.tutti.internal.collectives.selection.Planner;
-import io.tutti.internal.collectives.selection.Rules;
 import io.tutti.internal.runtime.Rank;
 import io.tutti.internal.runtime.messaging.Members;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** What the communicators of one rank share for their collectives: the rules, and runs to use again. */
+/** What the communicators of one rank share for their collectives: the settings, and runs to use again. */
 public final class Protocols {
     private static final int MAX_SPARE_RUNS = 4;
 
     private final Rank rank;
-    private final Rules rules;
+    private final CollectiveSettings settings;
     private final Deque<Run> spareRuns = new ArrayDeque<>();
 
-    public Protocols(Rank rank, Rules rules) {
+    public Protocols(Rank rank, CollectiveSettings settings) {
         this.rank = rank;
-        this.rules = rules;
+        this.settings = settings;
     }
 
     /**
@@ -28,7 +26,7 @@ public final class Protocols {
      * @param members its ranks; for an intercommunicator the local group and then the remote one
      */
     public Protocol open(long context, Members members, Layout layout) {
-        return new Protocol(this, rank, context, members, layout, new Planner(rules, layout));
+        return new Protocol(this, rank, context, members, layout, settings);
     }
 
     Run lease() {

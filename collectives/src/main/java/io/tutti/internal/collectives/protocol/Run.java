@@ -10,12 +10,12 @@ import io.tutti.internal.collectives.schedule.Step;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.runtime.Rank;
 import io.tutti.internal.runtime.messaging.Messaging;
-import io.tutti.internal.runtime.messaging.Receive;
 import io.tutti.internal.runtime.messaging.Transfer;
 import io.tutti.internal.runtime.progress.Goal;
 import io.tutti.internal.runtime.progress.Operation;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +32,7 @@ final class Run implements Coordinator.Command, Goal {
     // Set by begin.
     private @Nullable Protocol protocol;
     private @Nullable Call call;
+    private @Nullable Plan plan;
     private List<Phase> phases = List.of();
     private int tag;
     private long fingerprint;
@@ -59,12 +60,20 @@ final class Run implements Coordinator.Command, Goal {
         tag = newTag;
         phase = 0;
         step = 0;
-        Plan plan = newCall.plan();
-        phases = plan.phases();
+        plan = newCall.plan();
+        phases = owner.comparison == null
+                ? plan.phases()
+                : Stream.concat(Stream.of(owner.comparison), plan.phases().stream())
+                        .toList();
         fingerprint = Fingerprint.of(newCall, owner.layout);
+        owner.mismatches.remember(tag, fingerprint);
         workspace.reserveScratch(
                 plan.scratchBytes(),
                 newCall.reducer == null ? null : newCall.data().datatype());
+    }
+
+    int tag() {
+        return tag;
     }
 
     boolean hasFailed() {
@@ -111,9 +120,9 @@ final class Run implements Coordinator.Command, Goal {
     /** Returns false if the step has to wait. */
     private boolean perform(Step next) {
         if (next instanceof Step.Send send) {
-            send(send.slot(), protocol().members.peerAt(send.peer()));
+            send(send.slot(), protocol().members.peerAt(send.peer()), stampFor(send.peer(), true));
         } else if (next instanceof Step.Receive receive) {
-            receive(receive.slot(), protocol().members.peerAt(receive.peer()));
+            receive(receive.slot(), protocol().members.peerAt(receive.peer()), stampFor(receive.peer(), false));
         } else if (next instanceof Step.Await await) {
             return await(await.step());
         } else if (next instanceof Step.AwaitAll) {
@@ -128,20 +137,28 @@ final class Run implements Coordinator.Command, Goal {
         return true;
     }
 
-    private void send(Slot slot, int peer) {
+    private long stampFor(int member, boolean isOutgoing) {
+        return protocol().comparison == null || phase > 0
+                ? fingerprint
+                : Fingerprint.ofEdge(call(), protocol().layout, member, isOutgoing);
+    }
+
+    private void send(Slot slot, int peer, long stamp) {
         long context = protocol().context;
-        if (!rank.messaging().trySend(context, peer, tag, fingerprint, regionOf(slot), offsetOf(slot), slot.length())) {
-            start(workspace.nextSend().to(context, peer, tag, Region.EMPTY, false), slot);
+        if (!rank.messaging().trySend(context, peer, tag, stamp, regionOf(slot), offsetOf(slot), slot.length())) {
+            start(workspace.nextSend().to(context, peer, tag, Region.EMPTY, false), slot, stamp);
         }
     }
 
-    private void receive(Slot slot, int peer) {
-        start(workspace.nextReceive().from(protocol().context, peer, tag, Region.EMPTY), slot);
+    private void receive(Slot slot, int peer, long stamp) {
+        Mismatches.Tolerant receive = workspace.nextReceive();
+        receive.expected = stamp;
+        start(receive.from(protocol().context, peer, tag, Region.EMPTY), slot, stamp);
     }
 
-    private void start(Transfer transfer, Slot slot) {
+    private void start(Transfer transfer, Slot slot, long stamp) {
         transfer.carry(regionOf(slot), offsetOf(slot), slot.length());
-        transfer.stamp(fingerprint);
+        transfer.stamp(stamp);
         transfersActive++;
         transfer.start();
     }
@@ -155,7 +172,7 @@ final class Run implements Coordinator.Command, Goal {
         for (int i = 0; i < share.peers().size() && !hasFailed; i++) {
             int peer = protocol().members.peerAt(share.peers().get(i));
             if (!(isStaged && messaging.postShared(protocol().context, peer, slot.length()))) {
-                send(slot, peer);
+                send(slot, peer, fingerprint);
             }
         }
     }
@@ -208,7 +225,9 @@ final class Run implements Coordinator.Command, Goal {
         if (hasFailed) {
             return;
         }
-        MpiException failure = transfer instanceof Receive receive ? failureOf(receive) : transfer.failure();
+        MpiException failure = transfer instanceof Mismatches.Tolerant receive
+                ? protocol().mismatches.in(receive)
+                : transfer.failure();
         if (failure != null) {
             fail(failure);
         } else if (resumeWith != null && isReached()) {
@@ -217,25 +236,23 @@ final class Run implements Coordinator.Command, Goal {
         }
     }
 
-    private @Nullable MpiException failureOf(Receive receive) {
-        if (!receive.isMisfit() && (receive.failure() != null || receive.length() == receive.capacity())) {
-            return receive.failure();
+    @Override
+    public void onStall() {
+        MpiException mismatch = protocol().mismatches.inStalledCall(tag, fingerprint, phases);
+        if (mismatch != null) {
+            fail(mismatch);
         }
-        String here = "rank " + protocol().layout.rank();
-        String there = "rank " + protocol().members.rankOf(receive.peer());
-        String ownCall = Fingerprint.describe(fingerprint);
-        return new MpiException(
-                ErrorClass.NOT_SAME,
-                receive.sentFingerprint() != fingerprint
-                        ? "%s called %s, but %s called %s"
-                                .formatted(here, ownCall, there, Fingerprint.describe(receive.sentFingerprint()))
-                        : "in %s, %s expected %d bytes from %s, which sent %d"
-                                .formatted(ownCall, here, receive.capacity(), there, receive.length()));
     }
 
     void succeed() {
         Call ended = call();
         Protocol owner = protocol();
+        MpiException mismatch = owner.mismatches.inEarlierCall();
+        if (mismatch != null) {
+            fail(mismatch);
+            return;
+        }
+        owner.plans.onRun(Objects.requireNonNull(plan));
         call = null;
         owner.onEnded(this, workspace.isWorthKeeping());
         ended.end(null);

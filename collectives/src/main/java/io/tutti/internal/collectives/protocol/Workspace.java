@@ -4,7 +4,6 @@ import io.tutti.buffer.Datatype;
 import io.tutti.error.MpiException;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.runtime.messaging.Messaging;
-import io.tutti.internal.runtime.messaging.Receive;
 import io.tutti.internal.runtime.messaging.Send;
 import io.tutti.internal.runtime.messaging.Transfer;
 import io.tutti.internal.runtime.progress.Operation;
@@ -20,7 +19,7 @@ final class Workspace {
 
     private final Messaging messaging;
     private final Deque<Send> spareSends = new ArrayDeque<>();
-    private final Deque<Receive> spareReceives = new ArrayDeque<>();
+    private final Deque<Mismatches.Tolerant> spareReceives = new ArrayDeque<>();
     private final List<Transfer> started = new ArrayList<>();
     private final Operation.Listener listener;
 
@@ -48,8 +47,8 @@ final class Workspace {
         return enlist(spareSends.isEmpty() ? new Send(messaging) : spareSends.pop());
     }
 
-    Receive nextReceive() {
-        return enlist(spareReceives.isEmpty() ? new Receive(messaging) : spareReceives.pop());
+    Mismatches.Tolerant nextReceive() {
+        return enlist(spareReceives.isEmpty() ? new Mismatches.Tolerant(messaging) : spareReceives.pop());
     }
 
     private <T extends Transfer> T enlist(T transfer) {
@@ -80,7 +79,7 @@ final class Workspace {
             if (transfer instanceof Send send) {
                 spareSends.push(send);
             } else {
-                spareReceives.push((Receive) transfer);
+                spareReceives.push((Mismatches.Tolerant) transfer);
             }
         }
         started.clear();

@@ -95,6 +95,15 @@ public final class Planner {
         return choices;
     }
 
+    /** Throws unless there is such a collective, and it has the composition and algorithm that a choice names. */
+    public void check(String collective, Choice choice) {
+        try {
+            rules.overrides().with(Operation.named(collective), layout.isInter(), choice);
+        } catch (IllegalArgumentException e) {
+            throw new MpiException(ErrorClass.ARG, String.valueOf(e.getMessage()), e);
+        }
+    }
+
     private Overrides forcing(Shape shape, Choice choice) {
         return rules.overrides().with(Operation.of(shape), layout.isInter(), choice);
     }

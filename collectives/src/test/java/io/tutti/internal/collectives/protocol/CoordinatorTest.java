@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tutti.error.MpiException;
 import io.tutti.internal.collectives.schedule.Collective;
 import io.tutti.internal.collectives.schedule.Layout;
-import io.tutti.internal.collectives.selection.Rules;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.runtime.Rank;
 import io.tutti.internal.runtime.bootstrap.LocalJob;
@@ -47,7 +46,8 @@ class CoordinatorTest {
     }
 
     private static Protocol open(Rank rank) {
-        return new Protocols(rank, Rules.builtIn()).open(1, Members.firstPeers(2), Layout.of(rank.number(), 0, 0));
+        return new Protocols(rank, CollectiveSettings.of(rank.settings()))
+                .open(1, Members.firstPeers(2), Layout.of(rank.number(), 0, 0));
     }
 
     private static Call barrier(Protocol protocol) {

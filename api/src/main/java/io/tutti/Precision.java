@@ -1,0 +1,27 @@
+package io.tutti;
+
+import io.tutti.internal.api.Recoding;
+import io.tutti.op.FloatOp;
+import io.tutti.op.HalfFloat;
+import io.tutti.op.Op;
+
+/** Operators that trade speed against accuracy. They serve every collective reduction, in every form. */
+public final class Precision {
+    private Precision() {}
+
+    /**
+     * Returns a sum of floats or doubles that is rounded once, at the end, so that its bits depend on no algorithm or
+     * layout. On its way a double takes 552 bytes, and a float 104.
+     */
+    public static <A> Op<A> exactSum() {
+        return new Recoding.Exact<>();
+    }
+
+    /**
+     * Returns an operator whose floats travel in 16 bits. Each rank narrows its input with {@code rounding}; partial
+     * results are rounded to nearest-even.
+     */
+    public static Op<float[]> half(FloatOp op, HalfFloat format, HalfFloat.Rounding rounding) {
+        return new Recoding.Half(op, format, rounding);
+    }
+}

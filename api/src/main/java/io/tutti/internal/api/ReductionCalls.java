@@ -1,0 +1,124 @@
+package io.tutti.internal.api;
+
+import static io.tutti.internal.api.Operands.INPUT;
+import static io.tutti.internal.api.Operands.OUTPUT;
+
+import io.tutti.buffer.Buffer;
+import io.tutti.buffer.Datatype;
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.internal.collectives.protocol.Call;
+import io.tutti.internal.collectives.schedule.Blocks;
+import io.tutti.internal.collectives.schedule.Collective;
+import io.tutti.internal.collectives.schedule.Layout;
+import io.tutti.internal.collectives.schedule.Shape;
+import io.tutti.internal.data.Reducer;
+import io.tutti.internal.data.Region;
+import io.tutti.op.Op;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link CollectiveCalls} that combine data. */
+public final class ReductionCalls {
+    private final CollectiveCalls calls;
+
+    ReductionCalls(CollectiveCalls calls) {
+        this.calls = calls;
+    }
+
+    public Call reduce(Call call, @Nullable Buffer<?> input, @Nullable Buffer<?> result, Op<?> op, int root) {
+        int at = calls.locate(root);
+        if (at == Shape.NO_ROOT) {
+            return call.of(Collective.REDUCE, Region.EMPTY, Region.EMPTY).sized(0, 0);
+        }
+        Region<?> in = calls.contributes(at) ? Operands.region(input, INPUT) : null;
+        Region<?> out = calls.isMe(at) ? Operands.region(result, OUTPUT) : null;
+        return whole(call, Collective.REDUCE, in, out, op).rootedAt(at);
+    }
+
+    public Call allreduce(Call call, Buffer<?> input, Buffer<?> result, Op<?> op) {
+        return whole(call, Collective.ALLREDUCE, Operands.region(input, INPUT), Operands.region(result, OUTPUT), op);
+    }
+
+    public Call scan(Call call, Buffer<?> input, Buffer<?> result, Op<?> op) {
+        return prefix(call, Collective.SCAN, input, result, op);
+    }
+
+    public Call exscan(Call call, Buffer<?> input, Buffer<?> result, Op<?> op) {
+        return prefix(call, Collective.EXSCAN, input, result, op);
+    }
+
+    private Call prefix(Call call, Collective collective, Buffer<?> input, Buffer<?> result, Op<?> op) {
+        if (calls.layout().isInter()) {
+            throw new MpiException(ErrorClass.COMM, "an intercommunicator has no scans");
+        }
+        return whole(call, collective, Operands.region(input, INPUT), Operands.region(result, OUTPUT), op);
+    }
+
+    /** A reduction whose result is as long as its input. A rank may lack one of the two. */
+    private Call whole(Call call, Collective collective, @Nullable Region<?> in, @Nullable Region<?> out, Op<?> op) {
+        Region<?> vector = in == null ? Objects.requireNonNull(out) : in;
+        long bytes = describe(call, collective, in, out, op, vector.bytes()).vectorBytes();
+        return call.sized(bytes, bytes);
+    }
+
+    public Call reduceScatterBlock(Call call, Buffer<?> input, Buffer<?> result, Op<?> op) {
+        Region<?> in = Operands.region(input, INPUT);
+        int ranks = calls.layout().size();
+        long ownBytes = Operands.bytesPerBlock(in, ranks);
+        describe(call, Collective.REDUCE_SCATTER_BLOCK, in, Operands.region(result, OUTPUT), op, ownBytes);
+        return call.sized(0, call.vectorBytes() / ranks);
+    }
+
+    public Call reduceScatter(Call call, Buffer<?> input, Buffer<?> result, long[] counts, Op<?> op) {
+        Region<?> in = Operands.region(input, INPUT);
+        Layout layout = calls.layout();
+        if (Arguments.present(counts, "array of counts").length != layout.size()
+                || LongStream.of(counts).anyMatch(count -> count < 0 || count > in.count())
+                || LongStream.of(counts).sum() != in.count()) {
+            throw new MpiException(
+                    ErrorClass.COUNT,
+                    "the counts %s do not divide %s among %d ranks"
+                            .formatted(Arrays.toString(counts), in, layout.size()));
+        }
+        long ownBytes = counts[layout.rank()] * in.datatype().size();
+        describe(call, Collective.REDUCE_SCATTER, in, Operands.region(result, OUTPUT), op, ownBytes);
+        long itemBytes = call.vectorBytes() / Math.max(1, in.count());
+        return call.sized(Blocks.NONE, Blocks.of(counts.length, rank -> counts[rank] * itemBytes));
+    }
+
+    private Call describe(
+            Call call,
+            Collective collective,
+            @Nullable Region<?> input,
+            @Nullable Region<?> result,
+            Op<?> op,
+            long resultBytes) {
+        Region<?> in = input == null ? Region.EMPTY : input;
+        Region<?> out = result == null ? Region.EMPTY : result;
+        boolean inPlace = false;
+        if (input != null && result != null) {
+            inPlace = Aliasing.isSame(in, out) && !calls.layout().isInter();
+            if (in.elementCode() != out.elementCode() && resultBytes > 0) {
+                throw new MpiException(ErrorClass.TYPE, "cannot reduce " + in + " into " + out);
+            }
+            if (out.bytes() != resultBytes && !inPlace) {
+                throw new MpiException(
+                        ErrorClass.COUNT,
+                        "cannot reduce %s into %s: the result has %d bytes".formatted(in, out, resultBytes));
+            }
+        }
+        Datatype<?> type = (input == null ? out : in).datatype();
+        Operands.describe(call, collective, inPlace ? Region.EMPTY : in, out);
+        if (op instanceof Recoding<?> recoding) {
+            // The first rank of an exscan has no result.
+            boolean keepsResult =
+                    collective == Collective.EXSCAN && calls.layout().rank() == 0;
+            Region<?> target = out.bytes() > resultBytes ? out.slice(0, resultBytes / type.size()) : out;
+            return recoding.describe(call, collective, type, in, target, keepsResult);
+        }
+        return call.inPlace(inPlace).reducing(Reducer.of(op, type));
+    }
+}
