@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -104,6 +105,37 @@ class RequestTest {
         assertThat(requests[0].await().isCancelled()).isTrue();
         assertThat(requests[1].failure()).isPresent();
         assertThat(requests[2].await().isCancelled()).isTrue();
+    }
+
+    @Test
+    void aFailureAlsoStopsPartitionsThatWillNeverBeReady() {
+        PartitionedSend send = self.persistent().sendPartitioned(Buffer.of(new int[2]), 2, 0, 0);
+        PartitionedReceive receive = self.persistent().receivePartitioned(Buffer.of(new int[2]), 2, 0, 0);
+        PersistentRequest.startAll(send, receive);
+        send.markReady(1);
+        Request misfit = receives(1)[0];
+        self.send(Buffer.of(new int[2]), 0, 0);
+        assertFails(ErrorClass.TRUNCATE, "8 bytes", () -> Request.awaitAll(send, receive, misfit));
+        assertThat(send.failure()).isPresent();
+        assertFails(ErrorClass.OTHER, "interrupted", () -> receive.hasArrived(0));
+    }
+
+    @Test
+    void bufferedSendsStayWithinTheirLimit() {
+        try (Ranks alone = new Ranks(Map.of("TUTTI_BUFFERED_SEND_LIMIT", "1MiB"), 0)) {
+            alone.run(own -> {
+                Buffer<byte[]> data = Buffer.of(new byte[600_000]);
+                own.self().send(data, 0, 0, SendMode.BUFFERED);
+                assertFails(
+                        ErrorClass.BUFFER,
+                        "buffered-send-limit",
+                        () -> own.self().send(data, 0, 0, SendMode.BUFFERED));
+                Request receive = own.self().nonBlocking().receive(data, 0, 0);
+                own.flushBufferedSends();
+                receive.await();
+                own.self().send(data, 0, 0, SendMode.BUFFERED);
+            });
+        }
     }
 
     @Test

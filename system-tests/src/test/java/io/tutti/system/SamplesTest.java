@@ -17,6 +17,12 @@ class SamplesTest extends Jobs {
     private static final int SIZE = 23;
 
     @Test
+    void theRingsTokenComesHome() throws Exception {
+        assertThat(tutti("run -n 2 ring").finish().cleanOutput())
+                .containsExactly("the token made 20 hops in 10 laps of 2 ranks");
+    }
+
+    @Test
     void heatAgreesWithASerialSolver() throws Exception {
         double[][] plate = new double[SIZE + 2][SIZE + 2];
         Arrays.fill(plate[0], 100);

@@ -1,0 +1,32 @@
+package io.tutti.samples;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+
+/** The small samples, as jobs of one rank. */
+class AloneTest {
+
+    private static String outputOf(Consumer<String[]> main) {
+        PrintStream original = System.out;
+        ByteArrayOutputStream captured = new ByteArrayOutputStream();
+        System.setOut(new PrintStream(captured, true, UTF_8));
+        try {
+            main.accept(new String[0]);
+        } finally {
+            System.setOut(original);
+        }
+        return captured.toString(UTF_8);
+    }
+
+    @Test
+    void eachGivesItsAnswer() {
+        assertThat(outputOf(Hello::main)).startsWith("Hello from rank 0 of 1 on ");
+        assertThat(outputOf(Ring::main)).startsWith("the token made 10 hops");
+        assertThat(outputOf(Pi::main)).startsWith("pi is about 3.1415926536,");
+    }
+}
