@@ -16,6 +16,7 @@
     <module>transport-aeron</module>
     <module>runtime-actors</module>
     <module>collectives</module>
+    <module>rma-windows</module>
     <module>api</module>
     <module>launcher</module>
     <module>samples</module>

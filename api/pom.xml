@@ -17,5 +17,10 @@
       <artifactId>collectives</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.tutti</groupId>
+      <artifactId>rma-windows</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

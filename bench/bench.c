@@ -40,6 +40,29 @@ static void stream(void) {
     }
 }
 
+/* The window of the one-sided cases. The first step, on all ranks, makes it. */
+static MPI_Win win = MPI_WIN_NULL;
+
+static void lock_window(void) {
+    void *memory;
+    MPI_Win_allocate((bytes + 15) / 8 * 8, 1, MPI_INFO_NULL, WORLD, &memory, &win);
+    MPI_Win_lock_all(0, win);
+}
+
+static void put(void) {
+    if (win == MPI_WIN_NULL) lock_window();
+    if (rank != 0) return;
+    MPI_Put(in, bytes, MPI_BYTE, ranks - 1, 0, bytes, MPI_BYTE, win);
+    MPI_Win_flush(ranks - 1, win);
+}
+
+static void fetch_and_add(void) {
+    if (win == MPI_WIN_NULL) lock_window();
+    if (rank != 0) return;
+    MPI_Fetch_and_op(in, out, MPI_INT64_T, ranks - 1, 0, MPI_SUM, win);
+    MPI_Win_flush(ranks - 1, win);
+}
+
 static void barrier(void) { MPI_Barrier(WORLD); }
 static void bcast(void) { MPI_Bcast(out, bytes, MPI_BYTE, 0, WORLD); }
 static void reduce(void) { MPI_Reduce(in, out, doubles, MPI_DOUBLE, MPI_SUM, 0, WORLD); }
@@ -59,6 +82,8 @@ static const Case CASES[] = {
     {"latency", MICROSECONDS, 2, 0, 1, ping_pong},
     {"rate", MESSAGES_PER_SECOND, WINDOW, 0, 1, stream},
     {"bandwidth", MEGABYTES_PER_SECOND, WINDOW, 0, 1, stream},
+    {"put", MICROSECONDS, 1, 0, 1, put},
+    {"fetchadd", MICROSECONDS, 1, 0, 0, fetch_and_add},
     {"barrier", MICROSECONDS, 1, 1, 0, barrier},
     {"bcast", MICROSECONDS, 1, 1, 1, bcast},
     {"reduce", MICROSECONDS, 1, 1, 1, reduce},
@@ -142,6 +167,10 @@ static void run(const Case *c, const char *sizes, double warmup, double seconds,
         double time = seconds_per_operation(c, warmup, seconds);
         double value = c->unit == MICROSECONDS ? time * 1e6 : c->unit == MESSAGES_PER_SECOND ? 1 / time : bytes / time / 1e6;
         if (rank == 0) printf(csv ? "%s,%d,%.3f,%s,\n" : "%-12s %10d %16.3f %s\n", c->name, bytes, value, UNITS[c->unit]);
+        if (win != MPI_WIN_NULL) {
+            MPI_Win_unlock_all(win);
+            MPI_Win_free(&win);
+        }
         free(in);
         free(out);
         if (warmup > seconds) warmup = seconds;

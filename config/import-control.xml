@@ -6,13 +6,16 @@
   <allow pkg="(?!io\.tutti).*" regex="true"/>
   <allow pkg="io\.tutti\.(attribute|buffer|op|error|internal\.data)" regex="true"/>
   <!-- The public classes of api, directly in io.tutti. -->
-  <allow pkg="io\.tutti\.internal\.(runtime|collectives|api)" regex="true" local-only="true"/>
+  <allow pkg="io\.tutti\.internal\.(runtime|collectives|rma|api)" regex="true" local-only="true"/>
 
   <subpackage name="internal\.transport" regex="true">
     <allow pkg="io\.tutti\.internal\.transport" regex="true"/>
   </subpackage>
   <subpackage name="internal\.runtime" regex="true">
     <allow pkg="io\.tutti\.internal\.(transport|runtime)" regex="true"/>
+  </subpackage>
+  <subpackage name="internal\.rma" regex="true">
+    <allow pkg="io\.tutti\.internal\.(transport|runtime|rma)" regex="true"/>
   </subpackage>
   <subpackage name="internal\.collectives" regex="true">
     <allow pkg="io\.tutti\.internal\.(transport|runtime|collectives)" regex="true"/>

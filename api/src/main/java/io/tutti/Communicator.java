@@ -63,6 +63,11 @@ public sealed class Communicator extends Collectives implements AutoCloseable
         return new Persistent(this);
     }
 
+    /** Returns the calls that make one-sided windows over these ranks. */
+    public final Windows windows() {
+        return new Windows(this);
+    }
+
     /** Opens a scope in which calls start operations, and whose close waits for them all. */
     public final RequestScope requests() {
         return new RequestScope(this);

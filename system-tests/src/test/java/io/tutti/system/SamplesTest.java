@@ -68,6 +68,12 @@ class SamplesTest extends Jobs {
     }
 
     @Test
+    void hashtableFindsEverySquareModuloItsPrime() throws Exception {
+        assertThat(tutti("run -n 3 --local-nodes 2 hashtable 5200").finish().cleanOutput())
+                .containsExactly("hashtable: 5200 inserts, " + (10_007 + 1) / 2 + " distinct keys");
+    }
+
+    @Test
     void benchMeasuresEveryCaseAtEverySize() throws Exception {
         List<String> rows = tutti("bench --csv --sizes 8,1K --buffers direct --warmup 0 --seconds 0.01")
                 .finish()
@@ -78,7 +84,7 @@ class SamplesTest extends Jobs {
                 .allMatch(row -> Double.parseDouble(row.split(",")[2]) > 0)
                 .map(row -> row.replaceAll(",[\\d.]+,([^\\d,]+),[\\d.]+$", " $1"))
                 .contains("latency,8 us", "latency,1024 us", "rate,8 msg/s", "bandwidth,1024 MB/s", "barrier,0 us")
-                .contains("bcast,8 us", "reduce,1024 us", "allreduce,8 us")
+                .contains("bcast,8 us", "reduce,1024 us", "allreduce,8 us", "put,1024 us", "fetchadd,0 us")
                 .doesNotHaveDuplicates();
     }
 }

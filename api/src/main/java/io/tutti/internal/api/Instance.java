@@ -4,6 +4,7 @@ import io.tutti.error.MpiException;
 import io.tutti.internal.collectives.protocol.CollectiveSettings;
 import io.tutti.internal.collectives.protocol.Protocols;
 import io.tutti.internal.data.ObjectCodec;
+import io.tutti.internal.rma.OpenWindows;
 import io.tutti.internal.runtime.Rank;
 import io.tutti.internal.runtime.bootstrap.Bootstrap;
 import io.tutti.internal.runtime.messaging.Members;
@@ -23,6 +24,7 @@ public final class Instance {
     final Deque<Receive> spareReceives = new ArrayDeque<>();
     private final ObjectCodec codec = new ObjectCodec();
     private final AtomicLong creations = new AtomicLong();
+    private final OpenWindows windows = new OpenWindows();
     private final Context world;
     private final Context self;
 
@@ -52,6 +54,10 @@ public final class Instance {
 
     public Rank rank() {
         return rank;
+    }
+
+    public OpenWindows windows() {
+        return windows;
     }
 
     public Context world() {

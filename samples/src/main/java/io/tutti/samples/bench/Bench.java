@@ -66,7 +66,10 @@ public final class Bench {
         for (Case each : cases) {
             double warming = warmup;
             for (int bytes : each.isSized() ? sizes : List.of(0)) {
-                Cost cost = new Stopwatch(world, each, new Rig(world, memory, bytes)).measure(warming, seconds);
+                Cost cost;
+                try (Rig rig = new Rig(world, memory, bytes)) {
+                    cost = new Stopwatch(world, each, rig).measure(warming, seconds);
+                }
                 String value = String.format(Locale.ROOT, "%.3f", each.unit.of(cost.seconds(), bytes));
                 String allocated = String.format(Locale.ROOT, "%.1f", cost.allocatedBytes());
                 print(world, each, bytes, value, each.unit.symbol, allocated);

@@ -10,6 +10,8 @@ enum Case {
     LATENCY(Unit.MICROSECONDS, 2, false),
     RATE(Unit.MESSAGES_PER_SECOND, Rig.WINDOW, false),
     BANDWIDTH(Unit.MEGABYTES_PER_SECOND, Rig.WINDOW, false),
+    PUT(Unit.MICROSECONDS, 1, false),
+    FETCHADD(Unit.MICROSECONDS, 1, false),
     BARRIER,
     BCAST,
     REDUCE,
@@ -34,6 +36,8 @@ enum Case {
         return switch (this) {
             case LATENCY -> rig.pingPong();
             case RATE, BANDWIDTH -> rig.stream();
+            case PUT -> rig.put();
+            case FETCHADD -> rig.fetchAndAdd();
             case BARRIER -> world::barrier;
             case BCAST -> {
                 Buffer<byte[]> data = rig.bytes();
@@ -53,7 +57,7 @@ enum Case {
     }
 
     boolean isSized() {
-        return this != BARRIER;
+        return this != BARRIER && this != FETCHADD;
     }
 
     @Override

@@ -2,12 +2,16 @@ package io.tutti.samples.bench;
 
 import io.tutti.Communicator;
 import io.tutti.Request;
+import io.tutti.Window;
 import io.tutti.buffer.Buffer;
+import io.tutti.buffer.Datatype;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The buffers of one message size, and the exchanges between the first rank and the last. */
-record Rig(Communicator world, Memory memory, int size) {
+record Rig(Communicator world, Memory memory, int size, List<Window<?>> windows) implements AutoCloseable {
     /** How many messages a stream has in flight. */
     static final int WINDOW = 64;
 
@@ -18,6 +22,10 @@ record Rig(Communicator world, Memory memory, int size) {
     enum Memory {
         ARRAY,
         DIRECT
+    }
+
+    Rig(Communicator world, Memory memory, int size) {
+        this(world, memory, size, new ArrayList<>());
     }
 
     Buffer<byte[]> bytes() {
@@ -68,6 +76,46 @@ record Rig(Communicator world, Memory memory, int size) {
                     Request.awaitAll(window);
                     world.send(ack, 0, TAG);
                 });
+    }
+
+    /** A put into the last rank's part of an allocated window, and a flush. */
+    Runnable put() {
+        Window<byte[]> window = lockedWindow();
+        Buffer<byte[]> data = bytes();
+        int last = world.size() - 1;
+        return roleOf(
+                () -> {
+                    window.put(data, last, 0);
+                    window.flush(last);
+                },
+                () -> {});
+    }
+
+    /** The same with an atomic addition to a {@code long}. */
+    Runnable fetchAndAdd() {
+        Window<byte[]> window = lockedWindow();
+        int last = world.size() - 1;
+        return roleOf(
+                () -> {
+                    window.longs().add(last, 0, 1);
+                    window.flush(last);
+                },
+                () -> {});
+    }
+
+    private Window<byte[]> lockedWindow() {
+        Window<byte[]> window = world.windows().allocate(Datatype.BYTE, (long) size + Long.BYTES);
+        windows.add(window);
+        window.lockAll();
+        return window;
+    }
+
+    @Override
+    public void close() {
+        for (Window<?> window : windows) {
+            window.unlockAll();
+            window.close();
+        }
     }
 
     private Runnable roleOf(Runnable first, Runnable last) {

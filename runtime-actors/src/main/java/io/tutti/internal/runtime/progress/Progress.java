@@ -12,6 +12,7 @@ import java.util.concurrent.locks.LockSupport;
 @SuppressWarnings("ThreadPriorityCheck") // yielding is how ranks that share a core take turns
 public final class Progress {
     public static final long FOREVER = Long.MAX_VALUE;
+    public static final long NO_WAIT = -1;
 
     /** A waiter takes one frame at a time: looking for a second would cost a cache miss before it can return. */
     private static final int WAITING_LIMIT = 1;
@@ -40,6 +41,7 @@ public final class Progress {
 
     private int awakeWaiters;
     private int polls;
+    private long waitsEnded;
     private boolean isSingleThreaded = true;
 
     /** With {@code hasOwnCore} false, waiting never spins: that would keep the awaited rank off the core. */
@@ -68,6 +70,11 @@ public final class Progress {
     /** Whether only the thread that created the rank has ever called it. */
     public boolean isSingleThreaded() {
         return isSingleThreaded;
+    }
+
+    /** A number that stays the same while the application stands still in a wait, or {@link #NO_WAIT}. */
+    public long currentWait() {
+        return awakeWaiters + sleepers.count() > 0 ? waitsEnded : NO_WAIT;
     }
 
     /** Does what can be done without waiting, and returns 0 only if that was nothing. */
@@ -174,6 +181,7 @@ public final class Progress {
             }
         } finally {
             awakeWaiters--;
+            waitsEnded++;
         }
     }
 

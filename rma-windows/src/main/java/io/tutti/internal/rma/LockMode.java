@@ -1,0 +1,7 @@
+package io.tutti.internal.rma;
+
+/** How a rank asks for a target's lock. */
+public enum LockMode {
+    SHARED,
+    EXCLUSIVE
+}

@@ -1,0 +1,150 @@
+package io.tutti.internal.rma;
+
+import io.tutti.buffer.Datatype;
+import io.tutti.internal.data.Element;
+import io.tutti.internal.data.Region;
+import io.tutti.op.Operator;
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.MappedByteBuffer;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongSupplier;
+import org.agrona.BufferUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Memory in a file that the ranks of a node have mapped, after the {@link Control} block. Any thread may use it. The
+ * collector unmaps it when the last view is gone, so no access can outlive the mapping.
+ *
+ * <p>An aligned element of one word is updated by the processor's atomic instructions. Pairs, complex numbers and
+ * unaligned elements are updated under the control block's guard. The way depends only on the type and the address, so
+ * all who update an element take the same.
+ */
+@SuppressWarnings("ReachabilityFenceUsage") // an access that throws has not touched memory
+final class MappedStore implements Store {
+    private static final int BATCH_BYTES = 2048;
+
+    final Control control;
+    final Region<byte[]> memory;
+
+    private final ByteBuffer exposed;
+    private final AtomicReference<@Nullable Batch> spareBatch = new AtomicReference<>();
+
+    MappedStore(MappedByteBuffer file, int ranks, Duration deadline) {
+        int start = Control.bytes(ranks);
+        control = new Control(file, ranks, deadline);
+        exposed = file.slice(start, file.capacity() - start);
+        memory = Region.ofMemory(null, BufferUtil.address(exposed), exposed.capacity(), file);
+    }
+
+    /** A slice cannot be unmapped by hand, and keeps the mapping alive. */
+    ByteBuffer asByteBuffer() {
+        return exposed.slice().order(ByteOrder.nativeOrder());
+    }
+
+    @Override
+    public Region<?> view(Extent extent) {
+        return extent.in(memory, 0);
+    }
+
+    @Override
+    public LongSupplier watch(Extent cell) {
+        long address = view(cell).address();
+        if (!isAligned(address, Long.BYTES)) {
+            return () -> compareAndSwap(cell, 0, 0);
+        }
+        return () -> Word.LONG.fetchAndOp(this, address, Operator.NO_OP, 0);
+    }
+
+    @Override
+    public long compareAndSwap(Extent cell, long expected, long value) {
+        Region<?> view = view(cell);
+        if (view.isContiguous() && isAligned(view.address(), (int) view.bytes())) {
+            return compareAndSwap(view.address() - memory.address(), (int) view.bytes(), expected, value);
+        }
+        control.enterGuard();
+        try {
+            return Store.swapAlone(view, expected, value);
+        } finally {
+            control.exitGuard();
+        }
+    }
+
+    /** The caller has checked the offset's range and alignment. */
+    long compareAndSwap(long offset, int width, long expected, long value) {
+        long old = Bits.compareAndExchange(memory.address() + offset, width, expected, value);
+        Reference.reachabilityFence(this);
+        return old;
+    }
+
+    static boolean isAligned(long address, int width) {
+        return (address & (width - 1)) == 0;
+    }
+
+    @Override
+    public void accumulate(Update update) {
+        Region<?> view = view(update.extent());
+        Element unit = update.extent().type().unit();
+        if (unit.size() != unit.wordBytes()) {
+            applyGuarded(update, view, 0, update.length());
+            return;
+        }
+        Batch spare = spareBatch.getAndSet(null);
+        Batch batch = spare != null ? spare : new Batch();
+        batch.apply(update, view, unit.size());
+        spareBatch.setRelease(batch);
+    }
+
+    private void applyGuarded(Update update, Region<?> view, long at, long bytes) {
+        control.enterGuard();
+        try {
+            update.applyAlone(view, at, bytes);
+        } finally {
+            control.exitGuard();
+        }
+    }
+
+    /** Computes the new values of many elements at once, and installs each unless it has changed meanwhile. */
+    private final class Batch {
+        private final Region<?> before = Region.allocate(Datatype.LONG, BATCH_BYTES);
+        private final Region<?> after = Region.allocate(Datatype.LONG, BATCH_BYTES);
+        private long done;
+
+        void apply(Update update, Region<?> view, int width) {
+            done = 0;
+            update.extent().type().walk(update.from(), update.length(), (runOffset, length, element) -> {
+                long offset = update.extent().offset() + runOffset;
+                if (isAligned(offset | length, width)) {
+                    for (long at = 0; at < length; at += BATCH_BYTES) {
+                        install(update, offset + at, done + at, (int) Math.min(BATCH_BYTES, length - at), width);
+                    }
+                } else {
+                    applyGuarded(update, view, done, length);
+                }
+                done += length;
+            });
+        }
+
+        private void install(Update update, long offset, long at, int bytes, int width) {
+            Region.copy(memory, offset, before, 0, bytes);
+            update.reducer().combine(update.operand(), at, before, 0, after, 0, bytes);
+            for (int i = 0; i < bytes; ) {
+                long expected = Bits.load(before.base(), before.address() + i, width);
+                long seen = compareAndSwap(
+                        offset + i, width, expected, Bits.load(after.base(), after.address() + i, width));
+                if (seen == expected) {
+                    i += width;
+                } else {
+                    Bits.store(before.base(), before.address() + i, width, seen);
+                    update.reducer().combine(update.operand(), at + i, before, i, after, i, width);
+                }
+            }
+            Region<?> result = update.result();
+            if (result != null) {
+                Region.copy(before, 0, result, at, bytes);
+            }
+        }
+    }
+}

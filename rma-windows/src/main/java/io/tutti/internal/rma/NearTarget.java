@@ -1,0 +1,104 @@
+package io.tutti.internal.rma;
+
+import io.tutti.internal.data.Region;
+import io.tutti.op.Operator;
+import java.lang.invoke.VarHandle;
+
+/** A target whose memory is mapped here. Operations are done when they return, and only a wait takes the lock. */
+final class NearTarget extends Target {
+    final MappedStore store;
+
+    private final Control control;
+
+    /** The ranks whose claims the target's actor keeps. It has to be told when their turn may have come. */
+    private final int[] farRanks;
+
+    NearTarget(Home home, int rank, Part part, MappedStore store, int[] farRanks) {
+        super(home, rank, part);
+        this.store = store;
+        this.farRanks = farRanks;
+        control = store.control;
+    }
+
+    @Override
+    void put(Region<?> data, Extent extent) {
+        Region.copy(data, 0, store.view(extent), 0, data.bytes());
+    }
+
+    @Override
+    void get(Region<?> into, Extent extent) {
+        Region.copy(store.view(extent), 0, into, 0, extent.bytes());
+    }
+
+    @Override
+    void accumulate(Update update) {
+        store.accumulate(update);
+    }
+
+    @Override
+    long compareAndSwap(Extent cell, long expected, long value) {
+        return store.compareAndSwap(cell, expected, value);
+    }
+
+    @Override
+    long fetchAndOp(long offset, Word word, Operator operator, long operand) {
+        return MappedStore.isAligned(offset, word.bytes())
+                ? word.fetchAndOp(store, store.memory.address() + offset, operator, operand)
+                : super.fetchAndOp(offset, word, operator, operand);
+    }
+
+    @Override
+    void flush() {
+        VarHandle.fullFence();
+    }
+
+    @Override
+    void flushLocal() {}
+
+    @Override
+    boolean lock(LockMode mode, boolean mayWait) {
+        control.claim(home.self, mode);
+        boolean isHeld = control.blockerOf(home.self) == Control.NOBODY;
+        try {
+            if (!isHeld && mayWait) {
+                awaitTurn();
+                isHeld = true;
+            }
+            return isHeld;
+        } finally {
+            if (!isHeld) {
+                unlock();
+            }
+        }
+    }
+
+    private void awaitTurn() {
+        // The actor may have seen this claim before its ticket, and taken it for an earlier one.
+        alertActor();
+        home.runLocked(() -> home.await(
+                () -> control.blockerOf(home.self) == Control.NOBODY, () -> home.lostHolder(control, home.self)));
+    }
+
+    @Override
+    void unlock() {
+        control.withdraw(home.self);
+        alertActor();
+    }
+
+    private void alertActor() {
+        for (int far : farRanks) {
+            if (control.hasClaim(far)) {
+                home.runLocked(() -> {
+                    line.send(RequestFrame.Kind.REVIEW_LOCK, 0);
+                    home.messaging.flush();
+                });
+                return;
+            }
+        }
+    }
+
+    @Override
+    void tell(Notice notice) {
+        control.record(notice, home.self);
+    }
+}

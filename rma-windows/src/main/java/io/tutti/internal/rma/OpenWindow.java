@@ -1,0 +1,142 @@
+package io.tutti.internal.rma;
+
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.internal.data.Region;
+import io.tutti.internal.runtime.Rank;
+import io.tutti.internal.runtime.messaging.Envelope;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongPredicate;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A window as one rank has it. {@link WindowSetup} makes them. */
+public final class OpenWindow {
+    private final Home home;
+    private final Targets targets;
+    private final Epochs epochs;
+    private final Accesses accesses;
+    private final OpenWindows siblings;
+
+    OpenWindow(Rank rank, Home home, Target[] all, OpenWindows siblings) {
+        this.home = home;
+        this.siblings = siblings;
+        targets = new Targets(home, all, rank.placement());
+        epochs = new Epochs(home, targets);
+        accesses = new Accesses(epochs);
+        home.runLocked(() -> new Server(home, rank.actors()).resume());
+        siblings.add(targets);
+    }
+
+    public Epochs epochs() {
+        return epochs;
+    }
+
+    public Accesses accesses() {
+        return accesses;
+    }
+
+    public void checkOpen() {
+        targets.checkOpen();
+    }
+
+    public Part partOf(int rank) {
+        return targets.at(rank).part;
+    }
+
+    /** The memory of a rank's part, if it is mapped here. It stays mapped for as long as the buffer is reachable. */
+    public ByteBuffer memoryOf(int rank) {
+        if (targets.at(rank) instanceof NearTarget near) {
+            return near.store.asByteBuffer();
+        }
+        throw new MpiException(ErrorClass.RMA_FLAVOR, "the part of rank " + rank + " is not mapped by this rank");
+    }
+
+    public long attach(Region<?> memory) {
+        return home.locked(() -> attachments().attach(memory));
+    }
+
+    public void detach(long address) {
+        home.runLocked(() -> attachments().detach(address));
+    }
+
+    private PrivateStore attachments() {
+        if (partOf(home.self).bytes() == Long.MAX_VALUE && home.store() instanceof PrivateStore store) {
+            return store;
+        }
+        throw new MpiException(ErrorClass.RMA_FLAVOR, "only a dynamic window has attachments");
+    }
+
+    /** Orders this thread's own loads and stores with the operations on its memory. */
+    public void sync() {
+        targets.checkOpen();
+        VarHandle.fullFence();
+        if (!targets.areAllNear()) {
+            home.runLocked(home.progress::poll);
+        }
+    }
+
+    /** Waits until a {@code long} of this rank's part satisfies a condition, and returns the value that did. */
+    public long awaitSignal(long displacement, LongPredicate condition, int sender) {
+        Extent cell = new Extent(targets.at(home.self).offsetOf(displacement, Long.BYTES), 1, Word.LONG.type());
+        SignalWatch watch = new SignalWatch(home.locked(() -> home.store().watch(cell)), condition);
+        home.runLocked(() -> home.await(
+                watch, () -> sender == Envelope.ANY ? desertion() : home.absence(sender, "it gave the signal")));
+        if (watch.thrown != null) {
+            throw watch.thrown;
+        }
+        return watch.seen;
+    }
+
+    /** Another thread of this rank could still give the signal, if there is one. */
+    private @Nullable MpiException desertion() {
+        MpiException absence = home.absence(home.self, "the signal came");
+        for (int rank = 0; rank < home.size() && home.progress.isSingleThreaded(); rank++) {
+            if (rank != home.self && (absence = home.absence(rank, "it gave the signal")) == null) {
+                return null;
+            }
+        }
+        return absence;
+    }
+
+    /** Completes this rank's operations and waits for the others to close; if patient, whatever they are doing. */
+    public void close(boolean isPatient) {
+        if (!epochs.close()) {
+            return;
+        }
+        Closing closing = new Closing(home, targets.checkOpen(), isPatient);
+        targets.close();
+        siblings.remove(targets);
+        try {
+            targets.flushAll();
+        } finally {
+            home.runLocked(closing::run);
+        }
+    }
+
+    /** Keeps what the condition throws for the waiting thread, since any thread that polls may test it. */
+    private static final class SignalWatch implements BooleanSupplier {
+        private final LongSupplier signal;
+        private final LongPredicate condition;
+        private long seen;
+        private @Nullable RuntimeException thrown;
+
+        SignalWatch(LongSupplier signal, LongPredicate condition) {
+            this.signal = signal;
+            this.condition = condition;
+        }
+
+        @Override
+        public boolean getAsBoolean() {
+            seen = signal.getAsLong();
+            try {
+                return condition.test(seen);
+            } catch (RuntimeException e) {
+                thrown = e;
+                return true;
+            }
+        }
+    }
+}

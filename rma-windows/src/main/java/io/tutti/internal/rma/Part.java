@@ -1,0 +1,9 @@
+package io.tutti.internal.rma;
+
+/**
+ * The shape of one rank's part of a window.
+ *
+ * @param bytes its size; {@link Long#MAX_VALUE} in a dynamic window, where only the target knows what is attached
+ * @param unit the bytes that a displacement counts
+ */
+public record Part(long bytes, long unit) {}

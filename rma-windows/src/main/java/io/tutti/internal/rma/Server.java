@@ -1,0 +1,164 @@
+package io.tutti.internal.rma;
+
+import io.tutti.error.MpiException;
+import io.tutti.internal.data.Region;
+import io.tutti.internal.rma.RequestFrame.Kind;
+import io.tutti.internal.runtime.actors.Actors;
+import io.tutti.internal.runtime.messaging.Members;
+import io.tutti.internal.runtime.messaging.Receive;
+import java.util.List;
+import org.agrona.collections.Int2ObjectHashMap;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves the requests of origins that cannot reach this rank's memory themselves, one at a time, on whichever thread
+ * polls. It moves data itself, and hands synchronisation to the window's actor.
+ */
+final class Server extends Receive {
+    private static final List<LockMode> LOCK_MODES = List.of(LockMode.values());
+    private static final List<Notice> NOTICES = List.of(Notice.values());
+
+    private final Home home;
+    private final ActorRef<Synchronizer.Command> synchronizer;
+    private final RequestFrame shortFrame = new RequestFrame(RequestFrame.SHORT_BYTES);
+    private final Receive payload;
+
+    /** For each origin, the first failure of a request that has no reply. Its next flush reports it. */
+    private final Int2ObjectHashMap<MpiException> unreported = new Int2ObjectHashMap<>();
+
+    private RequestFrame frame = shortFrame;
+    private boolean isPayloadDue;
+    private boolean isResuming;
+    private boolean isStopped;
+
+    /** Needs the progress lock. */
+    Server(Home home, Actors actors) {
+        super(home.messaging);
+        this.home = home;
+        payload = new Receive(home.messaging);
+        payload.listen(ended -> resume());
+        synchronizer = actors.spawn(Synchronizer.create(home, this::retire), "window");
+        listen(ended -> onRequest());
+    }
+
+    private void retire() {
+        isStopped = true;
+        cancel();
+        home.retire();
+    }
+
+    /** Takes requests until one has to be waited for. It loops, since recursing through a backlog would overflow. */
+    void resume() {
+        if (isResuming) {
+            return;
+        }
+        isResuming = true;
+        try {
+            while (isReached() && payload.isReached() && !isStopped) {
+                if (isPayloadDue) {
+                    isPayloadDue = false;
+                    payload.start();
+                } else {
+                    payload.release();
+                    frame = shortFrame;
+                    from(home.context, ANY, RequestFrame.REQUEST_TAG, frame.region)
+                            .start();
+                }
+            }
+        } finally {
+            isResuming = false;
+        }
+    }
+
+    @Override
+    protected void onMatched() {
+        RequestFrame.require(length() <= RequestFrame.MAX_BYTES, "length", length());
+        if (length() > RequestFrame.SHORT_BYTES) {
+            frame = new RequestFrame((int) length());
+            carry(frame.region, 0, length());
+        }
+    }
+
+    private void onRequest() {
+        isStopped |= isCancelled() || home.messaging.obstacle(home.context, ANY) != null;
+        int origin = isStopped || failure() != null ? Members.ABSENT : home.members.rankOf(peer());
+        if (origin != Members.ABSENT) {
+            try {
+                frame.received((int) length());
+                serve(frame.kind(), origin);
+            } catch (MpiException failure) {
+                unreported.putIfAbsent(origin, refusal(failure));
+            }
+        }
+        resume();
+    }
+
+    private void serve(Kind kind, int origin) {
+        switch (kind) {
+            case PUT -> {
+                Region<?> data = frame.payload();
+                Region.copy(data, 0, home.store().view(frame.extent()), 0, data.bytes());
+            }
+            case LONG_PUT -> receivePayload();
+            case ACCUMULATE -> accumulate(frame.payload(), null);
+            case GET, GET_ACCUMULATE, ATOMIC_GET, COMPARE_AND_SWAP, PROBE -> {
+                try {
+                    home.reply(origin, RequestFrame.REPLY_TAG, fetch(kind));
+                } catch (MpiException failure) {
+                    home.conclude(origin, RequestFrame.REPLY_TAG, refusal(failure));
+                }
+            }
+            case FLUSH -> home.conclude(origin, RequestFrame.REPLY_TAG, unreported.remove(origin));
+            case LOCK, TRY_LOCK ->
+                synchronizer.tell(new Synchronizer.Lock(origin, frame.detail(LOCK_MODES), kind == Kind.LOCK));
+            case UNLOCK -> synchronizer.tell(new Synchronizer.Unlock(origin, unreported.remove(origin)));
+            case REVIEW_LOCK -> synchronizer.tell(new Synchronizer.Review());
+            case NOTICE -> synchronizer.tell(new Synchronizer.Noticed(origin, frame.detail(NOTICES)));
+        }
+    }
+
+    private void receivePayload() {
+        // The payload of a put that is refused is taken too, into nothing, so that its sender can go on.
+        Region<?> into = Region.EMPTY;
+        try {
+            into = home.store().view(frame.extent());
+        } finally {
+            payload.from(home.context, peer(), RequestFrame.PAYLOAD_TAG, into);
+            isPayloadDue = true;
+        }
+    }
+
+    private Region<?> fetch(Kind kind) {
+        return switch (kind) {
+            case GET -> home.store().view(frame.extent());
+            case PROBE -> Bits.cell(Long.BYTES, home.progress.currentWait());
+            case COMPARE_AND_SWAP -> {
+                Extent cell = frame.extent();
+                RequestFrame.require(cell.isOneWord(), "count", cell.count());
+                yield Bits.cell(
+                        Long.BYTES, home.store().compareAndSwap(cell, frame.payloadLong(0), frame.payloadLong(1)));
+            }
+            default -> {
+                long bytes = kind == Kind.ATOMIC_GET
+                        ? frame.payloadLong(0)
+                        : frame.payload().bytes();
+                RequestFrame.require(bytes <= RequestFrame.MAX_OPERAND_BYTES, "operand length", bytes);
+                Region<?> old = Region.allocate(bytes);
+                accumulate(kind == Kind.ATOMIC_GET ? old : frame.payload(), old);
+                yield old;
+            }
+        };
+    }
+
+    private void accumulate(Region<?> operand, @Nullable Region<?> result) {
+        Extent extent = frame.extent();
+        long from = frame.from();
+        RequestFrame.require(from >= 0 && from <= home.store().view(extent).bytes() - operand.bytes(), "start", from);
+        home.store().accumulate(new Update(extent, from, operand.bytes(), frame.reducer(extent), operand, result));
+    }
+
+    private MpiException refusal(MpiException failure) {
+        return new MpiException(failure.errorClass(), "rank " + home.self + " refused: " + failure.getMessage());
+    }
+}

@@ -1,0 +1,104 @@
+package io.tutti.internal.rma;
+
+import io.tutti.error.MpiException;
+import io.tutti.internal.data.Region;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The actor that synchronises one rank's part of a window with the ranks that have not mapped it: it claims the lock
+ * for them and answers when it is theirs, and records their notices. It stops when all ranks have closed the window.
+ */
+@SuppressWarnings("serial") // Pekko's lambdas are serializable, and never serialized
+final class Synchronizer {
+    sealed interface Command {}
+
+    record Lock(int origin, LockMode mode, boolean mayWait) implements Command {}
+
+    /** Also withdraws a claim that still waits. The answer reports {@code failure}, of an earlier request. */
+    record Unlock(int origin, @Nullable MpiException failure) implements Command {}
+
+    record Review() implements Command {}
+
+    record Noticed(int sender, Notice notice) implements Command {}
+
+    private static final Region<?> GRANTED = Bits.cell(1, 1);
+    private static final Region<?> DENIED = Bits.cell(1, 0);
+
+    private final Home home;
+    private final Control control;
+    private final Runnable onAllClosed;
+
+    /** In the order of their tickets. */
+    private final List<Integer> waiters = new ArrayList<>();
+
+    private int closedRanks;
+
+    private Synchronizer(Home home, Runnable onAllClosed) {
+        this.home = home;
+        this.onAllClosed = onAllClosed;
+        control = home.control;
+    }
+
+    static Behavior<Command> create(Home home, Runnable onAllClosed) {
+        Synchronizer synchronizer = new Synchronizer(home, onAllClosed);
+        return Behaviors.receive(Command.class)
+                .onMessage(Lock.class, synchronizer::onLock)
+                .onMessage(Unlock.class, synchronizer::onUnlock)
+                .onMessage(Review.class, review -> synchronizer.review())
+                .onMessage(Noticed.class, synchronizer::onNoticed)
+                .build();
+    }
+
+    private Behavior<Command> onLock(Lock lock) {
+        control.claim(lock.origin(), lock.mode());
+        if (lock.mayWait()) {
+            waiters.add(lock.origin());
+        } else if (control.blockerOf(lock.origin()) == Control.NOBODY) {
+            home.reply(lock.origin(), RequestFrame.LOCK_TAG, GRANTED);
+        } else {
+            control.withdraw(lock.origin());
+            home.reply(lock.origin(), RequestFrame.LOCK_TAG, DENIED);
+        }
+        return review();
+    }
+
+    private Behavior<Command> onUnlock(Unlock unlock) {
+        control.withdraw(unlock.origin());
+        if (waiters.remove(Integer.valueOf(unlock.origin()))) {
+            home.reply(unlock.origin(), RequestFrame.LOCK_TAG, DENIED);
+        }
+        home.conclude(unlock.origin(), RequestFrame.LOCK_TAG, unlock.failure());
+        return review();
+    }
+
+    private Behavior<Command> review() {
+        waiters.removeIf(this::tryAnswer);
+        return Behaviors.same();
+    }
+
+    private boolean tryAnswer(int waiter) {
+        if (control.blockerOf(waiter) == Control.NOBODY) {
+            home.reply(waiter, RequestFrame.LOCK_TAG, GRANTED);
+            return true;
+        }
+        MpiException lost = home.lostHolder(control, waiter);
+        if (lost != null) {
+            control.withdraw(waiter);
+            home.conclude(waiter, RequestFrame.LOCK_TAG, lost);
+        }
+        return lost != null;
+    }
+
+    private Behavior<Command> onNoticed(Noticed noticed) {
+        control.record(noticed.notice(), noticed.sender());
+        if (noticed.notice() == Notice.CLOSE && ++closedRanks == home.size()) {
+            onAllClosed.run();
+            return Behaviors.stopped();
+        }
+        return Behaviors.same();
+    }
+}

@@ -1,0 +1,198 @@
+package io.tutti.internal.rma;
+
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.internal.data.Region;
+import io.tutti.internal.runtime.Rank;
+import io.tutti.internal.runtime.messaging.Members;
+import io.tutti.internal.runtime.settings.Settings;
+import io.tutti.internal.transport.LinkKind;
+import java.nio.MappedByteBuffer;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a window, together with all its other ranks. If one of them fails, they all throw. */
+public final class WindowSetup {
+    /** The ranks that make the window. */
+    @FunctionalInterface
+    public interface Exchange {
+        /** Returns the values of all ranks, in rank order. */
+        long[] allgather(long... values);
+    }
+
+    /** A file is mapped in one piece, and Java 17 maps at most 2 GiB. The rest is for the control block. */
+    private static final long MAX_MAPPED_BYTES = 2047L << 20;
+
+    private static final int CARD_LENGTH = 4;
+    private static final int OUTCOME = 0;
+    private static final int BYTES = 1;
+    private static final int UNIT = 2;
+    private static final int FILE = 3;
+    private static final long COLLECTION_NS = 100_000_000;
+
+    private final Rank rank;
+    private final long context;
+    private final Members members;
+    private final Exchange exchange;
+    private final OpenWindows siblings;
+    private final Duration deadline;
+    private final int self;
+    private @Nullable MpiException ownFailure;
+
+    /** The context is used for nothing else, and is the same on all members. */
+    public WindowSetup(Rank rank, long context, Members members, Exchange exchange, OpenWindows siblings) {
+        this.rank = rank;
+        this.context = context;
+        this.members = members;
+        this.exchange = exchange;
+        this.siblings = siblings;
+        deadline = rank.settings().get(Settings.DEADLINE);
+        self = members.rankOf(rank.number());
+    }
+
+    /** A window over the program's memory. The supplier checks the arguments. */
+    public OpenWindow over(Supplier<Region<?>> memory, LongSupplier unit) {
+        PrivateStore store = new PrivateStore();
+        return ofPrivate(store, () -> new Part(store.expose(memory.get()), unit.getAsLong()));
+    }
+
+    public OpenWindow dynamic(Runnable checkArguments) {
+        return ofPrivate(new PrivateStore(), () -> {
+            checkArguments.run();
+            return new Part(Long.MAX_VALUE, 1);
+        });
+    }
+
+    private OpenWindow ofPrivate(PrivateStore store, Supplier<Part> part) {
+        long[] cards = share(() -> checked(part.get()), 0);
+        agree(cards);
+        return open(cards, Control.unshared(members.size(), deadline), store, new MappedStore[members.size()]);
+    }
+
+    /** A window over new memory, which is zero. With {@code isShared}, all ranks must be able to map all of it. */
+    public OpenWindow allocate(Supplier<Part> part, boolean isShared) {
+        Segment segment = new Segment(rank.placement().directory(), new SecureRandom().nextLong());
+        @Nullable MappedStore[] stores = new MappedStore[members.size()];
+        Supplier<Part> create = () -> {
+            Part own = checkedToMap(part.get(), isShared);
+            if (stores[self] == null) {
+                stores[self] = storeIn(segment.create(Control.bytes(members.size()) + (int) own.bytes()));
+            }
+            return own;
+        };
+        try {
+            long[] first = share(create, segment.name());
+            long[] cards = isShortOfMemory(first) ? retry(create, segment.name()) : first;
+            agree(cards);
+            agree(share(() -> mapNeighbours(cards, stores, isShared), 0));
+            MappedStore own = Objects.requireNonNull(stores[self]);
+            return open(cards, own.control, own, stores);
+        } finally {
+            segment.unlink();
+        }
+    }
+
+    /** The memory of closed windows comes back only when every rank that mapped it has collected its garbage. */
+    private long[] retry(Supplier<Part> create, long file) {
+        System.gc();
+        LockSupport.parkNanos(COLLECTION_NS);
+        exchange.allgather(0);
+        return share(create, file);
+    }
+
+    private boolean isShortOfMemory(long[] cards) {
+        return IntStream.range(0, members.size())
+                .anyMatch(member -> cards[member * CARD_LENGTH + OUTCOME] == ErrorClass.NO_MEM.code());
+    }
+
+    private Part mapNeighbours(long[] cards, @Nullable MappedStore[] stores, boolean isShared) {
+        // Whoever selects UDP within a node wants to see the network path at work.
+        boolean mayMap = isShared || rank.settings().get(Settings.TRANSPORT) != LinkKind.UDP;
+        for (int member = 0; member < stores.length; member++) {
+            if (member != self && mayMap && rank.placement().sharesNodeWith(members.peerAt(member))) {
+                Segment segment = new Segment(rank.placement().directory(), cards[member * CARD_LENGTH + FILE]);
+                stores[member] = storeIn(segment.map(
+                        Control.bytes(stores.length) + partOf(cards, member).bytes()));
+            }
+        }
+        return partOf(cards, self);
+    }
+
+    private MappedStore storeIn(MappedByteBuffer file) {
+        return new MappedStore(file, members.size(), deadline);
+    }
+
+    private static Part checked(Part part) {
+        if (part.bytes() < 0) {
+            throw new MpiException(ErrorClass.SIZE, "a window cannot have " + part.bytes() + " bytes");
+        }
+        if (part.unit() <= 0) {
+            throw new MpiException(ErrorClass.DISP, "the displacement unit is " + part.unit() + ", not positive");
+        }
+        return part;
+    }
+
+    private Part checkedToMap(Part part, boolean isShared) {
+        if (isShared && !members.peers().allMatch(rank.placement()::sharesNodeWith)) {
+            throw new MpiException(ErrorClass.RMA_SHARED, "the ranks of a shared window must all be on one node");
+        }
+        long limit = Math.min(MAX_MAPPED_BYTES, (long) Integer.MAX_VALUE - Control.bytes(members.size()));
+        if (part.bytes() > limit) {
+            throw new MpiException(
+                    ErrorClass.NO_MEM,
+                    "a rank can allocate at most %d bytes in one window, not %d".formatted(limit, part.bytes()));
+        }
+        return checked(part);
+    }
+
+    /** Takes a step that may fail, and returns every rank's card. */
+    private long[] share(Supplier<Part> step, long file) {
+        Part part = new Part(0, 0);
+        ownFailure = null;
+        try {
+            part = step.get();
+        } catch (MpiException failure) {
+            ownFailure = failure;
+        }
+        return exchange.allgather(
+                ownFailure == null ? 0 : ownFailure.errorClass().code(), part.bytes(), part.unit(), file);
+    }
+
+    private void agree(long[] cards) {
+        if (ownFailure != null) {
+            throw ownFailure;
+        }
+        for (int member = 0; member < members.size(); member++) {
+            int outcome = (int) cards[member * CARD_LENGTH + OUTCOME];
+            if (outcome != 0) {
+                throw new MpiException(
+                        ErrorClass.ofCode(outcome), "rank " + member + " could not set up its part of the window");
+            }
+        }
+    }
+
+    private static Part partOf(long[] cards, int member) {
+        return checked(new Part(cards[member * CARD_LENGTH + BYTES], cards[member * CARD_LENGTH + UNIT]));
+    }
+
+    private OpenWindow open(long[] cards, Control control, Store store, @Nullable MappedStore[] stores) {
+        Home home = new Home(rank, context, members, control, store);
+        int[] farRanks = IntStream.range(0, stores.length)
+                .filter(member -> stores[member] == null)
+                .toArray();
+        Target[] targets = new Target[stores.length];
+        for (int member = 0; member < targets.length; member++) {
+            MappedStore mapped = stores[member];
+            targets[member] = mapped == null
+                    ? new FarTarget(home, member, partOf(cards, member))
+                    : new NearTarget(home, member, partOf(cards, member), mapped, farRanks);
+        }
+        return new OpenWindow(rank, home, targets, siblings);
+    }
+}
