@@ -40,8 +40,8 @@ final class Reaper implements AutoCloseable {
     }
 
     /**
-     * Wraps a command so that its process registers itself first: at no moment could it run unknown. It leaves Ctrl-C to
-     * the launcher, and hands down a variable by which its orphans are found.
+     * Wraps a command so that its process registers itself first: at no moment could it run unknown. It leaves Ctrl-C
+     * to the launcher, and hands down a variable by which its orphans are found.
      *
      * <p>Ranks must stay in one session. Linux schedules each session as a group, and a rank that yields would never
      * give its core to a rank in another.
