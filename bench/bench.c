@@ -67,6 +67,7 @@ static void barrier(void) { MPI_Barrier(WORLD); }
 static void bcast(void) { MPI_Bcast(out, bytes, MPI_BYTE, 0, WORLD); }
 static void reduce(void) { MPI_Reduce(in, out, doubles, MPI_DOUBLE, MPI_SUM, 0, WORLD); }
 static void allreduce(void) { MPI_Allreduce(in, out, doubles, MPI_DOUBLE, MPI_SUM, WORLD); }
+static void alltoall(void) { MPI_Alltoall(in, bytes, MPI_BYTE, out, bytes, MPI_BYTE, WORLD); }
 
 typedef enum { MICROSECONDS, MESSAGES_PER_SECOND, MEGABYTES_PER_SECOND } Unit;
 static const char *const UNITS[] = {"us", "msg/s", "MB/s"};
@@ -88,6 +89,7 @@ static const Case CASES[] = {
     {"bcast", MICROSECONDS, 1, 1, 1, bcast},
     {"reduce", MICROSECONDS, 1, 1, 1, reduce},
     {"allreduce", MICROSECONDS, 1, 1, 1, allreduce},
+    {"alltoall", MICROSECONDS, 1, 1, 1, alltoall},
 };
 enum { CASE_COUNT = sizeof CASES / sizeof *CASES };
 
@@ -160,10 +162,11 @@ static void run(const Case *c, const char *sizes, double warmup, double seconds,
     for (char *size = strtok_r(list, ",", &rest); size; size = strtok_r(NULL, ",", &rest)) {
         bytes = parse_size(size);
         doubles = (bytes + 7) / 8;
-        if (posix_memalign(&in, 4096, bytes + 8) || posix_memalign(&out, 4096, bytes + 8)) MPI_Abort(WORLD, 1);
+        size_t room = (size_t)bytes * (c->step == alltoall ? ranks : 1) + 8;
+        if (posix_memalign(&in, 4096, room) || posix_memalign(&out, 4096, room)) MPI_Abort(WORLD, 1);
         /* Pages that were never written would all be one page of zeros, which is always in the cache. */
-        memset(in, 1, bytes + 8);
-        memset(out, 1, bytes + 8);
+        memset(in, 1, room);
+        memset(out, 1, room);
         double time = seconds_per_operation(c, warmup, seconds);
         double value = c->unit == MICROSECONDS ? time * 1e6 : c->unit == MESSAGES_PER_SECOND ? 1 / time : bytes / time / 1e6;
         if (rank == 0) printf(csv ? "%s,%d,%.3f,%s,\n" : "%-12s %10d %16.3f %s\n", c->name, bytes, value, UNITS[c->unit]);

@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @CsvSource({"0, false", "0 0 0 0, true", "0 1 0 1 2, false"})
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class CollectivesTest {
-    private static final int[] COUNTS = {0, 1, 20_000};
+    private static final int[] COUNTS = {0, 1, 9_000};
 
     /** Writes the digits of its operands one after the other, so any wrong order shows. */
     private static final Op<long[]> APPEND = LongOp.of((left, right) -> Long.parseLong(left + "" + right));

@@ -37,6 +37,7 @@ public final class Tutti {
         Tutti tutti = new Tutti();
         CommandLine commands = new CommandLine(tutti).addSubcommand(RunCommand.create(tutti.installation));
         BenchCommand.create(tutti.installation).ifPresent(commands::addSubcommand);
+        commands.addSubcommand(new TuneCommand(tutti.installation)).addSubcommand(new InfoCommand());
         return commands.setExpandAtFiles(false)
                 .setPosixClusteredShortOptionsAllowed(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)

@@ -15,7 +15,8 @@ enum Case {
     BARRIER,
     BCAST,
     REDUCE,
-    ALLREDUCE;
+    ALLREDUCE,
+    ALLTOALL;
 
     final Unit unit;
     final int operationsPerStep;
@@ -52,6 +53,12 @@ enum Case {
                 Buffer<double[]> in = rig.doubles();
                 Buffer<double[]> out = rig.doubles();
                 yield () -> world.allreduce(in, out, DoubleOp.SUM);
+            }
+            case ALLTOALL -> {
+                Rig blocks = new Rig(world, rig.memory(), Math.multiplyExact(rig.size(), world.size()));
+                Buffer<byte[]> in = blocks.bytes();
+                Buffer<byte[]> out = blocks.bytes();
+                yield () -> world.alltoall(in, out);
             }
         };
     }

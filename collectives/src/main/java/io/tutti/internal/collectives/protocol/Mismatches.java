@@ -52,7 +52,10 @@ final class Mismatches {
         anyMessage = new Probe(messaging, protocol.context, Envelope.ANY, Envelope.ANY, protocol.members);
     }
 
-    /** The phase with which the checking mode begins a call: an empty message to and from every other member. */
+    /**
+     * The phase with which the checking mode begins a call: an empty message to and from every other member, twice.
+     * Only its receiver sees that a count is wrong, and the second round waits for every rank's verdict.
+     */
     static Phase comparison(Layout layout) {
         List<Step> steps = new ArrayList<>();
         for (int member = 0; member < layout.size() + layout.remoteSize(); member++) {
@@ -61,6 +64,9 @@ final class Mismatches {
                 steps.add(new Step.Send(Slot.EMPTY, member));
             }
         }
+        List<Step> round = List.copyOf(steps);
+        steps.add(new Step.AwaitAll());
+        steps.addAll(round);
         return new Phase(Role.WHOLE, "comparison", new Schedule(steps));
     }
 
