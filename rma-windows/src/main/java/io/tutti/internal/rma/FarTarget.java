@@ -99,6 +99,7 @@ final class FarTarget extends Target {
 
     private RequestFrame request(Kind kind, int detail, Extent extent, long from, long payloadBytes) {
         byte[] layout = layoutOf(extent.type());
+        home.mayBeBusy = true;
         return home.frame(layout.length + payloadBytes).begin(kind, detail).address(extent, layout, from);
     }
 
@@ -123,6 +124,11 @@ final class FarTarget extends Target {
     private void ask(RequestFrame request, Region<?> into, long from, long bytes) {
         line.track(line.expect(RequestFrame.REPLY_TAG, into, from, bytes));
         line.send(request);
+    }
+
+    /** Needs the lock. */
+    boolean isBusy() {
+        return isUnconfirmed || !line.isIdle();
     }
 
     /** Asks for a confirmation if one is due, and returns whether there is anything to wait for. Needs the lock. */

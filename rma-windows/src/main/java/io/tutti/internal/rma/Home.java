@@ -28,6 +28,9 @@ final class Home {
     Control control;
 
     private Store store;
+    /** False only if no operation on a far target is incomplete, so that a release or fence can skip the lock. */
+    volatile boolean mayBeBusy;
+
     private RequestFrame spareFrame = new RequestFrame(RequestFrame.SHORT_BYTES);
     private Send spareSend;
 

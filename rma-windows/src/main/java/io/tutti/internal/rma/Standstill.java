@@ -58,7 +58,8 @@ final class Standstill {
     private void probe(int rank) {
         Line line = targets[rank].line;
         probes[rank] = line.expect(RequestFrame.REPLY_TAG, Region.of(Buffer.of(waits, rank, 1)), 0, Long.BYTES);
-        line.send(RequestFrame.Kind.PROBE, 0);
+        // Not on the line, which a close drains: a rank that closes meanwhile will never take this request.
+        home.send(rank, home.frame(0).begin(RequestFrame.Kind.PROBE, 0));
     }
 
     /** Stops waiting for answers. Only a closed window may do so, since they would pass for later replies. */

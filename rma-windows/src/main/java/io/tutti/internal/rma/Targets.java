@@ -54,13 +54,13 @@ final class Targets {
     /** Flushes the targets within reach, all at once. */
     void flush(Reach reach) {
         VarHandle.fullFence();
-        if (far.length > 0) {
+        if (home.mayBeBusy) {
             home.runLocked(() -> settle(target -> isWithin(reach, target) && target.beginFlush()));
         }
     }
 
     void flushLocalAll() {
-        if (far.length > 0) {
+        if (home.mayBeBusy) {
             home.runLocked(() -> settle(target -> !target.line.isIdle()));
         }
     }
@@ -89,6 +89,7 @@ final class Targets {
                 first = first == null ? failure : first;
             }
         }
+        home.mayBeBusy = Arrays.stream(far).anyMatch(FarTarget::isBusy);
         if (first != null) {
             throw first;
         }
