@@ -51,7 +51,8 @@ class CollectiveJobsTest extends Jobs {
         Files.writeString(directory.resolve("bad.json"), "{\"tutti_rules\": 1,\n\"algorithms\": {\"colour=red\": {}}}");
         environment.put("TUTTI_RULES", "bad.json");
 
-        assertThat(tutti("run -n 2 sort").finish().failure(1))
+        assertThat(tutti("run -n 2 sort").finish().failure(2))
+                .hasLineCount(1)
                 .containsOnlyOnce("colour=red")
                 .containsPattern("bad.json\\D+2");
     }

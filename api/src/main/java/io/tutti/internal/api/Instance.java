@@ -17,6 +17,8 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** What all communicators of one rank share. */
 public final class Instance {
+    private static final int BAD_USAGE = 2;
+
     final Rank rank;
     final Protocols protocols;
     final Statuses statuses = new Statuses();
@@ -36,6 +38,8 @@ public final class Instance {
         try {
             collectives = CollectiveSettings.of(settings);
         } catch (MpiException e) {
+            // The job cannot start, and this way the launcher says why in one line.
+            bootstrap.abort(BAD_USAGE, String.valueOf(e.getMessage()));
             bootstrap.close();
             throw e;
         }
