@@ -34,6 +34,12 @@ final class JobOptions {
     @Nullable
     Double timeout;
 
+    @Option(
+            names = "--on-failure",
+            paramLabel = "MODE",
+            description = "When a rank dies: abort (the default) or continue.")
+    JobPlan.OnFailure onFailure = JobPlan.OnFailure.ABORT;
+
     JobPlan plan(int defaultRanks) {
         int size = ranks != null ? ranks : Math.max(defaultRanks, nodes);
         if (size < 1 || size > MAX_RANKS) {
@@ -46,6 +52,6 @@ final class JobOptions {
             throw new LaunchException("--timeout must be more than 0 seconds, not " + timeout);
         }
         Optional<Duration> limit = Optional.ofNullable(timeout).map(s -> Duration.ofNanos((long) (s * 1e9)));
-        return new JobPlan(size, nodes, transport, limit);
+        return new JobPlan(size, nodes, transport, limit, onFailure);
     }
 }

@@ -10,7 +10,6 @@ import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.Map;
-import java.util.UUID;
 
 /** Takes the ranks' control connections, on loopback, and drops any that lacks the job's secret. */
 final class ControlServer implements AutoCloseable {
@@ -23,12 +22,13 @@ final class ControlServer implements AutoCloseable {
         void onHangUp(int rank, ControlChannel channel);
     }
 
-    private final String secret = UUID.randomUUID().toString();
+    private final String secret;
     private final int ranks;
     private final Listener listener;
     private final ServerSocket server;
 
-    ControlServer(int ranks, Listener listener) throws IOException {
+    ControlServer(int ranks, String secret, Listener listener) throws IOException {
+        this.secret = secret;
         this.ranks = ranks;
         this.listener = listener;
         server = new ServerSocket(0, 2 * ranks + 50, InetAddress.getLoopbackAddress());

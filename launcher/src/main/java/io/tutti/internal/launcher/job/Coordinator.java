@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -26,19 +27,38 @@ final class Coordinator implements ControlServer.Listener {
     private @Nullable RankState firstFailed;
     private @Nullable Outcome outcome;
 
-    Coordinator(List<Placement> placements) {
+    private final JobPlan.OnFailure onFailure;
+    private final IntConsumer executioner;
+
+    Coordinator(List<Placement> placements, JobPlan.OnFailure onFailure, IntConsumer executioner) {
+        this.onFailure = onFailure;
+        this.executioner = executioner;
         ranks = placements.stream().map(RankState::new).toList();
     }
 
     @Override
     public synchronized void onMessage(int number, ControlChannel channel, ControlMessage message) {
         RankState rank = ranks.get(number);
+        if (rank.verdict != null) {
+            channel.close();
+            return;
+        }
         switch (message.kind()) {
             case JOIN -> join(rank, channel);
             case CARD -> gather(rank, message.text());
             case BLAME -> {
                 if (message.number() >= 0 && message.number() < ranks.size()) {
                     rank.blamed = ranks.get(message.number());
+                }
+            }
+            case LOST -> {
+                int accused = message.number();
+                if (accused >= 0
+                        && accused < ranks.size()
+                        && !rank.hasFailed()
+                        && !ranks.get(accused).hasFailed()
+                        && !ranks.get(accused).left) {
+                    ranks.get(accused).accusation = message.text();
                 }
             }
             case ABORT -> {
@@ -142,13 +162,35 @@ final class Coordinator implements ControlServer.Listener {
         boolean gathering = ranks.stream().anyMatch(rank -> rank.card != null);
         for (RankState rank : ranks) {
             boolean missed = gathering && rank.card == null && (rank.left || rank.exitStatus != null);
-            if (firstFailed == null && (rank.hasFailed() || missed)) {
+            boolean isFatal = onFailure == JobPlan.OnFailure.ABORT || gathering || rank.aborted != null;
+            if (firstFailed == null && (missed || (rank.hasFailed() && isFatal))) {
                 firstFailed = rank;
+            } else if (firstFailed == null
+                    && rank.hasFailed()
+                    && !rank.left
+                    && rank.verdict == null
+                    && (rank.channel == null || rank.accusation != null)) {
+                rank.verdict = FirstCause.describe(rank);
+                tellAllBut(
+                        rank,
+                        new ControlMessage(
+                                Kind.LOST,
+                                rank.placement.rank(),
+                                rank.accusation != null ? rank.accusation : "its process has ended"));
+                executioner.accept(rank.placement.rank());
             }
         }
         if (firstFailed == null
-                && ranks.stream().allMatch(rank -> rank.exitStatus != null && (rank.left || !rank.joined))) {
-            end(Outcome.SUCCESS);
+                && ranks.stream()
+                        .allMatch(rank ->
+                                rank.exitStatus != null && (rank.left || !rank.joined || rank.verdict != null))) {
+            List<RankState> survivors =
+                    ranks.stream().filter(rank -> rank.verdict == null).toList();
+            firstFailed = (survivors.isEmpty() ? ranks : survivors)
+                    .stream().filter(RankState::hasFailed).findFirst().orElse(null);
+            if (firstFailed == null) {
+                end(Outcome.SUCCESS);
+            }
         }
         notifyAll();
     }

@@ -52,9 +52,12 @@ final class FirstCause {
         return Optional.of(new Outcome(failure.status(), message));
     }
 
-    private static Outcome describe(RankState rank) {
+    static Outcome describe(RankState rank) {
         if (rank.aborted != null) {
             return rank.aborted;
+        }
+        if (rank.accusation != null) {
+            return new Outcome(1, rank + " is lost: " + rank.accusation);
         }
         if (rank.stackTrace != null) {
             return new Outcome(1, rank + " threw " + rank.stackTrace.stripTrailing());

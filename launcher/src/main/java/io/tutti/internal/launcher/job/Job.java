@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -27,21 +28,25 @@ public final class Job {
         List<String> prepare(Path scratch) throws IOException, InterruptedException;
     }
 
+    private final String secret = UUID.randomUUID().toString();
     private final JobPlan plan;
     private final JobDirectory directory;
     private final Coordinator coordinator;
     private final List<IpcDriver> drivers = new ArrayList<>();
 
-    private Job(JobPlan plan, JobDirectory directory) throws IOException {
+    private Job(JobPlan plan, JobDirectory directory, RankProcesses processes) throws IOException {
         this.plan = plan;
         this.directory = directory;
         List<Integer> nodes = plan.nodeOfEachRank();
         String host = hostName();
         InetAddress address = InetAddress.getLoopbackAddress();
-        coordinator = new Coordinator(IntStream.range(0, plan.ranks())
-                .mapToObj(rank ->
-                        new Placement(rank, nodes, host, plan.ranks(), address, directory.node(nodes.get(rank))))
-                .toList());
+        coordinator = new Coordinator(
+                IntStream.range(0, plan.ranks())
+                        .mapToObj(rank -> new Placement(
+                                rank, nodes, host, plan.ranks(), address, directory.node(nodes.get(rank)), secret))
+                        .toList(),
+                plan.onFailure(),
+                processes::condemn);
     }
 
     /** Runs a job to its end, and returns the launcher's exit status. */
@@ -49,10 +54,10 @@ public final class Job {
         CompletableFuture<Void> cleanedUp = new CompletableFuture<>();
         try (JobDirectory directory = JobDirectory.create(plan.minimumSharedBytes());
                 Reaper reaper = new Reaper(directory.path())) {
-            Job job = new Job(plan, directory);
+            RankProcesses processes = new RankProcesses(reaper);
+            Job job = new Job(plan, directory, processes);
             List<String> command = program.prepare(directory.path());
             Runtime.getRuntime().addShutdownHook(new Thread(() -> job.interrupt(cleanedUp)));
-            RankProcesses processes = new RankProcesses(reaper);
             Outcome outcome = job.supervise(command, processes);
             processes.finishOutput(outcome.message());
             return outcome.status();
@@ -62,7 +67,7 @@ public final class Job {
     }
 
     private Outcome supervise(List<String> command, RankProcesses processes) throws IOException, InterruptedException {
-        try (ControlServer server = new ControlServer(plan.ranks(), coordinator)) {
+        try (ControlServer server = new ControlServer(plan.ranks(), secret, coordinator)) {
             try {
                 prepareNodes();
                 for (int rank = 0; rank < plan.ranks(); rank++) {

@@ -8,7 +8,13 @@ import java.util.List;
 import java.util.Optional;
 
 /** The shape of a job: how many ranks, on how many nodes, joined how, for how long. */
-public record JobPlan(int ranks, int nodes, Transport transport, Optional<Duration> timeout) {
+public record JobPlan(int ranks, int nodes, Transport transport, Optional<Duration> timeout, OnFailure onFailure) {
+
+    /** What becomes of the job when a rank dies. */
+    public enum OnFailure {
+        ABORT,
+        CONTINUE
+    }
 
     /** The link within a node. Between nodes it is always UDP. */
     public enum Transport {

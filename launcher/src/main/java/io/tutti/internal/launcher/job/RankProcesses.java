@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 
@@ -25,7 +26,7 @@ final class RankProcesses {
     private final OutputStream out = new FileOutputStream(FileDescriptor.out);
     private final OutputStream err = new FileOutputStream(FileDescriptor.err);
     private final Output output = new Output(Duration.ofSeconds(3));
-    private final List<Process> processes = new ArrayList<>();
+    private final List<Process> processes = new CopyOnWriteArrayList<>();
     private final List<CompletableFuture<?>> exits = new ArrayList<>();
     private final Reaper reaper;
 
@@ -45,6 +46,13 @@ final class RankProcesses {
             reaper.release(process.pid());
             onExit.accept(process.exitValue());
         }));
+    }
+
+    /** Makes sure that a rank which the job has given up is dead. */
+    void condemn(int rank) {
+        Process process = processes.get(rank);
+        process.descendants().forEach(ProcessHandle::destroyForcibly);
+        process.toHandle().destroyForcibly();
     }
 
     /** Asks the ranks that still run to end, and then kills them and their descendants. */

@@ -11,6 +11,14 @@ final class RankState {
     boolean joined;
     boolean left;
 
+    /** How it died, once the job has gone on without it. */
+    @Nullable
+    Outcome verdict;
+
+    /** Why another rank gave it up. */
+    @Nullable
+    String accusation;
+
     /** The connection on which it joined, until that ends. */
     @Nullable
     ControlChannel channel;
@@ -39,6 +47,7 @@ final class RankState {
     /** Whether it has ended badly, whatever the others do. */
     boolean hasFailed() {
         return aborted != null
+                || accusation != null
                 || stackTrace != null
                 || (exitStatus != null && exitStatus != 0)
                 || (joined && channel == null && !left);
@@ -46,7 +55,7 @@ final class RankState {
 
     /** Whether all is known of how it ended. */
     boolean isSettled() {
-        return aborted != null || (channel == null && (stackTrace != null || exitStatus != null));
+        return aborted != null || accusation != null || (channel == null && (stackTrace != null || exitStatus != null));
     }
 
     @Override

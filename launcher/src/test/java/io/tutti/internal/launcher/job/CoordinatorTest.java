@@ -26,12 +26,13 @@ import org.junit.jupiter.api.Test;
 
 /** Both ends of the control protocol, over real connections but without processes. */
 class CoordinatorTest {
-    private final Coordinator coordinator = new Coordinator(List.of(placement(0), placement(1)));
+    private final Coordinator coordinator =
+            new Coordinator(List.of(placement(0), placement(1)), JobPlan.OnFailure.ABORT, rank -> {});
     private ControlServer server;
 
     @BeforeEach
     void listen() throws IOException {
-        server = new ControlServer(2, coordinator);
+        server = new ControlServer(2, "secret", coordinator);
     }
 
     @AfterEach
@@ -110,6 +111,11 @@ class CoordinatorTest {
             }
 
             @Override
+            public void onFailed(int other, String cause) {
+                news.add("rank " + other + " failed");
+            }
+
+            @Override
             public void onJobFailed(String cause) {
                 news.add(cause);
             }
@@ -122,6 +128,7 @@ class CoordinatorTest {
     }
 
     private static Placement placement(int rank) {
-        return new Placement(rank, List.of(0, 1), "here", 2, InetAddress.getLoopbackAddress(), Path.of("/a b"));
+        return new Placement(
+                rank, List.of(0, 1), "here", 2, InetAddress.getLoopbackAddress(), Path.of("/a b"), "secret");
     }
 }

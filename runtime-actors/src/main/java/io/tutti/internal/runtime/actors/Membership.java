@@ -16,6 +16,8 @@ public final class Membership {
 
     private record Left(int rank) implements Command {}
 
+    private record Failed(int rank, String cause) implements Command {}
+
     private record JobFailed(String cause) implements Command {}
 
     private final Messaging messaging;
@@ -28,6 +30,7 @@ public final class Membership {
         Membership membership = new Membership(messaging);
         return Behaviors.receive(Command.class)
                 .onMessage(Left.class, membership::onLeft)
+                .onMessage(Failed.class, membership::onFailed)
                 .onMessage(JobFailed.class, membership::onJobFailed)
                 .build();
     }
@@ -41,6 +44,11 @@ public final class Membership {
             }
 
             @Override
+            public void onFailed(int rank, String cause) {
+                membership.tell(new Failed(rank, cause));
+            }
+
+            @Override
             public void onJobFailed(String cause) {
                 membership.tell(new JobFailed(cause));
             }
@@ -49,6 +57,11 @@ public final class Membership {
 
     private Behavior<Command> onLeft(Left left) {
         messaging.onPeerLeft(left.rank());
+        return Behaviors.same();
+    }
+
+    private Behavior<Command> onFailed(Failed failed) {
+        messaging.onPeerLost(failed.rank(), failed.cause());
         return Behaviors.same();
     }
 

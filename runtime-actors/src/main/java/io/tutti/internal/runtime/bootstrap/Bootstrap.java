@@ -21,6 +21,12 @@ public interface Bootstrap extends AutoCloseable {
     /** Says that a call here is about to fail because {@code rank} is gone, so that the error is seen as a result. */
     void blame(int rank);
 
+    /**
+     * Reports that {@code rank} has been silent past the deadline. The verdict reaches everyone, and the accused is
+     * ended. Of two ranks that accuse each other, the first to be heard survives.
+     */
+    void accuse(int rank, String cause);
+
     /** Ends the whole job. */
     void abort(int exitCode, String reason);
 

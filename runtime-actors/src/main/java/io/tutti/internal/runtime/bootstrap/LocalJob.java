@@ -5,11 +5,13 @@ import io.tutti.error.MpiException;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** A job whose ranks all live in this JVM. With one rank, it is what a program gets when nothing has launched it. */
@@ -19,8 +21,9 @@ public final class LocalJob {
     private final String host;
     private final List<CompletableFuture<String>> cards = new ArrayList<>();
     private final CompletableFuture<String> failure = new CompletableFuture<>();
-    private final List<JobListener> listeners = new ArrayList<>();
-    private final List<Consumer<JobListener>> news = new ArrayList<>();
+    private final String secret = UUID.randomUUID().toString();
+    private final List<News> news;
+    private final Set<Integer> killed = new HashSet<>();
 
     /**
      * Describes the job; each rank then joins on a thread of its own.
@@ -31,6 +34,7 @@ public final class LocalJob {
     public LocalJob(List<Integer> nodes, Path directory) {
         this.nodes = List.copyOf(nodes);
         this.directory = directory;
+        news = nodes.stream().map(node -> new News()).toList();
         host = InetAddress.getLoopbackAddress().getHostName();
     }
 
@@ -40,23 +44,28 @@ public final class LocalJob {
     }
 
     public Bootstrap bootstrap(int rank) {
-        return new Member(new Placement(rank, nodes, host, nodes.size(), InetAddress.getLoopbackAddress(), directory));
+        return new Member(
+                new Placement(rank, nodes, host, nodes.size(), InetAddress.getLoopbackAddress(), directory, secret));
     }
 
     /** Ends the job: every call on every rank fails with this cause. */
     public synchronized void fail(String cause) {
-        publish(listener -> listener.onJobFailed(cause));
+        news.forEach(rank -> rank.onJobFailed(cause));
         failure.completeExceptionally(new MpiException(ErrorClass.PROC_ABORTED, "the job has ended: " + cause));
     }
 
-    private synchronized void publish(Consumer<JobListener> event) {
-        news.add(event);
-        listeners.forEach(event);
+    /** Fails one rank, while the job goes on. Its own calls fail, and nothing that it says counts any more. */
+    public synchronized void kill(int rank, String cause) {
+        if (killed.add(rank)) {
+            news.get(rank).onJobFailed("rank " + rank + " is lost: " + cause);
+            news.forEach(other -> other.onFailed(rank, cause));
+        }
     }
 
-    private synchronized void subscribe(JobListener listener) {
-        listeners.add(listener);
-        news.forEach(event -> event.accept(listener));
+    private synchronized void unlessKilled(int rank, Runnable action) {
+        if (!killed.contains(rank)) {
+            action.run();
+        }
     }
 
     private synchronized CompletableFuture<String> card(int round, int rank) {
@@ -97,7 +106,7 @@ public final class LocalJob {
 
         @Override
         public void listen(JobListener listener) {
-            subscribe(listener);
+            news.get(placement.rank()).listen(listener);
         }
 
         /** Whoever runs the ranks sees all their exceptions, and needs no hint. */
@@ -105,20 +114,26 @@ public final class LocalJob {
         public void blame(int rank) {}
 
         @Override
+        public void accuse(int rank, String cause) {
+            unlessKilled(placement.rank(), () -> kill(rank, cause));
+        }
+
+        @Override
         public void abort(int exitCode, String reason) {
-            fail("rank %d aborted it with code %d: %s".formatted(placement.rank(), exitCode, reason));
+            String cause = "rank %d aborted it with code %d: %s".formatted(placement.rank(), exitCode, reason);
+            unlessKilled(placement.rank(), () -> fail(cause));
         }
 
         @Override
         public void leave() {
             hasLeft = true;
-            publish(listener -> listener.onLeft(placement.rank()));
+            unlessKilled(placement.rank(), () -> news.forEach(other -> other.onLeft(placement.rank())));
         }
 
         @Override
         public void close() {
             if (!hasLeft) {
-                fail("rank " + placement.rank() + " failed");
+                unlessKilled(placement.rank(), () -> fail("rank " + placement.rank() + " failed"));
             }
         }
     }

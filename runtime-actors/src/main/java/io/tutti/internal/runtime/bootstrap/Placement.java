@@ -13,12 +13,25 @@ import java.util.List;
  * @param ranksOnHost how many ranks compete for this machine's cores and memory, which may hold several nodes
  * @param address where this rank listens for other nodes
  * @param directory a private directory in shared memory, common to the ranks of this node
+ * @param secret known only to the ranks of the job
  */
 public record Placement(
-        int rank, List<Integer> nodes, String host, int ranksOnHost, InetAddress address, Path directory) {
+        int rank,
+        List<Integer> nodes,
+        String host,
+        int ranksOnHost,
+        InetAddress address,
+        Path directory,
+        String secret) {
 
     public Placement {
         nodes = List.copyOf(nodes);
+    }
+
+    /** Leaves out the secret. */
+    @Override
+    public String toString() {
+        return "rank " + rank + " on " + host;
     }
 
     public int size() {

@@ -22,7 +22,9 @@ public record ControlMessage(Kind kind, int number, String text) {
         /** The stack trace that ended a rank's main thread. It comes on a connection of its own. */
         THREW,
         /** Why the job cannot go on. */
-        FAILED
+        FAILED,
+        /** The numbered rank has failed: from a rank an accusation, and to a rank the verdict. */
+        LOST
     }
 
     public ControlMessage(Kind kind, int number) {

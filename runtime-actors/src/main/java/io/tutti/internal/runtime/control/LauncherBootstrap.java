@@ -4,6 +4,7 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.runtime.bootstrap.Bootstrap;
 import io.tutti.internal.runtime.bootstrap.JobListener;
+import io.tutti.internal.runtime.bootstrap.News;
 import io.tutti.internal.runtime.bootstrap.Placement;
 import io.tutti.internal.runtime.control.ControlMessage.Kind;
 import java.io.EOFException;
@@ -22,12 +23,11 @@ public final class LauncherBootstrap implements Bootstrap {
     private final ControlChannel channel;
     private final Placement placement;
     private final Thread reader = new Thread(this::read, "tutti-control");
+    private final News news = new News();
     private volatile boolean closed;
 
     // Guarded by this.
     private final List<String> cards = new ArrayList<>();
-    private final List<Integer> departed = new ArrayList<>();
-    private final List<JobListener> listeners = new ArrayList<>();
     private @Nullable String failure;
 
     private LauncherBootstrap(ControlChannel channel, Placement placement) {
@@ -89,14 +89,13 @@ public final class LauncherBootstrap implements Bootstrap {
     }
 
     @Override
-    public synchronized void listen(JobListener listener) {
-        listeners.add(listener);
-        for (int rank : departed) {
-            listener.onLeft(rank);
-        }
-        if (failure != null) {
-            listener.onJobFailed(failure);
-        }
+    public void listen(JobListener listener) {
+        news.listen(listener);
+    }
+
+    @Override
+    public void accuse(int rank, String cause) {
+        channel.sendIfOpen(new ControlMessage(Kind.LOST, rank, ControlChannel.clip(cause)));
     }
 
     @Override
@@ -144,12 +143,8 @@ public final class LauncherBootstrap implements Bootstrap {
                 cards.add(message.text());
                 notifyAll();
             }
-            case LEFT -> {
-                departed.add(message.number());
-                for (JobListener listener : listeners) {
-                    listener.onLeft(message.number());
-                }
-            }
+            case LEFT -> news.onLeft(message.number());
+            case LOST -> news.onFailed(message.number(), message.text());
             case FAILED -> fail(message.text());
             default -> throw new ProtocolException("the launcher sent " + message.kind());
         }
@@ -159,9 +154,7 @@ public final class LauncherBootstrap implements Bootstrap {
         if (failure == null) {
             failure = cause;
             notifyAll();
-            for (JobListener listener : listeners) {
-                listener.onJobFailed(cause);
-            }
+            news.onJobFailed(cause);
         }
     }
 }

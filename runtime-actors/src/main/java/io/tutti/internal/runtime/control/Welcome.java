@@ -21,14 +21,15 @@ public final class Welcome {
                 placement.host(),
                 String.valueOf(placement.ranksOnHost()),
                 placement.address().getHostAddress(),
+                placement.secret(),
                 placement.directory().toString());
         return new ControlMessage(Kind.WELCOME, placement.rank(), text);
     }
 
     @SuppressWarnings("AddressSelection") // the address is a literal
     static Placement decode(ControlMessage welcome) throws IOException {
-        String[] lines = welcome.text().split("\n", 5);
-        if (welcome.kind() != Kind.WELCOME || lines.length != 5) {
+        String[] lines = welcome.text().split("\n", 6);
+        if (welcome.kind() != Kind.WELCOME || lines.length != 6) {
             throw new ProtocolException(welcome.text());
         }
         List<Integer> nodes = new ArrayList<>();
@@ -36,6 +37,7 @@ public final class Welcome {
             nodes.add(Integer.valueOf(node));
         }
         InetAddress address = InetAddress.getByName(lines[3]);
-        return new Placement(welcome.number(), nodes, lines[1], Integer.parseInt(lines[2]), address, Path.of(lines[4]));
+        return new Placement(
+                welcome.number(), nodes, lines[1], Integer.parseInt(lines[2]), address, Path.of(lines[5]), lines[4]);
     }
 }
