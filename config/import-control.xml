@@ -6,7 +6,7 @@
   <allow pkg="(?!io\.tutti).*" regex="true"/>
   <allow pkg="io\.tutti\.(attribute|buffer|op|error|internal\.data)" regex="true"/>
   <!-- The public classes of api, directly in io.tutti. -->
-  <allow pkg="io\.tutti\.internal\.(runtime|collectives|rma|api)" regex="true" local-only="true"/>
+  <allow pkg="io\.tutti\.internal\.(runtime|collectives|rma|api|io)" regex="true" local-only="true"/>
 
   <subpackage name="internal\.transport" regex="true">
     <allow pkg="io\.tutti\.internal\.transport" regex="true"/>
@@ -20,7 +20,7 @@
   <subpackage name="internal\.collectives" regex="true">
     <allow pkg="io\.tutti\.internal\.(transport|runtime|collectives)" regex="true"/>
   </subpackage>
-  <subpackage name="internal\.(launcher|api)|samples" regex="true">
+  <subpackage name="internal\.(launcher|io|api)|samples" regex="true">
     <allow pkg="io\.tutti" regex="true"/>
   </subpackage>
 </import-control>

@@ -224,6 +224,11 @@ public sealed class Communicator extends Collectives implements AutoCloseable
         return child;
     }
 
+    /** Returns the calls that open files for these ranks. */
+    public final ParallelFiles files() {
+        return new ParallelFiles(open("files"));
+    }
+
     /** Returns the name that {@link #setName} gave it on this rank, or an empty one. */
     public final String name() {
         open("name");

@@ -1,0 +1,43 @@
+package io.tutti;
+
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.internal.api.Context;
+import io.tutti.internal.io.OpenFile;
+import java.nio.file.Path;
+
+/** Opens files for a communicator's ranks. Failures here are thrown, and do not reach its error handler. */
+public final class ParallelFiles {
+    private final Context context;
+
+    ParallelFiles(Context context) {
+        this.context = context;
+    }
+
+    /** Opens a file. It is collective: all ranks name the same file and modes, and if one fails they all throw. */
+    public ParallelFile open(Path path, FileMode... modes) {
+        return open(path, Info.EMPTY, modes);
+    }
+
+    /** Like {@link #open(Path, FileMode...)}, with hints that are the same on all ranks. */
+    public ParallelFile open(Path path, Info hints, FileMode... modes) {
+        try {
+            if (context.isInter()) {
+                throw new MpiException(ErrorClass.COMM, "an intercommunicator cannot open files");
+            }
+            Communicator ranks = new Communicator(context.duplicate());
+            return new ParallelFile(ranks, path, OpenFile.open(ranks, path, hints, modes));
+        } catch (MpiException e) {
+            throw context.instance().rank().report("open", e);
+        }
+    }
+
+    /** Deletes a file. One rank calls it. */
+    public void delete(Path path) {
+        try {
+            OpenFile.delete(path);
+        } catch (MpiException e) {
+            throw context.instance().rank().report("delete", e);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package io.tutti.internal.io;
+
+import io.tutti.Info;
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+
+/** The hints that files act on. docs/files.md describes them. */
+record Hints(int bufferBytes, int aggregators, boolean aggregates, boolean sievesWrites) {
+    private static final String BUFFER_SIZE = "cb_buffer_size";
+    private static final String NODES = "cb_nodes";
+    private static final String BUFFERING = "collective_buffering";
+    private static final String SIEVE_WRITES = "sieve_writes";
+
+    private static final int MAX_BUFFER_BYTES = 16 << 20;
+    private static final int MAX_AGGREGATORS = 64;
+
+    /** A hint is a wish, so a number beyond its limit gets the limit. */
+    static Hints of(Info info, int ranks, boolean mayReadBack) {
+        return new Hints(
+                number(info, BUFFER_SIZE, 1 << 20, MAX_BUFFER_BYTES),
+                number(info, NODES, 8, Math.min(ranks, MAX_AGGREGATORS)),
+                flag(info, BUFFERING, true),
+                flag(info, SIEVE_WRITES, false) && mayReadBack);
+    }
+
+    Info asInfo() {
+        return Info.of(BUFFER_SIZE, String.valueOf(bufferBytes))
+                .with(NODES, String.valueOf(aggregators))
+                .with(BUFFERING, String.valueOf(aggregates))
+                .with(SIEVE_WRITES, String.valueOf(sievesWrites));
+    }
+
+    private static int number(Info info, String key, int usual, int limit) {
+        String text = info.get(key).orElse(String.valueOf(usual)).strip();
+        if (!text.matches("0*[1-9][0-9]{0,17}")) {
+            throw new MpiException(ErrorClass.INFO_VALUE, key + " must be a positive whole number, not '" + text + "'");
+        }
+        return (int) Math.min(limit, Long.parseLong(text));
+    }
+
+    private static boolean flag(Info info, String key, boolean usual) {
+        String text = info.get(key).orElse(String.valueOf(usual)).strip();
+        if (!text.matches("(?i)true|false")) {
+            throw new MpiException(ErrorClass.INFO_VALUE, key + " must be true or false, not '" + text + "'");
+        }
+        return Boolean.parseBoolean(text);
+    }
+}

@@ -1,0 +1,99 @@
+package io.tutti.internal.io;
+
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+
+/** Moves a rank's data between its stream and the file in few, large system calls. */
+final class Sieve {
+    /** A system call costs about as much as copying this many bytes. */
+    private static final int CALL_BYTES = 4096;
+
+    private final Storage storage;
+    private final Scratch scratch;
+    private final Hints hints;
+
+    /** With {@link Hints#sievesWrites}, whoever writes must hold the file's lock. */
+    Sieve(Storage storage, Scratch scratch, Hints hints) {
+        this.storage = storage;
+        this.scratch = scratch;
+        this.hints = hints;
+    }
+
+    void write(Access access) {
+        Tiling tiling = access.tiling();
+        for (long at = access.start(), end; at < access.end(); at = end) {
+            long origin = tiling.offsetOf(at);
+            end = Math.min(access.end(), tiling.positionOf(origin + hints.bufferBytes()));
+            long span = tiling.offsetOf(end - 1) + 1 - origin;
+            ByteBuffer data = scratch.own.take(end - at);
+            access.data().pack(data);
+            if (span == end - at) {
+                storage.write(data, origin);
+            } else {
+                ByteBuffer image = scratch.image.take(span);
+                scratch.marks.clear(image.limit());
+                scratch.runs.set(tiling, at, end, origin).scatter(data, image, scratch.marks);
+                writeMarked(image, origin);
+            }
+        }
+    }
+
+    /** Writes the marked bytes of an image. The gaps between them may be another writer's, and stay as they are. */
+    void writeMarked(ByteBuffer image, long origin) {
+        BitSet marks = scratch.marks.toBitSet();
+        int first = marks.nextSetBit(0);
+        if (first < 0) {
+            return;
+        }
+        int span = marks.length() - first;
+        boolean fillsGaps = hints.sievesWrites() && marks.nextClearBit(first) < marks.length();
+        ByteBuffer merged = scratch.other.take(fillsGaps ? span : 0);
+        storage.readPadded(merged, origin + first);
+        for (int from = first, to; from >= 0; from = marks.nextSetBit(to)) {
+            to = marks.nextClearBit(from);
+            if (fillsGaps) {
+                merged.put(from - first, image, from, to - from);
+            } else {
+                storage.write(image.slice(from, to - from), origin + from);
+            }
+        }
+        storage.write(merged.flip(), origin + first);
+    }
+
+    /** Reads until the access or the file ends. */
+    void read(Access access) {
+        Tiling tiling = access.tiling();
+        for (long at = access.start(); at < access.end(); ) {
+            long origin = tiling.offsetOf(at);
+            long limit = tiling.overlaps() ? at + hints.bufferBytes() : tiling.positionOf(origin + hints.bufferBytes());
+            long end = Math.min(access.end(), limit);
+            long span = tiling.offsetOf(end - 1) + 1 - origin;
+            long runs = (end - at) / tiling.meanRunBytes();
+            ByteBuffer data = scratch.own.take(end - at);
+            if (tiling.overlaps() || span == end - at || span - (end - at) > runs * CALL_BYTES) {
+                readEachRun(tiling, at, end, data);
+            } else {
+                ByteBuffer image = scratch.image.take(span);
+                long reached = tiling.positionOf(origin + storage.read(image, origin));
+                scratch.runs.set(tiling, at, reached, origin).gather(image, data);
+                data.limit((int) (reached - at));
+            }
+            access.data().unpack(data);
+            at = data.limit() < end - at ? access.end() : end;
+        }
+    }
+
+    /** Leaves the limit of {@code data} at the first byte that the file does not have. */
+    private void readEachRun(Tiling tiling, long from, long to, ByteBuffer data) {
+        tiling.visit(from, to, (offset, length, count, stride) -> {
+            for (long run = 0; run < count && data.hasRemaining(); run++) {
+                int bytes = storage.read(data.slice(data.position(), (int) length), offset + run * stride);
+                data.position(data.position() + bytes);
+                if (bytes < length) {
+                    data.limit(data.position());
+                }
+            }
+        });
+        data.flip();
+    }
+}

@@ -1,0 +1,186 @@
+package io.tutti.internal.io;
+
+import static java.nio.file.StandardOpenOption.READ;
+
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * One rank's descriptor of a file. Any number of threads may use it. The channel is an asynchronous one because an
+ * interrupt would close a {@code FileChannel} for all of them; it does its work on the calling thread.
+ */
+final class Storage implements AutoCloseable {
+    private static final int BLOCK_BYTES = 1 << 20;
+
+    private final Path path;
+    private final AsynchronousFileChannel channel;
+
+    Storage(Path path, Set<? extends OpenOption> options) {
+        if (Files.isDirectory(path)) {
+            throw new MpiException(ErrorClass.BAD_FILE, "cannot open " + path + ": it is a directory");
+        }
+        this.path = path;
+        try {
+            channel = AsynchronousFileChannel.open(path, options, new CallerRuns());
+        } catch (IOException e) {
+            throw IoErrors.of("open", path, e);
+        }
+    }
+
+    /** Fills what remains of a buffer, unless the file ends first, and returns the number of bytes read. */
+    int read(ByteBuffer into, long offset) {
+        int done = 0;
+        while (into.hasRemaining()) {
+            int bytes = outcome("read", channel.read(into, offset + done));
+            if (bytes < 0) {
+                break;
+            }
+            done += bytes;
+        }
+        return done;
+    }
+
+    /** Like {@link #read}, with zeros for what lies past the end. */
+    void readPadded(ByteBuffer into, long offset) {
+        read(into, offset);
+        into.put(new byte[into.remaining()]);
+    }
+
+    void write(ByteBuffer from, long offset) {
+        for (long at = offset; from.hasRemaining(); ) {
+            at += outcome("write", channel.write(from, at));
+        }
+    }
+
+    long size() {
+        try {
+            return channel.size();
+        } catch (IOException e) {
+            throw IoErrors.of("measure", path, e);
+        }
+    }
+
+    void resize(long size) {
+        if (size > size()) {
+            write(ByteBuffer.allocate(1), size - 1);
+            return;
+        }
+        try {
+            channel.truncate(size);
+        } catch (IOException e) {
+            throw IoErrors.of("truncate", path, e);
+        }
+    }
+
+    /** Java has no {@code fallocate}, so this writes every block: the old content, which may be a hole, then zeros. */
+    void preallocate(long size) {
+        long missing = size - size();
+        try {
+            if (missing > Files.getFileStore(path).getUsableSpace()) {
+                throw new MpiException(ErrorClass.NO_SPACE, "the disk has no room for " + size + " bytes of " + path);
+            }
+        } catch (IOException e) {
+            throw IoErrors.of("preallocate", path, e);
+        }
+        ByteBuffer block = ByteBuffer.allocate((int) Math.min(BLOCK_BYTES, size));
+        try (Storage old = new Storage(path, Set.of(READ))) {
+            for (long at = 0; at < size; at += BLOCK_BYTES) {
+                old.readPadded(block.clear().limit((int) Math.min(BLOCK_BYTES, size - at)), at);
+                write(block.flip(), at);
+            }
+        }
+    }
+
+    void force() {
+        try {
+            channel.force(true);
+        } catch (IOException e) {
+            throw IoErrors.of("sync", path, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            channel.close();
+        } catch (IOException e) {
+            throw IoErrors.of("close", path, e);
+        }
+    }
+
+    static void delete(Path path) {
+        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+            throw new MpiException(ErrorClass.BAD_FILE, "cannot delete " + path + ": it is a directory");
+        }
+        try {
+            Files.delete(path);
+        } catch (IOException e) {
+            throw IoErrors.of("delete", path, e);
+        }
+    }
+
+    /** A completion handler would not do: the channel clears the thread's interrupt after calling one. */
+    private int outcome(String action, Future<Integer> transfer) {
+        boolean wasInterrupted = false;
+        try {
+            while (true) {
+                try {
+                    return transfer.get();
+                } catch (InterruptedException e) {
+                    wasInterrupted = true;
+                } catch (ExecutionException e) {
+                    throw IoErrors.of(action, path, Objects.requireNonNullElse(e.getCause(), e));
+                }
+            }
+        } finally {
+            if (wasInterrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** A channel never shuts down an executor that it was given. */
+    private static final class CallerRuns extends AbstractExecutorService {
+        @Override
+        public void execute(Runnable task) {
+            task.run();
+        }
+
+        @Override
+        public void shutdown() {}
+
+        @Override
+        public List<Runnable> shutdownNow() {
+            return List.of();
+        }
+
+        @Override
+        public boolean isShutdown() {
+            return false;
+        }
+
+        @Override
+        public boolean isTerminated() {
+            return false;
+        }
+
+        @Override
+        public boolean awaitTermination(long timeout, TimeUnit unit) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,170 @@
+package io.tutti.internal.io;
+
+import io.tutti.Communicator;
+import io.tutti.buffer.Buffer;
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.op.LongOp;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ranks of a file, as they go through one collective call after another. A rank notes a failure of its own and
+ * carries on to the next vote, which makes all of them throw it. Every vote is the same reduction, so ranks that are in
+ * different calls find that out too. One thread uses it at a time.
+ */
+final class Team {
+    static final String CLOSE = "close";
+
+    private static final int MAX_MESSAGE_CHARS = 2048;
+    private static final long NOBODY = Long.MAX_VALUE;
+
+    final Communicator ranks;
+    final int rank;
+    final int size;
+
+    private volatile long currentVote;
+    private long votes;
+    private String call = "";
+    private @Nullable MpiException failure;
+
+    /** Why the ranks are out of step for good. */
+    private @Nullable MpiException breakdown;
+
+    Team(Communicator ranks) {
+        this.ranks = ranks;
+        rank = ranks.rank();
+        size = ranks.size();
+    }
+
+    void begin(String name) {
+        call = name;
+        failure = null;
+    }
+
+    boolean isBroken() {
+        return breakdown != null;
+    }
+
+    /** Runs a local step, unless one has failed since the last vote. */
+    void attempt(Runnable step) {
+        if (failure == null) {
+            try {
+                step.run();
+            } catch (MpiException e) {
+                fail(e);
+            }
+        }
+    }
+
+    void fail(MpiException cause) {
+        failure = failure == null ? cause : failure;
+    }
+
+    /** The number of the vote that this rank waits in, or else 0. Any thread may ask. */
+    long currentVote() {
+        return currentVote;
+    }
+
+    boolean hasFailed() {
+        return failure != null;
+    }
+
+    /** Runs a local step, and returns its result if it succeeded on all ranks. */
+    <T> T onAll(Supplier<T> step) {
+        List<T> result = new ArrayList<>(1);
+        attempt(() -> result.add(step.get()));
+        agree();
+        return result.get(0);
+    }
+
+    /** Runs a step on the first rank alone, and returns its result on all. */
+    long onFirst(LongSupplier step) {
+        long[] result = {Long.MAX_VALUE};
+        if (rank == 0) {
+            attempt(() -> result[0] = step.getAsLong());
+        }
+        return min(result[0]);
+    }
+
+    void agree() {
+        vote(0, 0);
+    }
+
+    long min(long value) {
+        return vote(value, 0)[0];
+    }
+
+    /** Fails on all ranks unless their values print alike. */
+    void requireSame(String what, Object value) {
+        long digest = UUID.nameUUIDFromBytes(value.toString().getBytes(StandardCharsets.UTF_8))
+                .getLeastSignificantBits();
+        long[] least = vote(digest, ~digest);
+        if (least[0] != ~least[1]) {
+            throw new MpiException(ErrorClass.NOT_SAME, "the ranks differ in " + what + "; this one gave " + value);
+        }
+    }
+
+    /** Returns the least of each of two values, or throws the failure of the lowest rank that has one. */
+    long[] vote(long first, long second) {
+        if (breakdown != null) {
+            throw breakdown;
+        }
+        long name = call.hashCode();
+        long[] ballot = {first, second, failure == null ? NOBODY : rank, call.equals(CLOSE) ? rank : NOBODY, name, ~name
+        };
+        MpiException agreed;
+        currentVote = ++votes;
+        try {
+            Buffer<long[]> buffer = Buffer.of(ballot);
+            ranks.allreduce(buffer, buffer, LongOp.MIN);
+            if (ballot[4] != ~ballot[5]) {
+                throw outOfStep(ballot[3]);
+            }
+            if (ballot[2] == NOBODY) {
+                return ballot;
+            }
+            agreed = failureOf((int) ballot[2]);
+        } catch (MpiException e) {
+            breakdown = e;
+            throw e;
+        } finally {
+            currentVote = 0;
+        }
+        failure = null;
+        throw agreed;
+    }
+
+    private MpiException outOfStep(long closer) {
+        return new MpiException(
+                ErrorClass.NOT_SAME,
+                closer == NOBODY
+                        ? "the ranks are in different collective calls on the file; this one is in " + call
+                        : "rank " + closer + " closed the file while others were in a collective call on it");
+    }
+
+    private MpiException failureOf(int culprit) {
+        MpiException own = failure;
+        int[] header = new int[2];
+        char[] text = new char[MAX_MESSAGE_CHARS];
+        if (own != null) {
+            String message = String.valueOf(own.getMessage());
+            header[0] = own.errorClass().code();
+            header[1] = Math.min(message.length(), text.length);
+            message.getChars(0, header[1], text, 0);
+        }
+        ranks.broadcast(Buffer.of(header), culprit);
+        ranks.broadcast(Buffer.of(text), culprit);
+        return own != null && culprit == rank
+                ? own
+                : new MpiException(
+                        ErrorClass.ofCode(header[0]),
+                        "rank " + culprit + " failed: " + new String(text, 0, header[1]),
+                        own);
+    }
+}

@@ -1,0 +1,34 @@
+package io.tutti.internal.io;
+
+import io.tutti.buffer.Buffer;
+import io.tutti.internal.data.Region;
+import java.nio.ByteBuffer;
+
+/** A user's buffer as the bytes that the file holds for it, taken in order and cut anywhere. */
+class UserData {
+    final Region<?> region;
+
+    /** The packed bytes of the buffer that are dealt with. */
+    long done;
+
+    UserData(Region<?> region) {
+        this.region = region;
+    }
+
+    /** Fills {@code into} from its position to its limit, which it leaves as they are. */
+    void pack(ByteBuffer into) {
+        Region.copy(region, done, Region.of(Buffer.of(into)), 0, into.remaining());
+        done += into.remaining();
+    }
+
+    /** The reverse of {@link #pack}. */
+    void unpack(ByteBuffer from) {
+        Region.copy(Region.of(Buffer.of(from)), 0, region, done, from.remaining());
+        done += from.remaining();
+    }
+
+    /** Ends the access, and returns how many bytes of the buffer it has read or written. */
+    long finish() {
+        return done;
+    }
+}
