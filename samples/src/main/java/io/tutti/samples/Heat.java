@@ -4,6 +4,8 @@ import io.tutti.Communicator;
 import io.tutti.Mpi;
 import io.tutti.RequestScope;
 import io.tutti.buffer.Buffer;
+import io.tutti.buffer.Datatype;
+import io.tutti.error.MpiException;
 import io.tutti.op.DoubleOp;
 import java.awt.Color;
 import java.awt.image.BufferedImage;
@@ -23,9 +25,10 @@ import javax.imageio.ImageIO;
  * before each step.
  */
 public final class Heat {
-    private static final String USAGE = "usage: heat [--size CELLS] [--tolerance DEGREES] [--steps MOST] [--png FILE]";
+    private static final String USAGE = "usage: heat [--size CELLS] [--tolerance DEGREES] [--steps MOST] [--png FILE]\n"
+            + "            [--checkpoint FILE] [--every STEPS] [--restart FILE]";
     private static final double HOT = 100;
-    private static final int MAX_SIZE = 32_768;
+    static final int MAX_SIZE = 32_768;
     private static final int STEPS_PER_CHECK = 10;
     private static final int HALO = 1;
     private static final int STRIP = 2;
@@ -36,6 +39,8 @@ public final class Heat {
     private final int rows;
     private double[] cells;
     private double[] next;
+    private int step;
+    private double residual = Double.POSITIVE_INFINITY;
 
     private Heat(Communicator world, int size) {
         this.world = world;
@@ -64,19 +69,43 @@ public final class Heat {
                 mpi.abort(2, e.getMessage() + "\n" + USAGE);
                 return;
             }
-            Heat heat = new Heat(world, settings.size);
-            heat.solve(settings.tolerance, settings.steps);
+            Heat heat;
+            try {
+                heat = settings.restart.isEmpty() ? new Heat(world, settings.size) : restart(world, settings);
+            } catch (MpiException | IllegalArgumentException e) {
+                mpi.abort(2, String.valueOf(e.getMessage()));
+                return;
+            }
+            heat.solve(settings);
             if (!settings.png.isEmpty()) {
                 heat.draw(Path.of(settings.png));
             }
         }
     }
 
-    private void solve(double tolerance, int maxSteps) {
+    private static Heat restart(Communicator world, Settings settings) {
+        Checkpoint checkpoint = new Checkpoint(world, Path.of(settings.restart));
+        Checkpoint.State state = checkpoint.readState();
+        if (state.size() < world.size() || (settings.hasSize && settings.size != state.size())) {
+            throw new IllegalArgumentException("%s has %d rows, which does not suit %s"
+                    .formatted(
+                            settings.restart,
+                            state.size(),
+                            state.size() < world.size() ? world.size() + " ranks" : "--size " + settings.size));
+        }
+        Heat heat = new Heat(world, state.size());
+        checkpoint.readRows(state, heat.firstRowOf(world.rank()), heat.strip());
+        heat.step = state.step();
+        heat.residual = state.residual();
+        print(world, "restarted from %s at step %d", settings.restart, heat.step);
+        return heat;
+    }
+
+    private void solve(Settings settings) {
+        double tolerance = settings.tolerance;
+        int maxSteps = settings.steps;
         print(world, "heat: %d x %d cells on %d ranks", size, size, world.size());
         long start = System.nanoTime();
-        double residual = Double.POSITIVE_INFINITY;
-        int step = 0;
         while (residual > tolerance && step < maxSteps) {
             swapHalos();
             double change = relax();
@@ -87,6 +116,11 @@ public final class Heat {
                 if (Integer.bitCount(step / STEPS_PER_CHECK) == 1) {
                     print(world, "step %7d  residual %.3e", step, residual);
                 }
+            }
+            boolean isLast = residual <= tolerance || step == maxSteps;
+            if (!settings.checkpoint.isEmpty() && (isLast || step % settings.every == 0)) {
+                new Checkpoint(world, Path.of(settings.checkpoint))
+                        .write(new Checkpoint.State(size, step, residual), firstRowOf(world.rank()), strip());
             }
         }
         double seconds = (System.nanoTime() - start) / 1e9;
@@ -147,6 +181,12 @@ public final class Heat {
         print(world, "wrote %s", file);
     }
 
+    /** This rank's rows without the halos and the edges, one item a row. */
+    private Buffer<double[]> strip() {
+        Datatype<double[]> row = Datatype.DOUBLE.contiguous(size).resized(0, (long) width * Double.BYTES);
+        return Buffer.of(cells, width + 1L, rows, row);
+    }
+
     private Buffer<double[]> row(int row) {
         return Buffer.of(cells, (long) row * width, width);
     }
@@ -167,6 +207,10 @@ public final class Heat {
         double tolerance = 0.01;
         int steps = 1_000_000;
         String png = "";
+        String checkpoint = "";
+        int every = 1000;
+        String restart = "";
+        boolean hasSize;
 
         static Settings parse(String[] args, int ranks) {
             Settings settings = new Settings();
@@ -177,13 +221,21 @@ public final class Heat {
                     case "--tolerance" -> settings.tolerance = Double.parseDouble(value);
                     case "--steps" -> settings.steps = Integer.parseInt(value);
                     case "--png" -> settings.png = value;
+                    case "--checkpoint" -> settings.checkpoint = value;
+                    case "--every" -> settings.every = Integer.parseInt(value);
+                    case "--restart" -> settings.restart = value;
                     default -> throw new IllegalArgumentException("unknown option " + args[i]);
                 }
+                settings.hasSize |= args[i].equals("--size");
                 if (value.isEmpty()) {
                     throw new IllegalArgumentException(args[i] + " needs a value");
                 }
             }
-            if (settings.size < ranks || settings.size > MAX_SIZE) {
+            if (settings.every < 1) {
+                throw new IllegalArgumentException("--every must be at least 1, not " + settings.every);
+            }
+            boolean setsSize = settings.hasSize || settings.restart.isEmpty();
+            if (setsSize && (settings.size < ranks || settings.size > MAX_SIZE)) {
                 throw new IllegalArgumentException(
                         "--size must be from " + ranks + " to " + MAX_SIZE + ", not " + settings.size);
             }
