@@ -157,7 +157,7 @@ final class AeronLink implements Link {
 
     /** To Aeron a peer that is not yet there and one that is gone look alike. */
     private void checkConnection() {
-        if (!publication().isConnected() && (hasConnected || System.nanoTime() - openedNs > deadlineNs)) {
+        if (!publication().isConnected() && (hasConnected || medium.clock.nanoTime() - openedNs > deadlineNs)) {
             lose();
         }
     }
@@ -172,7 +172,7 @@ final class AeronLink implements Link {
     private ExclusivePublication publication() {
         if (publication == null) {
             publication = Daemons.shielded(() -> medium.client().addExclusivePublication(channel, stream));
-            openedNs = System.nanoTime();
+            openedNs = medium.clock.nanoTime();
         }
         return publication;
     }

@@ -15,8 +15,8 @@ import org.agrona.collections.Int2ObjectHashMap;
 /**
  * Links over Aeron: one subscription for all that comes in, and a publication to each peer that gets a frame.
  *
- * <p>A publication's session is its sender's rank. The stream is a random number that only the job's ranks learn, so
- * the driver ignores other traffic, such as that of an earlier job on the same port.
+ * <p>A publication's session is its sender's rank. The stream is a random number, and {@link Datagrams} keeps
+ * out what does not come from the job's ranks.
  */
 final class AeronTransport implements Transport {
     private final LinkPlan plan;
@@ -84,7 +84,7 @@ final class AeronTransport implements Transport {
         if (link == null) {
             return;
         }
-        long kind = header.reservedValue();
+        long kind = header.reservedValue() & Datagrams.KIND_MASK;
         if (kind == AeronLink.FRAME) {
             handler.onFrame(peer, buffer.addressOffset() + offset, length);
         } else if (kind == AeronLink.RECEIPT_REQUEST) {
@@ -98,6 +98,10 @@ final class AeronTransport implements Transport {
         if (!image.isEndOfStream() && links.containsKey(image.sessionId())) {
             lost.add(image.sessionId());
         }
+    }
+
+    long strayDatagrams() {
+        return medium.strayDatagrams();
     }
 
     @Override

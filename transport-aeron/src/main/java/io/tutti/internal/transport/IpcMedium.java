@@ -5,6 +5,7 @@ import io.aeron.ChannelUriStringBuilder;
 import io.aeron.Subscription;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
 
 /** Aeron IPC, as a client of the node's {@link IpcDriver}. */
 final class IpcMedium extends Medium {
@@ -18,7 +19,13 @@ final class IpcMedium extends Medium {
         if (!Files.isDirectory(directory)) {
             throw new LinkException("the ipc transport needs the node's driver, and none runs in " + directory);
         }
-        client = Aeron.connect(clientContext(directory, plan.deadline()).threadFactory(Daemons.named("tutti-ipc")));
+        // The client judges the driver's heartbeat by this clock, and a job that was suspended as a whole must go on.
+        RunningClock running = new RunningClock();
+        long epochNs = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()) - running.nanoTime();
+        client = Aeron.connect(clientContext(directory, plan.deadline())
+                .nanoClock(running)
+                .epochClock(() -> TimeUnit.NANOSECONDS.toMillis(epochNs + running.nanoTime()))
+                .threadFactory(Daemons.named("tutti-ipc")));
     }
 
     @Override

@@ -96,6 +96,11 @@ public final class Links implements AutoCloseable {
         }
     }
 
+    /** How many datagrams were dropped because they lacked the key or were malformed. */
+    public long strayDatagrams() {
+        return udp == null ? 0 : udp.strayDatagrams();
+    }
+
     private @Nullable Transport transport(LinkKind kind) {
         return switch (kind) {
             case RING -> ring;

@@ -14,6 +14,10 @@ abstract sealed class Medium implements AutoCloseable permits IpcMedium, UdpMedi
     static final int HEADER_LENGTH = 32;
 
     final int termLength;
+
+    /** Read only by the thread that polls. */
+    final RunningClock clock = new RunningClock();
+
     private volatile @Nullable Throwable failure;
 
     Medium(int termLength) {
@@ -69,6 +73,10 @@ abstract sealed class Medium implements AutoCloseable permits IpcMedium, UdpMedi
     void onBackPressure() {}
 
     void flush() {}
+
+    long strayDatagrams() {
+        return 0;
+    }
 
     @Override
     public abstract void close();

@@ -12,10 +12,13 @@ public record MemoryBudget(int ringCapacity, int termLength) {
     private static final int MIB = 1024 * KIB;
 
     private static final MemoryBudget SMALLEST = new MemoryBudget(32 * KIB, 64 * KIB);
-    private static final MemoryBudget LARGEST = new MemoryBudget(512 * KIB, 2 * MIB);
+    static final MemoryBudget LARGEST = new MemoryBudget(512 * KIB, 2 * MIB);
 
     /** The files of an Aeron driver, at the smallest sizes that it accepts. */
-    private static final long DRIVER_BYTES = 13 * MIB;
+    static final long DRIVER_BYTES = 13 * MIB;
+
+    /** What is left of them after {@link Drivers#launchSmall}, with room to grow. */
+    private static final long SMALL_DRIVER_BYTES = MIB / 2;
 
     /** Where memory is plentiful, a rank with many peers still takes smaller links instead of more than this. */
     private static final long MAX_BYTES_PER_RANK = 128 * MIB;
@@ -28,8 +31,10 @@ public record MemoryBudget(int ringCapacity, int termLength) {
      */
     public static long minimumBytes(int ranksOnNode, int remoteRanks, boolean ipc) {
         int local = ranksOnNode - 1;
-        return ranksOnNode * SMALLEST.bytesPerRank(ipc ? 0 : local, ipc ? local : 0, remoteRanks)
-                + (ipc ? DRIVER_BYTES : 0);
+        long running = ranksOnNode * SMALLEST.bytesPerRank(ipc ? 0 : local, ipc ? local : 0, remoteRanks);
+        // UDP drivers can start one at a time, and before any link is in use.
+        long starting = remoteRanks == 0 ? 0 : DRIVER_BYTES + (ranksOnNode - 1) * SMALL_DRIVER_BYTES;
+        return Math.max(running, starting) + (ipc ? DRIVER_BYTES : 0);
     }
 
     static MemoryBudget of(LinkPlan plan) throws IOException {
@@ -63,6 +68,6 @@ public record MemoryBudget(int ringCapacity, int termLength) {
         long log = 3L * termLength + 4 * KIB;
         return (ringPeers == 0 ? 0 : RingFile.length(ringPeers, ringCapacity))
                 + ipcPeers * log
-                + (udpPeers == 0 ? 0 : DRIVER_BYTES + 2L * udpPeers * log);
+                + (udpPeers == 0 ? 0 : SMALL_DRIVER_BYTES + 2L * udpPeers * log);
     }
 }

@@ -2,27 +2,28 @@ package io.tutti.internal.transport;
 
 import io.aeron.Aeron;
 import io.aeron.ChannelUriStringBuilder;
+import io.aeron.CommonContext;
 import io.aeron.Subscription;
-import io.aeron.driver.DataPacketDispatcher;
 import io.aeron.driver.MediaDriver;
 import io.aeron.driver.ThreadingMode;
-import io.aeron.driver.media.ReceiveChannelEndpoint;
 import io.aeron.driver.media.UdpChannel;
-import io.aeron.protocol.SetupFlyweight;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.net.Inet6Address;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.net.StandardSocketOptions;
 import java.nio.channels.DatagramChannel;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.agrona.CloseHelper;
 import org.agrona.concurrent.Agent;
 import org.agrona.concurrent.CompositeAgent;
 import org.agrona.concurrent.NoOpLock;
-import org.agrona.concurrent.UnsafeBuffer;
 import org.agrona.concurrent.status.AtomicCounter;
 
 /**
@@ -32,11 +33,19 @@ import org.agrona.concurrent.status.AtomicCounter;
  * and the sender and conductor get their turns when there is something to send or when they are due.
  */
 final class UdpMedium extends Medium {
-    private static final int MAX_MTU = 65_504;
+    static final int MAX_MTU = 65_504;
     private static final int IP_AND_UDP_HEADERS = 48;
     private static final int SOCKET_BUFFER_LENGTH = 4 * 1024 * 1024;
+    private static final int MAX_IDLE_DATAGRAMS = 256;
     private static final long UPKEEP_INTERVAL_NS = 50_000;
 
+    /** A NAK for what was just resent is ignored this long, so it is what a lost retransmission costs. */
+    private static final long RETRANSMIT_LINGER_NS = 2_000_000;
+
+    private final long key = Datagrams.newKey();
+    private final Map<String, Long> keysByEndpoint = new HashMap<>();
+    private final Traffic traffic = new Traffic();
+    private final List<Outlet> outlets = new ArrayList<>();
     private final InetAddress address;
     private final int mtu;
     private final int window;
@@ -48,7 +57,7 @@ final class UdpMedium extends Medium {
 
     private boolean hasUnsent;
     private boolean isUpkeepWanted;
-    private boolean isPeerConnecting;
+
     private long nextUpkeepNs = System.nanoTime();
     private int bytesSinceUpkeep;
 
@@ -59,10 +68,14 @@ final class UdpMedium extends Medium {
         window = Math.min(socketBuffer, termLength / 2);
         mtu = Math.min(interfaceMtu(address), Math.min(window / 2, termLength / 8)) & -HEADER_LENGTH;
         Path directory = plan.directory().resolve("aeron-udp-" + plan.rank());
-        driver = MediaDriver.launch(Drivers.context(directory, plan.kinds().size())
+        MediaDriver.Context context = Drivers.context(directory, plan.kinds().size())
                 .threadingMode(ThreadingMode.INVOKER)
                 .errorHandler(this::onError)
-                .receiveChannelEndpointSupplier(WatchedEndpoint::new)
+                .nanoClock(clock)
+                .receiveChannelEndpointSupplier((channel, dispatcher, status, driverContext) ->
+                        new Inlet(channel, dispatcher, status, driverContext, key, traffic))
+                .sendChannelEndpointSupplier(this::newOutlet)
+                .retransmitUnicastLingerNs(RETRANSMIT_LINGER_NS)
                 .socketRcvbufLength(socketBuffer)
                 .socketSndbufLength(socketBuffer)
                 .initialWindowLength(window)
@@ -70,7 +83,8 @@ final class UdpMedium extends Medium {
                 .reResolutionCheckIntervalNs(0)
                 .conductorCycleThresholdNs(Drivers.NEVER.toNanos())
                 .imageLivenessTimeoutNs(plan.deadline().toNanos())
-                .publicationConnectionTimeoutNs(plan.deadline().toNanos()));
+                .publicationConnectionTimeoutNs(plan.deadline().toNanos());
+        driver = Drivers.launchSmall(context, plan);
         Agent[] agents = agentsOf(driver);
         sender = agents[0];
         receiver = agents[1];
@@ -79,6 +93,14 @@ final class UdpMedium extends Medium {
                 .useConductorAgentInvoker(true)
                 .driverAgentInvoker(driver.sharedAgentInvoker())
                 .clientLock(NoOpLock.INSTANCE));
+    }
+
+    private Outlet newOutlet(UdpChannel channel, AtomicCounter status, MediaDriver.Context context) {
+        String endpoint = channel.channelUri().get(CommonContext.ENDPOINT_PARAM_NAME);
+        Outlet outlet =
+                new Outlet(channel, status, context, Objects.requireNonNull(keysByEndpoint.get(endpoint)), traffic);
+        outlets.add(outlet);
+        return outlet;
     }
 
     /** Aeron offers only the three agents as one. */
@@ -120,7 +142,7 @@ final class UdpMedium extends Medium {
     String inboundChannel() {
         String host = address instanceof Inet6Address ? "[" + address.getHostAddress() + "]" : address.getHostAddress();
         // An image that timed out must not come back: it would rejoin with a gap.
-        return channelTo(host + ":0").rejoin(false).build();
+        return channelAt(host + ":0").rejoin(false).build();
     }
 
     @Override
@@ -130,11 +152,17 @@ final class UdpMedium extends Medium {
             upkeep();
             check();
         }
-        return endpoint;
+        return key + "/" + endpoint;
     }
 
     @Override
-    ChannelUriStringBuilder channelTo(String endpoint) {
+    ChannelUriStringBuilder channelTo(String card) {
+        String[] keyAndEndpoint = card.split("/", 2);
+        keysByEndpoint.put(keyAndEndpoint[1], Long.valueOf(keyAndEndpoint[0]));
+        return channelAt(keyAndEndpoint[1]);
+    }
+
+    private static ChannelUriStringBuilder channelAt(String endpoint) {
         return new ChannelUriStringBuilder().media("udp").endpoint(endpoint);
     }
 
@@ -164,38 +192,49 @@ final class UdpMedium extends Medium {
     @Override
     int receive(int limit) {
         flush();
-        int work = 0;
+        int movesBefore = traffic.moves;
         long nowNs = System.nanoTime();
-        if (isUpkeepWanted || bytesSinceUpkeep > window / 8 || nowNs - nextUpkeepNs >= 0) {
+        if (isUpkeepWanted || traffic.isPeerConnecting || bytesSinceUpkeep > window / 8 || nowNs - nextUpkeepNs >= 0) {
             nextUpkeepNs = nowNs + UPKEEP_INTERVAL_NS;
-            work = upkeep();
+            upkeep();
+            for (int i = 0; i < outlets.size(); i++) {
+                outlets.get(i).probeIfIdle(nowNs);
+            }
         }
-        for (int datagram = 0, bytes; datagram < limit && (bytes = run(receiver)) > 0; datagram++) {
+        int movesSoFar = traffic.moves;
+        // Datagrams that move nothing count towards a bound of their own: a napping rank must not fall behind them.
+        for (int turn = 0, bytes;
+                traffic.moves - movesSoFar < limit && turn - MAX_IDLE_DATAGRAMS < limit && (bytes = run(receiver)) > 0;
+                turn++) {
             bytesSinceUpkeep += bytes;
-            work++;
         }
-        return work;
+        return traffic.moves - movesBefore;
+    }
+
+    @Override
+    long strayDatagrams() {
+        return traffic.strays;
     }
 
     /** Reads the peers' acknowledgements, resends what they lack, and moves the windows of flow control. */
-    private int upkeep() {
+    private void upkeep() {
         isUpkeepWanted = false;
         bytesSinceUpkeep = 0;
-        int work = send();
-        if (isPeerConnecting) {
-            isPeerConnecting = false;
-            return work + Daemons.shielded(this::conduct);
+        send();
+        if (traffic.isPeerConnecting) {
+            traffic.isPeerConnecting = false;
+            Daemons.shielded(this::conduct);
+        } else {
+            conduct();
         }
-        return work + conduct();
     }
 
     /** Each turn of the sender writes at most one datagram to each peer. */
-    private int send() {
-        int turns = 0;
-        while (run(sender) > 0) {
-            turns++;
-        }
-        return turns;
+    private void send() {
+        int work;
+        do {
+            work = run(sender);
+        } while (work > 0);
     }
 
     private int conduct() {
@@ -219,27 +258,5 @@ final class UdpMedium extends Medium {
     @Override
     public void close() {
         CloseHelper.closeAll(client, driver);
-    }
-
-    /** A new peer makes the driver create a log at once, and the client map it on its next turn. */
-    private final class WatchedEndpoint extends ReceiveChannelEndpoint {
-        WatchedEndpoint(
-                UdpChannel channel,
-                DataPacketDispatcher dispatcher,
-                AtomicCounter status,
-                MediaDriver.Context context) {
-            super(channel, dispatcher, status, context);
-        }
-
-        @Override
-        public void onSetupMessage(
-                SetupFlyweight header, UnsafeBuffer buffer, int length, InetSocketAddress source, int transportIndex) {
-            isPeerConnecting = true;
-            isUpkeepWanted = true;
-            Daemons.shielded(() -> {
-                super.onSetupMessage(header, buffer, length, source, transportIndex);
-                return header;
-            });
-        }
     }
 }

@@ -38,8 +38,8 @@ class MemoryBudgetTest {
 
     @Test
     void tooLittleMemoryIsNamed() {
-        assertThatThrownBy(() -> MemoryBudget.within(MIB, plan(2, LinkKind.UDP, Path.of("shm"))))
-                .hasMessageContainingAll("too little shared memory", "shm", "1024 KiB free");
+        assertThatThrownBy(() -> MemoryBudget.within(MIB / 2, plan(2, LinkKind.UDP, Path.of("shm"))))
+                .hasMessageContainingAll("too little shared memory", "shm", "512 KiB free");
     }
 
     @Test
