@@ -68,6 +68,11 @@ public sealed class Communicator extends Collectives implements AutoCloseable
         return new Windows(this);
     }
 
+    /** Returns the calls with which the ranks go on after some have failed. */
+    public final Recovery recovery() {
+        return new Recovery(this);
+    }
+
     /** Opens a scope in which calls start operations, and whose close waits for them all. */
     public final RequestScope requests() {
         return new RequestScope(this);

@@ -1,6 +1,7 @@
 package io.tutti;
 
 import io.tutti.internal.runtime.bootstrap.LocalJob;
+import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.transport.Daemons;
 import io.tutti.internal.transport.IpcDriver;
@@ -8,10 +9,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -69,6 +72,21 @@ public final class Ranks implements AutoCloseable {
     /** Runs a program on every rank. The first that throws ends the job, and its exception is thrown here. */
     public void run(Program program) {
         onEachThread(rank -> program.run(ranks[rank]));
+    }
+
+    /** Fails one rank, while the job goes on. */
+    public void kill(int rank) {
+        job.kill(rank, "the test killed it");
+    }
+
+    /** Keeps a rank from doing anything at all, as a stopped process would. Any thread may call it. */
+    static void freeze(Mpi mpi, Duration time) {
+        Progress progress = mpi.world().context.progress();
+        progress.enter();
+        new CompletableFuture<>()
+                .completeOnTimeout(time, time.toNanos(), TimeUnit.NANOSECONDS)
+                .join();
+        progress.exit();
     }
 
     private interface Task {

@@ -34,6 +34,7 @@ public final class Context implements Reporter {
     private final @Nullable Members remote;
     private final @Nullable Neighbors neighbors;
     private final AtomicLong creations = new AtomicLong();
+    private final AtomicLong agreements = new AtomicLong();
     private volatile Reporter reporter;
     private volatile ObjectPolicy objectPolicy = ObjectPolicy.DEFAULT;
     private @Nullable Protocol protocol;
@@ -116,6 +117,11 @@ public final class Context implements Reporter {
     long nextCreation() {
         checkOpen();
         return ContextIds.derive(id, creations.incrementAndGet());
+    }
+
+    /** Agreements are counted apart, since after a failure the ranks may differ in how many creations they began. */
+    long nextAgreement() {
+        return ContextIds.derive(id + ContextIds.COLLECTIVE, agreements.incrementAndGet());
     }
 
     Context child(long creation, Members local, @Nullable Members others, @Nullable Neighbors edges) {

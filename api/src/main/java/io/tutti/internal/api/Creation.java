@@ -96,7 +96,7 @@ public final class Creation {
     }
 
     /** Two groups as one, which the ranks of both see alike. */
-    private static Members inFixedOrder(Members one, Members other) {
+    static Members inFixedOrder(Members one, Members other) {
         return one.peerAt(0) < other.peerAt(0) ? Context.join(one, other) : Context.join(other, one);
     }
 

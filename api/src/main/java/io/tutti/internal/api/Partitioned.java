@@ -41,7 +41,7 @@ public final class Partitioned {
         }
         int peer = context.peerOf(destination, "destination");
         // Synchronous, since an eager send would take partitions that are not ready.
-        return sender.to(context.pairings.next(true, peer, tag), peer, tag, region, true);
+        return sender.to(pair(context, true, peer, tag), peer, tag, region, true);
     }
 
     /** A {@link Receiver} that is not yet started, or nothing for the null process. */
@@ -53,8 +53,19 @@ public final class Partitioned {
             return Messages.nothing();
         }
         int peer = context.peerOf(source, "source");
-        return receiver.from(context.pairings.next(false, peer, tag), peer, tag, region)
-                .among(context.addressees);
+        return receiver.from(pair(context, false, peer, tag), peer, tag, region).among(context.addressees);
+    }
+
+    /** The context of the next pair of ends, which is revoked with the communicator. */
+    private static long pair(Context context, boolean isSend, int peer, int tag) {
+        long pair = context.pairings.next(isSend, peer, tag);
+        context.progress.enter();
+        try {
+            context.messaging.faults().tie(pair, context.id);
+        } finally {
+            context.progress.exit();
+        }
+        return pair;
     }
 
     /** Sends partitions in the order in which they become ready. */

@@ -86,7 +86,9 @@ final class Handshakes {
         Standstill standstill =
                 mayUnwind ? new Standstill(home, targets.checkOpen(), home.control.deadline.toNanos() / 3) : null;
         Supplier<@Nullable MpiException> obstacle = () -> {
-            MpiException absence = home.absence(sender, notice.event);
+            // The sender may be waiting for the failed rank, or have given up on it.
+            MpiException loss = notice == Notice.FENCE ? home.loss() : null;
+            MpiException absence = loss != null ? loss : home.absence(sender, notice.event);
             return absence == null && standstill != null && standstill.isFound()
                     ? new MpiException(
                             ErrorClass.RMA_SYNC,

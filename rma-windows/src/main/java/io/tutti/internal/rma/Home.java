@@ -9,6 +9,7 @@ import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.Send;
 import io.tutti.internal.runtime.progress.Goal;
 import io.tutti.internal.runtime.progress.Progress;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -104,6 +105,20 @@ final class Home {
 
     boolean isGone(int rank) {
         return control.count(Notice.CLOSE, rank) > 0 || messaging.obstacle(context, members.peerAt(rank)) != null;
+    }
+
+    /** Why a step that needs all ranks cannot succeed; null if it still may. Needs the progress lock. */
+    @Nullable
+    MpiException loss() {
+        return messaging.faults().failureAmong(members);
+    }
+
+    /** Throws if a rank has failed, whose mapped memory would go on working. It takes the lock only then. */
+    void checkNotFailed(int rank) {
+        int peer = members.peerAt(rank);
+        if (messaging.faults().hasFailed(peer)) {
+            throw locked(() -> Objects.requireNonNull(messaging.obstacle(context, peer)));
+        }
     }
 
     /** Why a rank will never get to {@code event}; null if it still may. Needs the progress lock. */

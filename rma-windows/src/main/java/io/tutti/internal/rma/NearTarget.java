@@ -50,6 +50,7 @@ final class NearTarget extends Target {
     @Override
     void flush() {
         VarHandle.fullFence();
+        home.checkNotFailed(rank);
     }
 
     @Override
@@ -57,6 +58,7 @@ final class NearTarget extends Target {
 
     @Override
     boolean lock(LockMode mode, boolean mayWait) {
+        home.checkNotFailed(rank);
         control.claim(home.self, mode);
         boolean isHeld = control.blockerOf(home.self) == Control.NOBODY;
         try {

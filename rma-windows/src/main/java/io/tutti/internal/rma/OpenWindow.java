@@ -92,6 +92,10 @@ public final class OpenWindow {
 
     /** Another thread of this rank could still give the signal, if there is one. */
     private @Nullable MpiException desertion() {
+        MpiException loss = home.loss();
+        if (loss != null) {
+            return loss;
+        }
         MpiException absence = home.absence(home.self, "the signal came");
         for (int rank = 0; rank < home.size() && home.progress.isSingleThreaded(); rank++) {
             if (rank != home.self && (absence = home.absence(rank, "it gave the signal")) == null) {

@@ -9,19 +9,22 @@ import io.tutti.internal.runtime.bootstrap.Placement;
 import io.tutti.internal.runtime.messaging.BufferedSends;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.PeerFailure;
+import io.tutti.internal.runtime.messaging.Watch;
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.runtime.progress.Standby;
+import io.tutti.internal.runtime.recovery.Agreements;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.transport.LinkException;
 import io.tutti.internal.transport.LinkKind;
 import io.tutti.internal.transport.LinkPlan;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.pekko.actor.typed.ActorRef;
 
 /** One rank of a job: its links, its actors, and the progress engine that drives both. */
 public final class Rank implements AutoCloseable {
     /** Changes with the layout of frames, so that ranks of different releases refuse each other at the start. */
-    private static final String PROTOCOL = "tutti-1 ";
+    private static final String PROTOCOL = "tutti-2 ";
 
     private final Bootstrap bootstrap;
     private final Settings settings;
@@ -29,6 +32,7 @@ public final class Rank implements AutoCloseable {
     private final BufferedSends bufferedSends;
     private final Progress progress;
     private final Actors actors;
+    private final Agreements agreements;
     private final Standby standby;
     private final List<String> greetings;
     private boolean isClosed;
@@ -61,9 +65,13 @@ public final class Rank implements AutoCloseable {
         progress = new Progress(
                 messaging, placement.ranksOnHost() <= Runtime.getRuntime().availableProcessors());
         actors = new Actors(progress.tasks(), placement.rank());
+        agreements = new Agreements(messaging, actors);
+        ActorRef<Membership.Command> membership;
         progress.enter();
         try {
-            bootstrap.listen(Membership.listener(actors.spawn(Membership.create(messaging), "membership")));
+            Watch watch = new Watch(messaging, settings.get(Settings.DEADLINE), bootstrap::accuse);
+            membership = actors.spawn(Membership.create(messaging.faults(), watch), "membership");
+            bootstrap.listen(Membership.listener(membership));
         } finally {
             progress.exit();
         }
@@ -75,6 +83,7 @@ public final class Rank implements AutoCloseable {
             shutDown(false);
             throw e;
         }
+        membership.tell(new Membership.AllJoined());
     }
 
     private static LinkPlan linkPlan(Placement placement, Settings settings) {
@@ -135,6 +144,10 @@ public final class Rank implements AutoCloseable {
         return bufferedSends;
     }
 
+    public Agreements agreements() {
+        return agreements;
+    }
+
     public Actors actors() {
         return actors;
     }
@@ -182,14 +195,20 @@ public final class Rank implements AutoCloseable {
     }
 
     private void leave(MpiException closed) {
-        long deadlineNs = settings.get(Settings.DEADLINE).toNanos();
-        messaging.beginClosing(closed);
-        progress.awaitUninterruptibly(messaging::isDrained, deadlineNs);
+        messaging.faults().beginClosing(closed);
+        // The watch ends this wait if a peer stays silent.
+        progress.awaitUninterruptibly(messaging::isDrained, Progress.FOREVER);
+        MpiException breakdown = messaging.faults().breakdown();
+        if (breakdown != null && !breakdown.errorClass().equals(ErrorClass.PROC_ABORTED)) {
+            // What it sent may be lost, so the others must not take this for an orderly end.
+            bootstrap.accuse(number(), String.valueOf(breakdown.getMessage()));
+            return;
+        }
         bootstrap.leave();
         // Buffered sends are owed to their receivers, however late those come for them.
         if (!bufferedSends.isReached()) {
             progress.awaitUninterruptibly(bufferedSends, Progress.FOREVER);
-            progress.awaitUninterruptibly(messaging::isDrained, deadlineNs);
+            progress.awaitUninterruptibly(messaging::isDrained, Progress.FOREVER);
         }
     }
 }

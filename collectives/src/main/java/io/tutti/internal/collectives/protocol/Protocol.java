@@ -61,7 +61,7 @@ public final class Protocol {
 
     /** Fails all collectives on every rank, for a rank that cannot make a call that others wait in. Needs the lock. */
     public void abandon(MpiException cause) {
-        rank.messaging().revoke(context, members, cause);
+        rank.messaging().faults().revoke(context, members, cause);
     }
 
     static boolean isPersistent(int tag) {
@@ -91,6 +91,9 @@ public final class Protocol {
     }
 
     void submit(Call call, int tag) {
+        if (coordinator == null && !isClosed) {
+            rank.messaging().faults().needAll(context, members);
+        }
         MpiException obstacle =
                 isClosed || isStopped ? stopped() : rank.messaging().obstacle(context, Envelope.ANY);
         if (obstacle != null) {
@@ -153,7 +156,9 @@ public final class Protocol {
     /** Frees the actor once the calls under way have ended. Needs the lock. */
     public void close() {
         isClosed = true;
-        if (runs.isEmpty()) {
+        if (coordinator == null) {
+            rank.messaging().retireContext(context);
+        } else if (runs.isEmpty()) {
             stop();
         }
     }

@@ -3,16 +3,26 @@ package io.tutti.internal.runtime.actors;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.runtime.bootstrap.JobListener;
-import io.tutti.internal.runtime.messaging.Messaging;
+import io.tutti.internal.runtime.messaging.Faults;
+import io.tutti.internal.runtime.messaging.Watch;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
 
-/** The actor that knows which ranks are still in the job, and fails what depends on those that are not. */
+/**
+ * The actor that knows which ranks are still in the job. It fails what depends on those that are not, and keeps the
+ * {@link Watch} for those that fall silent.
+ */
 @SuppressWarnings("serial") // Pekko's lambdas are serializable, and never serialized
 public final class Membership {
 
     public sealed interface Command {}
+
+    /** From now on every rank can answer, so silence counts. */
+    public record AllJoined() implements Command {}
+
+    private record Tick() implements Command {}
 
     private record Left(int rank) implements Command {}
 
@@ -20,19 +30,18 @@ public final class Membership {
 
     private record JobFailed(String cause) implements Command {}
 
-    private final Messaging messaging;
+    private final Faults faults;
+    private final Watch watch;
+    private final TimerScheduler<Command> timers;
 
-    private Membership(Messaging messaging) {
-        this.messaging = messaging;
+    private Membership(Faults faults, Watch watch, TimerScheduler<Command> timers) {
+        this.faults = faults;
+        this.watch = watch;
+        this.timers = timers;
     }
 
-    public static Behavior<Command> create(Messaging messaging) {
-        Membership membership = new Membership(messaging);
-        return Behaviors.receive(Command.class)
-                .onMessage(Left.class, membership::onLeft)
-                .onMessage(Failed.class, membership::onFailed)
-                .onMessage(JobFailed.class, membership::onJobFailed)
-                .build();
+    public static Behavior<Command> create(Faults faults, Watch watch) {
+        return Behaviors.withTimers(timers -> Behaviors.receiveMessage(new Membership(faults, watch, timers)::receive));
     }
 
     /** Turns the bootstrap's news, which comes on a thread of its own, into messages. */
@@ -55,18 +64,19 @@ public final class Membership {
         };
     }
 
-    private Behavior<Command> onLeft(Left left) {
-        messaging.onPeerLeft(left.rank());
+    private Behavior<Command> receive(Command command) {
+        if (command instanceof Left left) {
+            faults.onPeerLeft(left.rank());
+        } else if (command instanceof Failed failed) {
+            faults.onPeerLost(failed.rank(), failed.cause());
+        } else if (command instanceof JobFailed failed) {
+            faults.failAll(new MpiException(ErrorClass.PROC_ABORTED, "the job has ended: " + failed.cause()));
+            return Behaviors.stopped();
+        } else {
+            watch.tick();
+            // One at a time, so that ticks cannot pile up while nobody polls.
+            timers.startSingleTimer(new Tick(), watch.interval());
+        }
         return Behaviors.same();
-    }
-
-    private Behavior<Command> onFailed(Failed failed) {
-        messaging.onPeerLost(failed.rank(), failed.cause());
-        return Behaviors.same();
-    }
-
-    private Behavior<Command> onJobFailed(JobFailed failed) {
-        messaging.failAll(new MpiException(ErrorClass.PROC_ABORTED, "the job has ended: " + failed.cause()));
-        return Behaviors.stopped();
     }
 }

@@ -10,6 +10,7 @@ import org.agrona.UnsafeApi;
  * EAGER      kind  element  -   tag      context  fingerprint  payload...
  * ANNOUNCE   kind  element  -   tag      context  fingerprint  length  id
  * REVOKE     kind  -        -   culprit  context  error class  reason, UTF-8...
+ * VOTE       kind  -        -   -        id       -            vote...
  * DATA       kind  -        -   -        id       offset       payload...
  * CLEAR      kind  -        -   -        id       length
  * CREDIT     kind  -        -   -        -        bytes
@@ -34,6 +35,12 @@ final class Frame {
     static final byte ABANDON = 8;
     /** All operations in a context fail from now on. */
     static final byte REVOKE = 9;
+    /** A step of an agreement. */
+    static final byte VOTE = 10;
+    /** Asks for a sign of life, which is a PONG. */
+    static final byte PING = 11;
+
+    static final byte PONG = 12;
 
     static final int HEADER_LENGTH = 24;
     static final int ANNOUNCE_LENGTH = 40;

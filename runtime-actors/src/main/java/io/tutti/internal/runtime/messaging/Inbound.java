@@ -20,6 +20,9 @@ final class Inbound implements FrameHandler {
     @Override
     public void onFrame(int from, long frame, int length) {
         Peer peer = messaging.peer(from);
+        if (peer.hasFailed) {
+            return;
+        }
         peer.framesIn++;
         if (length < Frame.HEADER_LENGTH || !dispatch(peer, frame, length - Frame.HEADER_LENGTH)) {
             malformedFrames++;
@@ -57,7 +60,12 @@ final class Inbound implements FrameHandler {
             case Frame.CREDIT -> peer.credit.refund(Frame.value(frame));
             case Frame.CANCEL -> onCancel(peer, Frame.id(frame));
             case Frame.ABANDON -> onAbandon(peer, Frame.id(frame));
-            case Frame.REVOKE -> messaging.onRevoked(Revocation.read(frame, payloadLength));
+            case Frame.REVOKE -> messaging.faults().onRevoked(peer, Revocation.of(Notice.read(frame, payloadLength)));
+            case Frame.VOTE -> {
+                return messaging.faults().onVote(peer, Notice.read(frame, payloadLength));
+            }
+            case Frame.PING -> peer.signal(Frame.PONG, 0, 0);
+            case Frame.PONG -> {}
             default -> {
                 return false;
             }
@@ -112,12 +120,12 @@ final class Inbound implements FrameHandler {
         if (arrival != null) {
             arrival.isAbandoned = true;
         } else if (receive != null) {
-            receive.abandon(messaging.abandonedBy(peer.number));
+            receive.abandon(messaging.faults().abandonedBy(peer.number));
         }
     }
 
     @Override
     public void onLinkLost(int peer, String cause) {
-        messaging.onPeerLost(peer, cause);
+        messaging.peer(peer).linkLoss = cause;
     }
 }

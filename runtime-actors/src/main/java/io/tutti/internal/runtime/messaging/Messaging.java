@@ -8,16 +8,12 @@ import io.tutti.internal.transport.Board;
 import io.tutti.internal.transport.Link;
 import io.tutti.internal.transport.LinkPlan;
 import io.tutti.internal.transport.Links;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's traffic with all ranks of its job. Every method needs the progress lock. */
@@ -26,19 +22,15 @@ public final class Messaging implements Engine {
 
     final PostedReceives posted = new PostedReceives();
     final Arrivals arrivals = new Arrivals();
+    final int self;
+    final BooleanSupplier isSingleThreaded;
 
-    private final int self;
     private final Inbound inbound = new Inbound(this);
     private final Backlog backlog = new Backlog();
     private final Links links;
     private final Peer[] peers;
-    private final Long2ObjectHashMap<MpiException> revoked = new Long2ObjectHashMap<>();
-    private final BooleanSupplier isSingleThreaded;
+    private final Faults faults = new Faults(this);
 
-    /** Why no operation can start any more. */
-    private @Nullable MpiException end;
-
-    private boolean areLinksUp = true;
     private int lastPeerSincePoll = NO_PEER;
 
     /**
@@ -64,9 +56,9 @@ public final class Messaging implements Engine {
     public int poll(int limit) {
         lastPeerSincePoll = NO_PEER;
         try {
-            return areLinksUp ? links.poll(limit) + backlog.pump() : 0;
+            return faults.breakdown() == null ? links.poll(limit) + backlog.pump() : 0;
         } catch (RuntimeException | OutOfMemoryError e) {
-            failAll(new MpiException(ErrorClass.INTERN, "the links of this rank have broken down: " + e, e));
+            faults.failAll(new MpiException(ErrorClass.INTERN, "the links of this rank have broken down: " + e, e));
             return 1;
         }
     }
@@ -102,7 +94,7 @@ public final class Messaging implements Engine {
 
     /** Copies a message into shared memory once, for several {@link #postShared}; false if there is no room. */
     public boolean stageShared(long context, int tag, long fingerprint, Region<?> data, long offset, int length) {
-        Board board = end == null ? links.board() : null;
+        Board board = faults.end() == null ? links.board() : null;
         long frame = board == null ? Link.FULL : board.claim(Frame.HEADER_LENGTH + length);
         if (frame != Link.FULL) {
             Frame.putEnvelope(frame, Frame.EAGER, Transfer.NO_DATA.elementCode(), tag, context, fingerprint);
@@ -136,57 +128,20 @@ public final class Messaging implements Engine {
 
     /** Why an operation with a peer, or with {@link Envelope#ANY}, cannot succeed in a context; null if it can. */
     public @Nullable MpiException obstacle(long context, int peer) {
-        if (end != null) {
-            return end;
-        }
-        MpiException revocation = revoked.isEmpty() ? null : revoked.get(context);
-        return revocation != null || peer == Envelope.ANY ? revocation : peers[peer].departure;
+        return faults.obstacle(context, peer);
     }
 
-    /** Why a wait for any of these peers is hopeless; null if it is not. */
-    @Nullable
-    MpiException desertion(Members senders) {
-        int[] others = senders.peers().filter(peer -> peer != self).toArray();
-        if (others.length == 0
-                || !isSingleThreaded.getAsBoolean()
-                || IntStream.of(others).anyMatch(peer -> peers[peer].departure == null)) {
-            return null;
-        }
-        return new PeerFailure(ErrorClass.PROC_FAILED, others[0], "every rank that could send has closed or failed");
+    public int self() {
+        return self;
     }
 
-    /** Makes all operations in a context fail, here and on its members, from now on. */
-    public void revoke(long context, Members members, MpiException cause) {
-        if (end != null || revoked.containsKey(context)) {
-            return;
-        }
-        boolean isOwn = !(cause instanceof PeerFailure);
-        Revocation news = new Revocation(
-                context,
-                cause instanceof PeerFailure failure ? failure.culprit() : self,
-                cause.errorClass(),
-                isOwn ? "rank " + self + " gave up: " + cause.getMessage() : String.valueOf(cause.getMessage()));
-        members.peers()
-                .filter(peer -> peer != self && peers[peer].departure == null)
-                .forEach(peer -> peers[peer].tell(news));
-        backlog.pump();
-        failContext(context, cause);
-    }
-
-    void onRevoked(Revocation news) {
-        if (!revoked.containsKey(news.context())) {
-            failContext(news.context(), news.toFailure());
-        }
-    }
-
-    private void failContext(long context, MpiException cause) {
-        revoked.put(context, cause);
-        abandon(transfer -> transfer.context == context, cause);
+    public Faults faults() {
+        return faults;
     }
 
     /** Drops the messages that wait in a context that will never be used again, and returns their number. */
     public int retireContext(long context) {
-        revoked.remove(context);
+        faults.retire(context);
         int dropped = 0;
         for (Arrival arrival; (arrival = takeArrival(context, Envelope.ANY, Envelope.ANY)) != null; dropped++) {
             if (arrival.id != Arrival.EAGER) {
@@ -197,69 +152,12 @@ public final class Messaging implements Engine {
         return dropped;
     }
 
-    /** A peer has closed. What it sent can still be received; whatever else needs it fails. */
-    public void onPeerLeft(int number) {
-        Peer peer = peers[number];
-        // Twice, since a poll that meets the end of a ring comes back empty.
-        for (int quietPolls = 0; quietPolls < 2; ) {
-            long framesBefore = peer.framesIn;
-            poll(Short.MAX_VALUE);
-            quietPolls = peer.framesIn == framesBefore ? quietPolls + 1 : 0;
-        }
-        depart(peer, new PeerFailure(ErrorClass.PROC_FAILED, number, "rank " + number + " of the job has closed"));
-    }
-
-    /** A peer cannot be reached any more. */
-    public void onPeerLost(int number, String cause) {
-        Peer peer = peers[number];
-        MpiException loss = new PeerFailure(ErrorClass.PROC_FAILED, number, "rank " + number + " is lost: " + cause);
-        cutOff(peer);
-        depart(peer, loss);
-        abandon(List.copyOf(peer.streamingIn.values()), loss);
-    }
-
-    private void depart(Peer peer, MpiException cause) {
-        if (peer.departure != null) {
-            return;
-        }
-        peer.departure = cause;
-        peer.sends().stream().filter(send -> !send.isReached()).forEach(send -> send.onPeerGone(cause));
-        abandon(
-                posted.all().stream()
-                        .filter(receive -> receive.wantedPeer == peer.number)
-                        .toList(),
-                cause);
-    }
-
-    private static void cutOff(Peer peer) {
-        peer.isReachable = false;
-        peer.announcedIn.values().forEach(arrival -> arrival.isAbandoned = true);
-    }
-
-    /** Fails every operation, and all that start later. */
-    public void failAll(MpiException cause) {
-        areLinksUp = false;
-        Stream.of(peers).forEach(Messaging::cutOff);
-        stop(cause, transfer -> true);
-    }
-
-    /** Fails all operations but the sends that nobody waits for, and all that start later. */
-    public void beginClosing(MpiException cause) {
-        stop(cause, transfer -> !(transfer instanceof Send send && send.isDetached));
-        abandon(peers[self].sends(), cause);
-    }
-
-    private void stop(MpiException cause, Predicate<Transfer> which) {
-        end = end == null ? cause : end;
-        abandon(which, cause);
-    }
-
     /** Whether all that was written has arrived, or never will. */
     public boolean isDrained() {
         boolean isDrained = true;
         for (Peer peer : peers) {
             // Every link is asked, since asking is what sends for its receipt.
-            isDrained &= peer.departure != null || !peer.isReachable || (!peer.hasBacklog() && peer.link.isDrained());
+            isDrained &= peer.isDrained();
         }
         return isDrained;
     }
@@ -268,46 +166,35 @@ public final class Messaging implements Engine {
         return inbound.malformedFrames();
     }
 
+    /** The datagrams that were dropped because they lacked the key or were malformed. */
+    public long strayDatagrams() {
+        return links.strayDatagrams();
+    }
+
     /** Unmaps the links. Nothing touches them afterwards. */
     public void close(MpiException cause) {
-        failAll(cause);
+        faults.failAll(cause);
         links.close();
     }
 
-    private void abandon(Predicate<Transfer> which, MpiException cause) {
-        List<Transfer> active = new ArrayList<>(posted.all());
-        for (Peer peer : peers) {
-            active.addAll(peer.sends());
-            active.addAll(peer.streamingIn.values());
-        }
-        abandon(active.stream().filter(which).toList(), cause);
-    }
-
-    private static void abandon(List<? extends Transfer> transfers, MpiException cause) {
-        for (Transfer transfer : transfers) {
-            // One transfer's listener may have ended the next.
-            if (!transfer.isReached()) {
-                transfer.abandon(cause);
-            }
-        }
-    }
-
-    MpiException abandonedBy(int peer) {
-        return end != null
-                ? end
-                : new PeerFailure(
-                        ErrorClass.PROC_FAILED,
-                        peer,
-                        "rank " + peer + " of the job ended before its send was complete");
+    Stream<Peer> peers() {
+        return Stream.of(peers);
     }
 
     Peer peer(int number) {
         return peers[number];
     }
 
+    /** The oldest message that fits, unless its context is revoked. */
+    @Nullable
+    Arrival peekArrival(long context, int peer, int tag) {
+        Arrival arrival = arrivals.oldest(context, peer, tag);
+        return arrival == null || faults.isRevoked(context) ? null : arrival;
+    }
+
     @Nullable
     Arrival takeArrival(long context, int peer, int tag) {
-        Arrival arrival = arrivals.oldest(context, peer, tag);
+        Arrival arrival = peekArrival(context, peer, tag);
         if (arrival != null) {
             arrivals.remove(arrival);
         }

@@ -32,6 +32,16 @@ final class Peer {
     @Nullable
     MpiException departure;
 
+    /** Whether it departed by a verdict, and not by closing. */
+    boolean hasFailed;
+
+    /** Why the link has given it up, which is only a suspicion. */
+    @Nullable
+    String linkLoss;
+
+    /** What it revoked. If it fails, others may not have heard. */
+    final List<Revocation> revocationsHeard = new ArrayList<>(0);
+
     long framesIn;
 
     /** Whether the link may still be written to. */
@@ -44,7 +54,7 @@ final class Peer {
     /** Frames that are only a header, as three numbers each: kind, id and value. */
     private final LongArrayQueue signals = new LongArrayQueue(-1);
 
-    private final Queue<Revocation> revocations = new ArrayDeque<>(0);
+    private final Queue<Notice> notices = new ArrayDeque<>(0);
     private final Queue<Send> envelopes = new ArrayDeque<>();
     private final Queue<Send> streams = new ArrayDeque<>();
     private long nextId;
@@ -99,9 +109,17 @@ final class Peer {
         }
     }
 
-    void tell(Revocation revocation) {
-        revocations.add(revocation);
-        backlog.add(this);
+    void tell(Notice notice) {
+        if (isReachable && departure == null && !(notices.isEmpty() && notice.writeTo(link))) {
+            notices.add(notice);
+            backlog.add(this);
+        }
+    }
+
+    /** Nothing is written to the link any more, and the messages that the peer has announced will not come. */
+    void cutOff() {
+        isReachable = false;
+        announcedIn.values().forEach(arrival -> arrival.isAbandoned = true);
     }
 
     void queue(Send send) {
@@ -141,8 +159,18 @@ final class Peer {
         return sends;
     }
 
+    /** Whether any transfer with the peer is under way. */
+    boolean isBusy() {
+        return hasBacklog() || !announcedOut.isEmpty() || !streamingIn.isEmpty();
+    }
+
+    /** Whether all that was written has arrived, or never will. */
+    boolean isDrained() {
+        return departure != null || !isReachable || (!hasBacklog() && link.isDrained());
+    }
+
     boolean hasBacklog() {
-        return isReachable && !(signals.isEmpty() && revocations.isEmpty() && envelopes.isEmpty() && streams.isEmpty());
+        return isReachable && !(signals.isEmpty() && notices.isEmpty() && envelopes.isEmpty() && streams.isEmpty());
     }
 
     /** Writes what has been waiting for room, and returns 0 only if nothing moved. */
@@ -156,8 +184,8 @@ final class Peer {
             Frame.putHeader(frame, (byte) signals.pollLong(), signals.pollLong(), signals.pollLong());
             link.commit();
         }
-        for (; !revocations.isEmpty() && revocations.element().writeTo(link); frames++) {
-            revocations.remove();
+        for (; !notices.isEmpty() && notices.element().writeTo(link); frames++) {
+            notices.remove();
         }
         return frames;
     }

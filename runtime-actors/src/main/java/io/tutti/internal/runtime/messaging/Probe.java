@@ -28,7 +28,7 @@ public final class Probe implements Goal {
 
     /** The oldest matching message. What it says holds only while the progress lock is kept. */
     public @Nullable Arrival peek() {
-        return messaging.arrivals.oldest(context, peer, tag);
+        return messaging.peekArrival(context, peer, tag);
     }
 
     /** Takes that message out of matching, for {@link Receive#of}. */
@@ -38,13 +38,13 @@ public final class Probe implements Goal {
 
     /** Why no message can come, if that is so. */
     public @Nullable MpiException failure() {
-        return desertion != null ? desertion : messaging.obstacle(context, peer);
+        return desertion != null ? desertion : messaging.faults().obstacle(context, peer, senders);
     }
 
     @Override
     public void onStall() {
         if (peer == Envelope.ANY) {
-            desertion = messaging.desertion(senders);
+            desertion = messaging.faults().desertion(senders);
         }
     }
 }

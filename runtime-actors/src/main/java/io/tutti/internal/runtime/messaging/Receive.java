@@ -91,6 +91,11 @@ public non-sealed class Receive extends Transfer implements Envelope {
         return wantedPeer == ANY || wantedTag == ANY;
     }
 
+    /** Whether it waits for any of a set of senders that holds this one. */
+    final boolean isOpenTo(int sender) {
+        return wantedPeer == ANY && senders != null && senders.rankOf(sender) != Members.ABSENT;
+    }
+
     final boolean wants(long inContext, int fromPeer, int withTag) {
         return context == inContext
                 && (wantedPeer == fromPeer || wantedPeer == ANY)
@@ -105,7 +110,7 @@ public non-sealed class Receive extends Transfer implements Envelope {
             take(arrival);
             return;
         }
-        MpiException obstacle = messaging.obstacle(context, wantedPeer);
+        MpiException obstacle = messaging.faults().obstacle(context, wantedPeer, senders);
         if (obstacle == null) {
             messaging.posted.add(this);
         } else {
@@ -124,7 +129,7 @@ public non-sealed class Receive extends Transfer implements Envelope {
         if (announcedId == Arrival.EAGER) {
             end();
         } else if (isAbandoned) {
-            fail(messaging.abandonedBy(peer));
+            fail(messaging.faults().abandonedBy(peer));
         } else {
             clear(announcedId);
         }
@@ -248,7 +253,7 @@ public non-sealed class Receive extends Transfer implements Envelope {
     @Override
     public void onStall() {
         if (!isReached() && wantedPeer == ANY && id == NOT_STREAMING && senders != null) {
-            MpiException desertion = messaging.desertion(senders);
+            MpiException desertion = messaging.faults().desertion(senders);
             if (desertion != null) {
                 abandon(desertion);
             }

@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.transport.Link;
+import java.util.Arrays;
 import java.util.List;
-import org.agrona.concurrent.UnsafeBuffer;
 
 /** The news that nothing in a context can succeed any more, and why. */
 record Revocation(long context, int culprit, ErrorClass errorClass, String reason) {
@@ -16,25 +15,19 @@ record Revocation(long context, int culprit, ErrorClass errorClass, String reaso
 
     private static final int MAX_REASON_BYTES = 1024;
 
-    static Revocation read(long frame, int payloadLength) {
-        byte[] reason = new byte[payloadLength];
-        new UnsafeBuffer(Frame.payload(frame), payloadLength).getBytes(0, reason);
-        ErrorClass errorClass = CLASSES.get(Math.floorMod(Frame.fingerprint(frame), CLASSES.size()));
-        return new Revocation(Frame.context(frame), Frame.tag(frame), errorClass, new String(reason, UTF_8));
+    static Revocation of(Notice notice) {
+        ErrorClass errorClass = CLASSES.get(Math.floorMod(notice.word(), CLASSES.size()));
+        return new Revocation(notice.context(), notice.tag(), errorClass, new String(notice.payload(), UTF_8));
     }
 
-    /** Returns false if the link is full. */
-    boolean writeTo(Link link) {
+    Notice toNotice() {
         byte[] text = reason.getBytes(UTF_8);
-        int length = Math.min(text.length, MAX_REASON_BYTES);
-        long frame = link.claim(Frame.HEADER_LENGTH + length);
-        if (frame == Link.FULL) {
-            return false;
-        }
-        Frame.putEnvelope(frame, Frame.REVOKE, (byte) 0, culprit, context, Math.max(0, CLASSES.indexOf(errorClass)));
-        new UnsafeBuffer(Frame.payload(frame), length).putBytes(0, text, 0, length);
-        link.commit();
-        return true;
+        return new Notice(
+                Frame.REVOKE,
+                culprit,
+                context,
+                Math.max(0, CLASSES.indexOf(errorClass)),
+                Arrays.copyOf(text, Math.min(text.length, MAX_REASON_BYTES)));
     }
 
     MpiException toFailure() {

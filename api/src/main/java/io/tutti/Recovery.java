@@ -1,0 +1,125 @@
+package io.tutti;
+
+import io.tutti.internal.api.Context;
+import io.tutti.internal.api.Repair;
+import io.tutti.internal.runtime.recovery.Agreement;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * The calls with which the ranks of a communicator go on after some have failed, as in MPI's user-level failure
+ * mitigation (ULFM). They work on a communicator that is revoked or has lost ranks.
+ *
+ * <pre>{@code
+ * try {
+ *     sum = ranks.allreduce(part, LongOp.SUM);
+ * } catch (MpiException e) {
+ *     ranks.recovery().revoke();
+ *     ranks = ranks.recovery().shrink();
+ * }
+ * }</pre>
+ *
+ * Agreeing and shrinking are collective over the ranks that are left, which make these calls in the same order.
+ */
+public final class Recovery {
+    private final Communicator communicator;
+    private final Context context;
+    private final Repair repair;
+
+    Recovery(Communicator communicator) {
+        this.communicator = communicator;
+        context = communicator.context;
+        repair = new Repair(context);
+    }
+
+    /**
+     * Fails the communicator's messages and collectives on all its ranks, both those under way and all later ones, with
+     * {@link ErrorClass#REVOKED}. Any rank may call it, and it does not wait.
+     */
+    public void revoke() {
+        locked("revoke", () -> {
+            repair.revoke();
+            return this;
+        });
+    }
+
+    /** Returns whether this rank has heard that the communicator is revoked. */
+    public boolean isRevoked() {
+        return locked("isRevoked", repair::isRevoked);
+    }
+
+    /** Returns the ranks that this one knows to have failed, oldest first. One that has closed has not failed. */
+    public Group failed() {
+        return new Group(context.instance(), locked("failed", repair::failed));
+    }
+
+    /** Acknowledges all {@link #failed} ranks and returns them. Receives from any source then work without them. */
+    public Group acknowledgeFailures() {
+        return acknowledgeFailures(Integer.MAX_VALUE);
+    }
+
+    /** Acknowledges at most the first {@code count} {@link #failed} ranks, and returns all acknowledged so far. */
+    public Group acknowledgeFailures(int count) {
+        return new Group(context.instance(), locked("acknowledgeFailures", () -> repair.acknowledge(count)));
+    }
+
+    /** Returns whether all ranks gave true, as {@link #agree(int)} does for bits. */
+    public boolean agree(boolean flag) {
+        return agree(flag ? 1 : 0) != 0;
+    }
+
+    /**
+     * Returns the bits that all ranks gave; in an intercommunicator, all of the remote group. The outcome is the same
+     * on every rank, whichever fail meanwhile.
+     *
+     * @throws MpiException with {@link ErrorClass#PROC_FAILED}, on all ranks or on none, if a rank has failed and not
+     *     all had acknowledged that. It is then among the {@link #failed} on every rank.
+     */
+    public int agree(int flags) {
+        return run("agree", flags, this::flagsOf);
+    }
+
+    /** Starts {@link #agree(int)}. It is the request's value that throws if a failure was not acknowledged. */
+    public ValueRequest<Integer> startAgree(int flags) {
+        return start("startAgree", flags, this::flagsOf);
+    }
+
+    /**
+     * Returns a communicator of the ranks that have neither failed nor closed, in their order and with no topology. All
+     * get the same ranks. One that fails during the call may be among them, and then fails the next call that needs it.
+     */
+    public Communicator shrink() {
+        return run("shrink", 0, this::survivorsOf);
+    }
+
+    /** Starts {@link #shrink}. */
+    public ValueRequest<Communicator> startShrink() {
+        return start("startShrink", 0, this::survivorsOf);
+    }
+
+    private int flagsOf(Agreement agreement) {
+        return Waits.locked(context.progress(), () -> repair.flagsOf(agreement));
+    }
+
+    private Communicator survivorsOf(Agreement agreement) {
+        return communicator.wrap(repair.survivorsOf(agreement));
+    }
+
+    private <T> T run(String call, int flags, Function<Agreement, T> outcome) {
+        Agreement agreement = locked(call, () -> repair.newAgreement(flags));
+        return context.call(call, () -> {
+            context.run(agreement);
+            return outcome.apply(agreement);
+        });
+    }
+
+    private <T> ValueRequest<T> start(String call, int flags, Function<Agreement, T> outcome) {
+        Agreement agreement = locked(call, () -> repair.newAgreement(flags));
+        context.start(agreement);
+        return new ValueRequest<>(communicator, call, agreement, () -> outcome.apply(agreement));
+    }
+
+    private <T> T locked(String call, Supplier<T> body) {
+        return context.call(call, () -> Waits.locked(context.progress(), body));
+    }
+}

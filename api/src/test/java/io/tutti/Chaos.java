@@ -1,0 +1,198 @@
+package io.tutti;
+
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import io.tutti.buffer.Buffer;
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.op.LongOp;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * One rank of a job that runs random collectives, checks every result, and recovers while ranks are killed and paused.
+ * The seed decides what is called, who is struck and in which batch; the scheduler decides the exact moment.
+ */
+public final class Chaos {
+    private static final int BATCHES = 8;
+    private static final int CALLS_PER_BATCH = 4;
+    private static final int MAX_DELAY_MICROS = 3000;
+
+    private final long seed;
+    private final int self;
+    private final List<Integer> history = new ArrayList<>();
+    private final Group everyone;
+    private Communicator ranks;
+    private CompletableFuture<Void> blow;
+
+    Chaos(Mpi mpi, long seed) {
+        this.seed = seed;
+        ranks = mpi.world();
+        self = ranks.rank();
+        everyone = ranks.group();
+    }
+
+    /** The arguments are the seed, and how many ranks to kill. Each survivor prints what it went through. */
+    public static void main(String[] args) {
+        try (Mpi mpi = Mpi.init()) {
+            System.out.println(new Chaos(mpi, Long.parseLong(args[0]))
+                    .run(
+                            Integer.parseInt(args[1]),
+                            () -> shell("kill -KILL $PPID"),
+                            () -> shell("kill -STOP $PPID; sleep 0.3; kill -CONT $PPID")));
+        }
+    }
+
+    private static void shell(String script) {
+        try {
+            new ProcessBuilder("sh", "-c", script).start().onExit().join();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /**
+     * Kills some ranks, of which all but the first may wait for a recovery to strike in, and pauses some others.
+     *
+     * @return the same on all survivors: their number, and the ranks left after each batch
+     */
+    String run(int kills, Runnable kill, Runnable pause) {
+        List<Integer> order =
+                new ArrayList<>(IntStream.range(0, ranks.size()).boxed().toList());
+        Collections.shuffle(order, new Random(new SplittableRandom(seed).nextLong()));
+        SplittableRandom fate = new SplittableRandom(seed * 1000 + self);
+        int place = order.indexOf(self);
+        Runnable fault = place < kills ? kill : place == kills || fate.nextBoolean() ? pause : () -> {};
+        int faultyBatch = fate.nextInt(BATCHES - 1);
+        boolean strikesInRecovery = place > 0 && fate.nextBoolean();
+
+        for (int batch = 0; batch < BATCHES; ) {
+            if (blow != null) {
+                blow.join();
+            } else if (batch == faultyBatch) {
+                strike(fault, fate.nextInt(MAX_DELAY_MICROS));
+            }
+            if (agree(attempt(batch))) {
+                history.add(ranks.size());
+                batch++;
+            } else {
+                if (strikesInRecovery && blow == null) {
+                    strike(fault, fate.nextInt(MAX_DELAY_MICROS / 10));
+                }
+                ranks = ranks.recovery().shrink();
+            }
+        }
+        return ranks.size() + " survivors " + Arrays.toString(members()) + " after " + history;
+    }
+
+    private void strike(Runnable fault, int delayMicros) {
+        blow = CompletableFuture.runAsync(
+                fault,
+                task -> new Thread(() -> {
+                            LockSupport.parkNanos(MICROSECONDS.toNanos(delayMicros));
+                            task.run();
+                        })
+                        .start());
+    }
+
+    private boolean attempt(int batch) {
+        SplittableRandom random = new SplittableRandom(seed * 1000 - batch - 1);
+        return survives(() -> {
+            for (int call = 0; call < CALLS_PER_BATCH; call++) {
+                callAndCheck(random);
+            }
+            return true;
+        });
+    }
+
+    private boolean agree(boolean hasSucceeded) {
+        if (!hasSucceeded) {
+            ranks.recovery().revoke();
+        }
+        return survives(() -> ranks.recovery().agree(hasSucceeded));
+    }
+
+    private static boolean survives(BooleanSupplier calls) {
+        try {
+            return calls.getAsBoolean();
+        } catch (MpiException e) {
+            if (e.errorClass() != ErrorClass.PROC_FAILED && e.errorClass() != ErrorClass.REVOKED) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** Element {@code i} of a rank's input is {@code i} times one more than its rank in the job. */
+    private void callAndCheck(SplittableRandom random) {
+        int[] members = members();
+        int size = members.length;
+        int rank = ranks.rank();
+        int count = 1 + random.nextInt(1 << random.nextInt(15));
+        int root = random.nextInt(size);
+        long[] input = LongStream.range(0, (long) count * size)
+                .map(i -> i * (self + 1))
+                .toArray();
+        long[] output = new long[count * size];
+        Buffer<long[]> block = Buffer.of(input, 0, count);
+        Buffer<long[]> result = Buffer.of(output, 0, count);
+        long all = IntStream.of(members).sum() + size;
+        switch (random.nextInt(8)) {
+            case 0 -> ranks.barrier();
+            case 1 -> {
+                ranks.broadcast(block, root);
+                check("broadcast", input, count, i -> i * (members[root] + 1L));
+            }
+            case 2 -> {
+                ranks.allreduce(block, result, LongOp.SUM);
+                check("allreduce", output, count, i -> i * all);
+            }
+            case 3 -> {
+                ranks.nonBlocking().reduce(block, result, LongOp.SUM, root).await();
+                check("reduce", output, rank == root ? count : 0, i -> i * all);
+            }
+            case 4 -> {
+                ranks.allgather(block, Buffer.of(output));
+                check("allgather", output, output.length, i -> i % count * (members[i / count] + 1L));
+            }
+            case 5 -> {
+                ranks.alltoall(Buffer.of(input), Buffer.of(output));
+                check("alltoall", output, output.length, i -> (rank * count + i % count) * (members[i / count] + 1L));
+            }
+            case 6 -> {
+                ranks.reduceScatterBlock(Buffer.of(input), result, LongOp.SUM);
+                check("reduceScatterBlock", output, count, i -> (rank * count + i) * all);
+            }
+            default -> {
+                long upToHere = IntStream.of(members).limit(rank + 1).sum() + rank + 1;
+                ranks.scan(block, result, LongOp.SUM);
+                check("scan", output, count, i -> i * upToHere);
+            }
+        }
+    }
+
+    private void check(String call, long[] values, int count, IntToLongFunction expected) {
+        for (int i = 0; i < count; i++) {
+            if (values[i] != expected.applyAsLong(i)) {
+                throw new AssertionError(
+                        "seed %d: %s gave %d at %d on rank %d".formatted(seed, call, values[i], i, self));
+            }
+        }
+    }
+
+    private int[] members() {
+        return ranks.group().translate(IntStream.range(0, ranks.size()).toArray(), everyone);
+    }
+}
