@@ -11,6 +11,10 @@
   <artifactId>system-tests</artifactId>
   <description>Tests of whole jobs, started as users start them.</description>
 
+  <properties>
+    <excludedGroups>cluster</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tutti</groupId>
@@ -50,4 +54,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Adds the tests on hosts in network namespaces. They need root, and the packages that .ci/run installs. -->
+      <id>cluster</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -35,11 +35,15 @@ abstract class Jobs {
     /** Added to the environment of what starts from now on. */
     final Map<String, String> environment = new HashMap<>();
 
+    /** The words before the command line of a launcher. */
+    List<String> launcherPrefix = List.of();
+
     private final List<Running> started = new ArrayList<>();
 
     /** Starts {@code tutti}, with the words of {@code line} and then {@code arguments} as they are. */
     Running tutti(String line, String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+        List<String> command = new ArrayList<>(launcherPrefix);
+        command.addAll(List.of(JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
         command.addAll(List.of("-XX:-UsePerfData", "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED"));
         command.add("-Dsun.misc.unsafe.memory.access=allow");
         command.addAll(List.of("-cp", launcherClassPath(), "io.tutti.internal.launcher.Tutti"));
