@@ -31,6 +31,11 @@ final class ConvertedData extends UserData {
     }
 
     @Override
+    boolean isStoredAsIs() {
+        return false;
+    }
+
+    @Override
     void pack(ByteBuffer into) {
         for (ByteBuffer rest = into.slice(); rest.hasRemaining(); ) {
             if (!stored.hasRemaining()) {

@@ -1,12 +1,17 @@
 package io.tutti.internal.io;
 
 import io.tutti.buffer.Buffer;
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.agrona.BufferUtil;
+import org.agrona.UnsafeApi;
 
 /**
  * The runs that one rank accesses within one stretch of the file, in a form that can be sent: groups of offset, length,
- * count and stride. All copies go through checked buffers, so runs from another rank need no check of their own.
+ * count and stride. Every copy checks its bounds, since the runs may come from another rank.
  */
 final class Runs {
     private static final int GROUP = 4;
@@ -62,7 +67,8 @@ final class Runs {
         }
     }
 
-    /** Runs of one word are moved without the call that a bulk copy costs. The buffers have the same byte order. */
+    /** Copies between direct buffers. Runs of one word are moved without a call or a check for each. */
+    @SuppressWarnings("ReachabilityFenceUsage") // nothing throws once memory is touched
     private static void copy(
             ByteBuffer source,
             int from,
@@ -72,18 +78,29 @@ final class Runs {
             int targetStride,
             int length,
             int count) {
+        long in = addressOf(source, from, sourceStride, length, count);
+        long out = addressOf(target, to, targetStride, length, count);
         if (length == Long.BYTES) {
-            for (int run = 0; run < count; run++) {
-                target.putLong(to + run * targetStride, source.getLong(from + run * sourceStride));
+            for (int run = 0; run < count; run++, in += sourceStride, out += targetStride) {
+                UnsafeApi.putLongUnaligned(null, out, UnsafeApi.getLongUnaligned(null, in));
             }
         } else if (length == Integer.BYTES) {
-            for (int run = 0; run < count; run++) {
-                target.putInt(to + run * targetStride, source.getInt(from + run * sourceStride));
+            for (int run = 0; run < count; run++, in += sourceStride, out += targetStride) {
+                UnsafeApi.putIntUnaligned(null, out, UnsafeApi.getIntUnaligned(null, in));
             }
         } else {
-            for (int run = 0; run < count; run++) {
-                target.put(to + run * targetStride, source, from + run * sourceStride, length);
+            for (int run = 0; run < count; run++, in += sourceStride, out += targetStride) {
+                UnsafeApi.copyMemory(null, in, null, out, length);
             }
         }
+        Reference.reachabilityFence(source);
+        Reference.reachabilityFence(target);
+    }
+
+    private static long addressOf(ByteBuffer buffer, int index, int stride, int length, int count) {
+        if ((index | stride | length | count) < 0 || index + (count - 1L) * stride + length > buffer.limit()) {
+            throw new MpiException(ErrorClass.INTERN, "runs from byte " + index + " do not fit " + buffer);
+        }
+        return BufferUtil.address(buffer) + index;
     }
 }

@@ -28,6 +28,9 @@ final class TwoPhase {
     private final int[] lengths;
     private final int[] incomingLength = new int[1];
 
+    /** This rank's data in the current round. */
+    private Buffer<byte[]> payload = Buffer.empty();
+
     TwoPhase(Team team, Storage storage, Scratch scratch, Hints hints, Consumer<Runnable> writeGuard, Access access) {
         this.team = team;
         this.storage = storage;
@@ -48,10 +51,11 @@ final class TwoPhase {
             }
             long end = access.positionOf(stretch(origin, hints.aggregators()));
             ByteBuffer data = scratch.own.take(end - at);
+            payload = Buffer.of(data);
             if (access.isWrite()) {
-                team.attempt(() -> access.data().pack(data));
+                team.attempt(() -> payload = access.data().take(data));
             }
-            team.ranks.withRequests(pending -> exchange(pending, origin, data));
+            team.ranks.withRequests(pending -> exchange(pending, origin));
             if (!access.isWrite()) {
                 team.agree(); // what an aggregator failed to read must not reach the user
                 team.attempt(() -> access.data().unpack(data));
@@ -60,7 +64,7 @@ final class TwoPhase {
         }
     }
 
-    private void exchange(RequestScope pending, long origin, ByteBuffer data) {
+    private void exchange(RequestScope pending, long origin) {
         long first = access.positionOf(origin);
         int mine = -1;
         for (int i = 0; i < hints.aggregators(); i++) {
@@ -75,7 +79,7 @@ final class TwoPhase {
             pending.send(Buffer.of(lengths, i, 1), aggregator, REQUEST);
             if (from < to) {
                 pending.send(runs, aggregator, REQUEST);
-                Buffer<byte[]> part = Buffer.of(data).slice(from - first, to - from);
+                Buffer<byte[]> part = payload.slice(from - first, to - from);
                 if (access.isWrite()) {
                     pending.send(part, aggregator, REQUEST);
                 } else {

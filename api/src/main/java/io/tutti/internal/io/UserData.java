@@ -21,6 +21,22 @@ class UserData {
         done += into.remaining();
     }
 
+    /** Like {@link #pack}, but returns the bytes, and leaves them where they are if they need no packing. */
+    Buffer<byte[]> take(ByteBuffer space) {
+        if (!isStoredAsIs()) {
+            pack(space);
+            return Buffer.of(space);
+        }
+        Buffer<byte[]> bytes = Region.ofMemory(region.base(), region.address(), region.bytes(), region)
+                .slice(done, space.remaining());
+        done += space.remaining();
+        return bytes;
+    }
+
+    boolean isStoredAsIs() {
+        return region.isContiguous();
+    }
+
     /** The reverse of {@link #pack}. */
     void unpack(ByteBuffer from) {
         Region.copy(Region.of(Buffer.of(from)), 0, region, done, from.remaining());
