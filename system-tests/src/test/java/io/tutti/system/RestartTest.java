@@ -14,7 +14,7 @@ class RestartTest extends Jobs {
     void heatRestartsOnOtherRanksAfterACrashWhileItWrites() throws Exception {
         Path saved = directory.resolve("saved");
         Path draft = directory.resolve("saved.tmp");
-        Running crashing = tutti("run -n 2 --local-nodes 2 heat --size 701 --checkpoint saved --every 1");
+        Running crashing = tutti("run -n 2 heat --size 23 --tolerance -1 --checkpoint saved --every 1");
         crashing.await(
                 "a draft beside a checkpoint",
                 () -> !crashing.process().isAlive() || (Files.exists(saved) && Files.exists(draft)));
@@ -23,9 +23,9 @@ class RestartTest extends Jobs {
         int step = ByteBuffer.wrap(Files.readAllBytes(saved)).getInt(STEP_AT);
 
         // Enough steps for the heat to cross from one strip to the next.
-        String steps = " --steps " + (step + 260);
-        Running serial = tutti("run -n 1 heat --size 701 --checkpoint serial" + steps);
-        assertThat(tutti("run -n 3 heat --restart saved --checkpoint saved" + steps)
+        String steps = " --steps " + (step + 23);
+        Running serial = tutti("run -n 1 heat --size 23 --tolerance -1 --checkpoint serial" + steps);
+        assertThat(tutti("run -n 3 heat --tolerance -1 --restart saved --checkpoint saved" + steps)
                         .finish()
                         .cleanOutput())
                 .contains("restarted from saved at step " + step);
