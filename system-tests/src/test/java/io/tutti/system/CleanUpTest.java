@@ -102,7 +102,7 @@ class CleanUpTest extends Jobs {
     }
 
     /** A zombie counts as gone: in a container, nothing may collect it. */
-    private static boolean isGone(String pid) {
+    static boolean isGone(String pid) {
         try {
             return Files.readString(Path.of("/proc", pid, "stat")).contains(") Z ");
         } catch (IOException noSuchProcess) {

@@ -32,6 +32,11 @@ abstract class Cluster extends Jobs {
 
     /** Makes the head and {@code count} hosts. From here on, {@link #tutti} and {@link #run} start on the head. */
     void createHosts(int count) throws Exception {
+        StringBuilder names = new StringBuilder("127.0.0.1 localhost\n" + HEAD_ADDRESS + " head\n");
+        for (int host = 0; host < count; host++) {
+            names.append(address(host)).append(" host").append(host).append('\n');
+        }
+        Files.writeString(directory.resolve("names"), names);
         head = createNamespace("head");
         shell(enter(head), "ip link add switch up type bridge; ip address add " + HEAD_ADDRESS + "/24 dev switch");
         for (int host = 0; host < count; host++) {
@@ -43,12 +48,13 @@ abstract class Cluster extends Jobs {
             shell(host, "ip address add " + address(host) + "/24 dev eth0; ip link set eth0 mtu 1500 up");
         }
         launcherPrefix = enter(head);
+        environment.put("TUTTI_SHARED_MEMORY_DIRECTORY", "/dev/shm");
     }
 
     private long createNamespace(String name) throws Exception {
         // It holds the namespace until its input ends, as it does when this JVM dies.
         String script = "ip link set lo up; hostname $0; mount -t tmpfs shm /dev/shm; mount -t tmpfs run /run;"
-                + " mkdir /run/sshd; echo ready; read never";
+                + " mkdir /run/sshd; mount --bind names /etc/hosts; echo ready; read never";
         Running holder = daemon(List.of("unshare", "--net", "--uts", "--mount", "sh", "-ec", script, name));
         holder.awaitLines(1);
         return holder.process().pid();

@@ -1,57 +1,147 @@
 package io.tutti.internal.launcher;
 
+import io.tutti.internal.launcher.hosts.Host;
 import io.tutti.internal.launcher.job.JobPlan;
-import io.tutti.internal.launcher.job.JobPlan.Transport;
+import io.tutti.internal.runtime.control.Network;
+import io.tutti.internal.runtime.settings.Setting;
+import io.tutti.internal.runtime.settings.Settings;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of every command that starts a job. */
 final class JobOptions {
     private static final int MAX_RANKS = 4096;
 
-    @Option(
-            names = {"-n", "-np"},
-            paramLabel = "N",
-            description = "The number of ranks.")
+    /** The link within a node. Between nodes it is always UDP. */
+    enum Transport {
+        AUTO,
+        RING,
+        IPC,
+        UDP
+    }
+
+    enum Binding {
+        NONE
+    }
+
+    @Option(names = {"-n", "-np", "--np"}, paramLabel = "N", description = "The number of ranks.")
     @Nullable
     Integer ranks;
 
-    @Option(
-            names = "--local-nodes",
-            paramLabel = "K",
-            description = "Treat this machine as K nodes, with UDP between them.")
+    @Mixin
+    HostOptions where = new HostOptions();
+
+    @Option(names = "--local-nodes", paramLabel = "K", description = "Treat this machine as K nodes, with UDP between them.")
     int nodes = 1;
 
-    @Option(
-            names = "--transport",
-            paramLabel = "T",
-            description = "The link within a node: auto (the default, which is ring), ring, ipc or udp.")
-    Transport transport = Transport.AUTO;
+    @Option(names = "--transport", paramLabel = "T", description = "The link within a node: auto (the default, which is ring), ring, ipc or udp.")
+    @Nullable
+    Transport transport;
 
-    @Option(names = "--timeout", paramLabel = "SECONDS", description = "End the job after this long, with status 124.")
+    @Option(names = {"--interface", "-iface"}, paramLabel = "NAME", description = "The network interface between hosts. Default: one that answers.")
+    @Nullable
+    String networkInterface;
+
+    @Option(names = "--ports", paramLabel = "FIRST-LAST", description = "The TCP and UDP ports to listen on.")
+    @Nullable
+    String ports;
+
+    @Option(names = "--timeout", paramLabel = "SECONDS", defaultValue = "${env:MPIEXEC_TIMEOUT}", description = "End the job after this long, with status 124.")
     @Nullable
     Double timeout;
 
-    @Option(
-            names = "--on-failure",
-            paramLabel = "MODE",
-            description = "When a rank dies: abort (the default) or continue.")
+    @Option(names = "--on-failure", paramLabel = "MODE", description = "When a rank dies: abort (the default) or continue.")
     JobPlan.OnFailure onFailure = JobPlan.OnFailure.ABORT;
 
-    JobPlan plan(int defaultRanks) {
-        int size = ranks != null ? ranks : Math.max(defaultRanks, nodes);
-        if (size < 1 || size > MAX_RANKS) {
-            throw new LaunchException("-n must be from 1 to " + MAX_RANKS + ", not " + size);
+    @Option(names = "-x", paramLabel = "NAME[=VALUE]", description = "Give every rank this variable, with its value here unless one is given.")
+    List<String> exported = new ArrayList<>();
+
+    @Option(names = "-genv", paramLabel = "NAME VALUE", hideParamSyntax = true, parameterConsumer = ProgramOptions.Assignment.class, description = "The same as -x NAME=VALUE.")
+    List<String> assigned = new ArrayList<>();
+
+    @Option(names = {"--tag-output", "-l", "-prepend-rank"}, description = "Start each line of output with its rank.")
+    boolean isTagged;
+
+    @Option(names = "--output-filename", paramLabel = "DIR", description = "Write the output to DIR/rank.N.out and DIR/rank.N.err.")
+    @Nullable
+    Path outputDirectory;
+
+    // These describe what Tutti does anyway.
+    @Option(names = {"--oversubscribe", "--allow-run-as-root"}, hidden = true)
+    boolean isPermissive;
+
+    @Option(names = {"--bind-to", "-bind-to"}, hidden = true)
+    Binding binding = Binding.NONE;
+
+    JobPlan plan(int defaultRanks) throws IOException {
+        if (where.perNode != null && (where.perNode < 1 || where.perNode > MAX_RANKS)) {
+            throw new LaunchException("-ppn must be from 1 to " + MAX_RANKS + ", not " + where.perNode);
         }
+        if (nodes != 1 && where.namesHosts()) {
+            throw new LaunchException("--local-nodes is for a job without hosts");
+        }
+        List<Host> named = nodes == 1 ? where.hosts(System.getenv()) : List.of();
+        long slots = !named.isEmpty()
+                ? named.stream().mapToLong(Host::slots).sum()
+                : where.perNode != null ? (long) where.perNode * nodes : Math.max(defaultRanks, nodes);
+        long wanted = ranks != null ? ranks : slots;
+        if (wanted < 1 || wanted > MAX_RANKS) {
+            throw new LaunchException("-n must be from 1 to " + MAX_RANKS + ", not " + wanted);
+        }
+        int size = (int) wanted;
         if (nodes < 1 || nodes > size) {
             throw new LaunchException("--local-nodes must be from 1 to the " + size + " ranks, not " + nodes);
         }
         if (timeout != null && (timeout.isNaN() || timeout <= 0)) {
             throw new LaunchException("--timeout must be more than 0 seconds, not " + timeout);
         }
-        Optional<Duration> limit = Optional.ofNullable(timeout).map(s -> Duration.ofNanos((long) (s * 1e9)));
-        return new JobPlan(size, nodes, transport, limit, onFailure);
+        List<Host> hosts = where.mapping.deal(size, named.isEmpty() ? List.of(new Host(Host.LOCAL, size)) : named);
+        List<Host> used = hosts.stream().distinct().toList();
+        return new JobPlan(
+                hosts,
+                nodes == 1 ? hosts.stream().map(used::indexOf).toList() : localNodes(size),
+                environment(),
+                Optional.ofNullable(timeout).map(seconds -> Duration.ofNanos((long) (seconds * 1e9))),
+                onFailure,
+                where.access(),
+                new JobPlan.Printing(isTagged, Optional.ofNullable(outputDirectory)));
+    }
+
+    /** The node of each rank, as evenly as possible. */
+    private List<Integer> localNodes(int size) {
+        List<Host> standIns = new ArrayList<>();
+        for (int node = 0; node < nodes; node++) {
+            standIns.add(new Host(String.valueOf(node), size / nodes + (node < size % nodes ? 1 : 0)));
+        }
+        return where.mapping.deal(size, standIns).stream().map(standIns::indexOf).toList();
+    }
+
+    /** Tutti's own settings reach other hosts unasked. */
+    private Map<String, String> environment() {
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment.keySet().removeIf(name -> !name.startsWith("TUTTI_"));
+        environment.putAll(ProgramOptions.variables(exported));
+        environment.putAll(ProgramOptions.variables(assigned));
+        set(environment, Settings.TRANSPORT, transport == null ? null : transport.name().toLowerCase(Locale.ROOT));
+        set(environment, Settings.INTERFACE, networkInterface);
+        set(environment, Settings.PORTS, ports);
+        return environment;
+    }
+
+    private static void set(Map<String, String> environment, Setting<?> setting, @Nullable String value) {
+        if (value != null) {
+            environment.put(setting.variable(), value);
+        }
     }
 }

@@ -1,29 +1,30 @@
 package io.tutti.internal.launcher;
 
 import io.tutti.internal.launcher.job.Job;
+import io.tutti.internal.launcher.job.JobPlan;
+import io.tutti.internal.launcher.job.Task;
 import io.tutti.internal.launcher.program.Installation;
-import io.tutti.internal.launcher.program.Programs;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Stack;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code tutti run}. */
 @Command(
         name = "run",
         header = "Run a program as a job of several ranks.",
-        customSynopsis = "tutti run [OPTIONS] (SAMPLE | File.java | MainClass | -jar app.jar | COMMAND) [ARGS...]",
-        description = "%nWithout -n there is a rank for each core. Rank 0 reads standard input. The first rank that"
-                + " fails ends the job, which exits with that rank's status.%n",
+        customSynopsis = {
+            "tutti run [OPTIONS] (SAMPLE | File.java | MainClass | -jar app.jar | COMMAND) [ARGS...]",
+            "                 [: -n N PROGRAM [ARGS...]]..."
+        },
+        description = "%nWithout -n there is a rank for each slot of the hosts, or else for each core. Rank 0 reads"
+                + " standard input. The first rank that fails ends the job, which exits with that rank's status.%n",
         sortOptions = false,
         footerHeading = "%nSamples:%n")
 final class RunCommand implements Callable<Integer> {
@@ -32,26 +33,21 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     JobOptions job = new JobOptions();
 
-    @Option(
-            names = {"-cp", "-classpath", "--class-path"},
-            paramLabel = "PATH",
-            description = "The program's class path, to which Tutti's is added. Default: CLASSPATH, else '.'.")
-    String classPath = System.getenv().getOrDefault("CLASSPATH", ".");
+    @Mixin
+    JvmOptions jvm = new JvmOptions();
 
-    @Option(
-            names = "-jar",
-            paramLabel = "app.jar",
-            parameterConsumer = Remainder.class,
-            description = "Run a jar. All that follows it are its arguments.")
-    List<String> jar = new ArrayList<>();
+    @Mixin
+    ProgramOptions program = new ProgramOptions();
 
-    @Parameters(
-            paramLabel = "PROGRAM [ARGS...]",
-            hideParamSyntax = true,
-            parameterConsumer = Remainder.class,
-            description = "Looked up as a sample, a source file, a class, then a command. For JVM options, give a"
-                    + " whole command line: java -Xmx4g -cp app.jar Main.")
-    List<String> program = new ArrayList<>();
+    /** A program and its share of the ranks. */
+    @Command(name = "tutti run")
+    static final class Part {
+        @Option(names = {"-n", "-np", "--np"})
+        int ranks = 1;
+
+        @Mixin
+        ProgramOptions program = new ProgramOptions();
+    }
 
     private RunCommand(Installation installation) {
         this.installation = installation;
@@ -68,23 +64,42 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (jar.isEmpty() && program.isEmpty()) {
-            throw new LaunchException("name a program to run; see 'tutti run --help'");
+        List<Part> parts = parts();
+        if (parts.size() > 1) {
+            job.ranks = (int) Math.min(Integer.MAX_VALUE, parts.stream().mapToLong(part -> part.ranks).sum());
         }
-        return Job.run(job.plan(Runtime.getRuntime().availableProcessors()), scratch -> {
-            Programs programs = new Programs(installation, classPath, scratch);
-            return jar.isEmpty() ? programs.named(program) : programs.jar(jar);
-        });
+        job.exported.addAll(0, jvm.variables());
+        JobPlan plan = job.plan(Runtime.getRuntime().availableProcessors());
+        if (parts.size() == 1) {
+            parts.get(0).ranks = plan.ranks();
+        }
+        return Job.runTasks(plan, scratch -> tasks(parts, plan.ranks(), scratch));
     }
 
-    /** Takes all that is left of the command line, so that none of it is read as an option of ours. */
-    static final class Remainder implements IParameterConsumer {
-        @Override
-        public void consumeParameters(Stack<String> unread, ArgSpec target, CommandSpec command) {
-            List<String> words = target.getValue();
-            while (!unread.isEmpty()) {
-                words.add(unread.pop());
+    private List<Part> parts() {
+        Part part = new Part();
+        part.ranks = Objects.requireNonNullElse(job.ranks, 1);
+        part.program = program;
+        List<Part> parts = new ArrayList<>(List.of(part));
+        for (List<String> rest; !(rest = part.program.takeFurtherPrograms()).isEmpty(); parts.add(part)) {
+            part = new Part();
+            part.program.classPath = program.classPath;
+            new CommandLine(part).setExpandAtFiles(false).parseArgs(rest.stream().skip(1).toArray(String[]::new));
+        }
+        if (parts.size() > 1 && parts.stream().anyMatch(each -> each.ranks < 1)) {
+            throw new LaunchException("-n must be at least 1 for each program");
+        }
+        return parts;
+    }
+
+    private List<Task> tasks(List<Part> parts, int size, Path scratch) throws IOException, InterruptedException {
+        List<Task> tasks = new ArrayList<>();
+        for (Part part : parts) {
+            Task task = part.program.task(installation, scratch);
+            for (int i = 0; i < part.ranks; i++) {
+                tasks.add(jvm.applyTo(task, tasks.size(), size));
             }
         }
+        return tasks;
     }
 }

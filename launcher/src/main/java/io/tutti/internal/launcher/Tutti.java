@@ -1,5 +1,6 @@
 package io.tutti.internal.launcher;
 
+import io.tutti.error.MpiException;
 import io.tutti.internal.launcher.program.Installation;
 import java.io.File;
 import java.io.IOException;
@@ -68,7 +69,7 @@ public final class Tutti {
     }
 
     private static int reportFailedLaunch(Exception problem, CommandLine command, ParseResult parsed) throws Exception {
-        if (problem instanceof LaunchException) {
+        if (problem instanceof LaunchException || problem instanceof MpiException) {
             command.getErr().println("tutti: " + problem.getMessage());
         } else if (problem instanceof IOException) {
             command.getErr().println("tutti: cannot start the job: " + problem);

@@ -4,6 +4,7 @@ import io.tutti.internal.runtime.bootstrap.Placement;
 import io.tutti.internal.runtime.control.ControlChannel;
 import io.tutti.internal.runtime.control.ControlMessage;
 import io.tutti.internal.runtime.control.ControlMessage.Kind;
+import io.tutti.internal.runtime.control.ControlServer;
 import io.tutti.internal.runtime.control.Welcome;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -39,7 +40,7 @@ final class Coordinator implements ControlServer.Listener {
     @Override
     public synchronized void onMessage(int number, ControlChannel channel, ControlMessage message) {
         RankState rank = ranks.get(number);
-        if (rank.verdict != null) {
+        if (rank.isGivenUp) {
             channel.close();
             return;
         }
@@ -52,15 +53,10 @@ final class Coordinator implements ControlServer.Listener {
                 }
             }
             case LOST -> {
-                int accused = message.number();
-                if (accused >= 0
-                        && accused < ranks.size()
-                        && !rank.hasFailed()
-                        && !ranks.get(accused).hasFailed()
-                        && !ranks.get(accused).left) {
-                    ranks.get(accused).accusation = message.text();
-                }
-            }
+ if (message.number() >= 0 && message.number() < ranks.size() && !rank.hasFailed()) {
+  ranks.get(message.number()).accuse(message.text());
+ }
+}
             case ABORT -> {
                 // An exit status has eight bits, and 256 must not read as success.
                 int code = message.number();
@@ -93,6 +89,15 @@ final class Coordinator implements ControlServer.Listener {
         ranks.get(number).exitStatus = status;
         review();
     }
+
+    /** The host of a rank is out of reach, so no exit status will come. */
+ synchronized void onUnreachable(int number, String cause) {
+  RankState rank = ranks.get(number);
+  if (rank.exitStatus == null) {
+   rank.accusation = cause;
+   review();
+  }
+ }
 
     /** Ends the job from outside, unless it has ended already. */
     synchronized void end(Outcome reason) {
@@ -159,41 +164,39 @@ final class Coordinator implements ControlServer.Listener {
     }
 
     private void review() {
-        boolean gathering = ranks.stream().anyMatch(rank -> rank.card != null);
-        for (RankState rank : ranks) {
-            boolean missed = gathering && rank.card == null && (rank.left || rank.exitStatus != null);
-            boolean isFatal = onFailure == JobPlan.OnFailure.ABORT || gathering || rank.aborted != null;
-            if (firstFailed == null && (missed || (rank.hasFailed() && isFatal))) {
-                firstFailed = rank;
-            } else if (firstFailed == null
-                    && rank.hasFailed()
-                    && !rank.left
-                    && rank.verdict == null
-                    && (rank.channel == null || rank.accusation != null)) {
-                rank.verdict = FirstCause.describe(rank);
-                tellAllBut(
-                        rank,
-                        new ControlMessage(
-                                Kind.LOST,
-                                rank.placement.rank(),
-                                rank.accusation != null ? rank.accusation : "its process has ended"));
-                executioner.accept(rank.placement.rank());
-            }
-        }
-        if (firstFailed == null
-                && ranks.stream()
-                        .allMatch(rank ->
-                                rank.exitStatus != null && (rank.left || !rank.joined || rank.verdict != null))) {
-            List<RankState> survivors =
-                    ranks.stream().filter(rank -> rank.verdict == null).toList();
-            firstFailed = (survivors.isEmpty() ? ranks : survivors)
-                    .stream().filter(RankState::hasFailed).findFirst().orElse(null);
-            if (firstFailed == null) {
-                end(Outcome.SUCCESS);
-            }
-        }
-        notifyAll();
-    }
+ boolean gathering = ranks.stream().anyMatch(rank -> rank.card != null);
+ for (RankState rank : ranks) {
+  boolean missed = gathering && rank.card == null && (rank.left || rank.exitStatus != null);
+  boolean isFatal = onFailure == JobPlan.OnFailure.ABORT || gathering || rank.aborted != null;
+  if (firstFailed == null && (missed || (rank.hasFailed() && isFatal))) {
+   firstFailed = rank;
+  } else if (firstFailed == null && rank.hasDied() && !rank.isGivenUp) {
+   giveUp(rank);
+  }
+ }
+ if (firstFailed == null && ranks.stream().allMatch(RankState::hasEnded)) {
+  conclude();
+ }
+ notifyAll();
+}
+
+private void giveUp(RankState rank) {
+ rank.isGivenUp = true;
+ String cause = Objects.requireNonNullElse(rank.accusation, "its process has ended");
+ tellAllBut(rank, new ControlMessage(Kind.LOST, rank.placement.rank(), cause));
+ if (rank.exitStatus == null) {
+  executioner.accept(rank.placement.rank());
+ }
+}
+
+/** The survivors decide the status, if there are any. */
+private void conclude() {
+ List<RankState> dead = ranks.stream().filter(rank -> rank.isGivenUp).toList();
+ firstFailed = ranks.stream().filter(rank -> rank.hasFailed() && (!rank.isGivenUp || dead.size() == ranks.size())).findFirst().orElse(null);
+ if (firstFailed == null) {
+  end(new Outcome(0, dead.stream().map(rank -> "the job went on after " + FirstCause.describe(rank).message()).collect(Collectors.joining("\n"))));
+ }
+}
 
     private Outcome timedOut(long nanos) {
         List<RankState> running =

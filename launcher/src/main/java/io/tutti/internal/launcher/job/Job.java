@@ -1,118 +1,122 @@
 package io.tutti.internal.launcher.job;
 
-import io.tutti.internal.launcher.job.JobPlan.Transport;
+import io.tutti.internal.launcher.hosts.Host;
+import io.tutti.internal.launcher.program.Program;
 import io.tutti.internal.runtime.bootstrap.Placement;
-import io.tutti.internal.transport.IpcDriver;
+import io.tutti.internal.runtime.control.ControlServer;
+import io.tutti.internal.runtime.control.Network;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
-import java.nio.file.Files;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 
-/** One job on this machine, from its first file to its last. */
-public final class Job {
+/** One job, from its first file to its last. */
+public final class Job implements Station.Listener {
     private static final int INTERRUPTED = 130;
     private static final long SHUTDOWN_SECONDS = 5;
 
-    /** What each rank runs. */
-    public interface Program {
-        /** Makes the command line, and puts the files that it needs into {@code scratch}. */
-        List<String> prepare(Path scratch) throws IOException, InterruptedException;
+    /** Finds what the ranks run, and puts the files that this takes into {@code scratch}. */
+    public interface Preparation<T> {
+        T prepare(Path scratch) throws IOException, InterruptedException;
     }
 
     private final String secret = UUID.randomUUID().toString();
     private final JobPlan plan;
-    private final JobDirectory directory;
+    private final Stations stations;
+    private final Printer printer;
     private final Coordinator coordinator;
-    private final List<IpcDriver> drivers = new ArrayList<>();
 
-    private Job(JobPlan plan, JobDirectory directory, RankProcesses processes) throws IOException {
+    private Job(JobPlan plan, Stations stations) throws IOException {
         this.plan = plan;
-        this.directory = directory;
-        List<Integer> nodes = plan.nodeOfEachRank();
-        String host = hostName();
-        InetAddress address = InetAddress.getLoopbackAddress();
-        coordinator = new Coordinator(
-                IntStream.range(0, plan.ranks())
-                        .mapToObj(rank -> new Placement(
-                                rank, nodes, host, plan.ranks(), address, directory.node(nodes.get(rank)), secret))
-                        .toList(),
-                plan.onFailure(),
-                processes::condemn);
+        this.stations = stations;
+        printer = new Printer(plan.printing(), plan.ranks());
+        Map<Host, Long> counts = plan.hosts().stream().collect(Collectors.groupingBy(host -> host, Collectors.counting()));
+        List<Placement> placements = new ArrayList<>();
+        for (int rank = 0; rank < plan.ranks(); rank++) {
+            Host host = plan.hosts().get(rank);
+            Station.Site site = stations.of(host).site();
+            placements.add(new Placement(rank, plan.nodes(), site.name(), counts.getOrDefault(host, 0L).intValue(), Network.literal(stations.addressOf(host)), LocalStation.nodeDirectory(site, plan.nodes().get(rank)), secret));
+        }
+        coordinator = new Coordinator(placements, plan.onFailure(), rank -> stations.of(plan.hosts().get(rank)).kill(rank));
     }
 
-    /** Runs a job to its end, and returns the launcher's exit status. */
-    public static int run(JobPlan plan, Program program) throws IOException, InterruptedException {
+    /** Runs one program on all ranks, and returns the launcher's exit status. */
+    public static int run(JobPlan plan, Preparation<Program> program) throws IOException, InterruptedException {
+        return runTasks(plan, scratch -> Collections.nCopies(plan.ranks(), new Task(program.prepare(scratch))));
+    }
+
+    /** The same with a task for each rank. */
+    public static int runTasks(JobPlan plan, Preparation<List<Task>> preparation) throws IOException, InterruptedException {
         CompletableFuture<Void> cleanedUp = new CompletableFuture<>();
-        try (JobDirectory directory = JobDirectory.create(plan.minimumSharedBytes());
-                Reaper reaper = new Reaper(directory.path())) {
-            RankProcesses processes = new RankProcesses(reaper);
-            Job job = new Job(plan, directory, processes);
-            List<String> command = program.prepare(directory.path());
-            Runtime.getRuntime().addShutdownHook(new Thread(() -> job.interrupt(cleanedUp)));
-            Outcome outcome = job.supervise(command, processes);
-            processes.finishOutput(outcome.message());
+        try {
+            Job job;
+            Outcome outcome;
+            try (Stations stations = new Stations(plan)) {
+                List<Task> tasks = preparation.prepare(stations.scratch());
+                stations.open(tasks.stream().map(Task::program).collect(Collectors.toSet()));
+                job = new Job(plan, stations);
+                Runtime.getRuntime().addShutdownHook(new Thread(() -> job.interrupt(cleanedUp)));
+                outcome = job.supervise(tasks);
+            }
+            job.printer.finish(outcome.message());
             return outcome.status();
         } finally {
             cleanedUp.complete(null);
         }
     }
 
-    private Outcome supervise(List<String> command, RankProcesses processes) throws IOException, InterruptedException {
-        try (ControlServer server = new ControlServer(plan.ranks(), secret, coordinator)) {
-            try {
-                prepareNodes();
-                for (int rank = 0; rank < plan.ranks(); rank++) {
-                    start(rank, command, server, processes);
-                }
-                return coordinator.awaitOutcome(plan.timeout());
-            } finally {
-                processes.stop();
-                drivers.forEach(IpcDriver::close);
+    private Outcome supervise(List<Task> tasks) throws IOException, InterruptedException {
+        ServerSocket socket = Network.of(plan.settings()).listen(stations.areAllLocal() ? InetAddress.getLoopbackAddress() : null).socket();
+        try (ControlServer server = new ControlServer(socket, plan.ranks(), secret, coordinator)) {
+try {
+            for (int rank = 0; rank < plan.ranks(); rank++) {
+                start(rank, tasks.get(rank), server);
             }
-        }
+            return coordinator.awaitOutcome(plan.timeout());
+        } finally {
+            stations.stop();
+        }}
     }
 
-    private void prepareNodes() throws IOException {
-        for (int node = 0; node < plan.nodes(); node++) {
-            Files.createDirectory(directory.node(node));
-            if (plan.transport() == Transport.IPC) {
-                drivers.add(IpcDriver.start(directory.node(node), plan.ranksOn(node)));
-            }
-        }
-    }
-
-    private void start(int rank, List<String> command, ControlServer server, RankProcesses processes)
-            throws IOException {
-        Map<String, String> environment = new HashMap<>(server.environment(rank));
+    private void start(int rank, Task task, ControlServer server) throws IOException {
+        Host host = plan.hosts().get(rank);
+        Map<String, String> environment = new HashMap<>(plan.environment());
+        environment.putAll(task.environment());
+        environment.putAll(server.environment(rank, stations.launcherAddressFrom(host)));
         environment.put("TUTTI_SIZE", String.valueOf(plan.ranks()));
-        environment.put("TUTTI_TRANSPORT", plan.transport().name().toLowerCase(Locale.ROOT));
-        processes.start(rank, command, environment, status -> coordinator.onExit(rank, status));
+        stations.of(host).start(rank, new Task(task.program(), task.jvmOptions(), environment, task.directory()), this);
+    }
+
+    @Override
+    public void onStart(int rank, InputStream out, InputStream err) {
+        printer.relay(rank, out, err);
+    }
+
+    @Override
+    public void onExit(int rank, int status) {
+        coordinator.onExit(rank, status);
+    }
+
+    @Override
+    public void onUnreachable(int rank, String cause) {
+        coordinator.onUnreachable(rank, cause);
     }
 
     /** Holds up the JVM's exit, after Ctrl-C or SIGTERM, until the job has ended in order. */
     private void interrupt(CompletableFuture<Void> cleanedUp) {
         if (!cleanedUp.isDone()) {
             coordinator.end(new Outcome(INTERRUPTED, "the job was interrupted"));
-            cleanedUp
-                    .completeOnTimeout(null, SHUTDOWN_SECONDS, TimeUnit.SECONDS)
-                    .join();
+            cleanedUp.completeOnTimeout(null, SHUTDOWN_SECONDS, TimeUnit.SECONDS).join();
         }
-    }
-
-    /** Asks Linux first, because Java's own answer needs a name server, which may be slow or not know the name. */
-    private static String hostName() throws IOException {
-        Path file = Path.of("/proc/sys/kernel/hostname");
-        return Files.exists(file)
-                ? Files.readAllLines(file).get(0)
-                : InetAddress.getLocalHost().getHostName();
     }
 }

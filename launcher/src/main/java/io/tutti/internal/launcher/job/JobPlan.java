@@ -1,14 +1,28 @@
 package io.tutti.internal.launcher.job;
 
-import io.tutti.internal.transport.MemoryBudget;
+import io.tutti.internal.launcher.hosts.Host;
+import io.tutti.internal.runtime.settings.Settings;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** The shape of a job: how many ranks, on how many nodes, joined how, for how long. */
-public record JobPlan(int ranks, int nodes, Transport transport, Optional<Duration> timeout, OnFailure onFailure) {
+/**
+ * The shape of a job: which ranks run where, joined how, for how long.
+ *
+ * @param hosts the host of each rank
+ * @param nodes the node of each rank; a host is one node unless it stands in for several
+ * @param environment what every rank gets, on top of its host's environment
+ */
+public record JobPlan(
+        List<Host> hosts,
+        List<Integer> nodes,
+        Map<String, String> environment,
+        Optional<Duration> timeout,
+        OnFailure onFailure,
+        Access access,
+        Printing printing) {
 
     /** What becomes of the job when a rank dies. */
     public enum OnFailure {
@@ -16,35 +30,17 @@ public record JobPlan(int ranks, int nodes, Transport transport, Optional<Durati
         CONTINUE
     }
 
-    /** The link within a node. Between nodes it is always UDP. */
-    public enum Transport {
-        AUTO,
-        RING,
-        IPC,
-        UDP
+    /** How to start an agent on another host: the remote shell's command line, and the JVM and cache there. */
+    public record Access(String shell, String java, String cache) {}
+
+    /** Whether lines start with their rank, and the directory that takes them in place of the launcher's streams. */
+    public record Printing(boolean isTagged, Optional<Path> directory) {}
+
+    public int ranks() {
+        return hosts.size();
     }
 
-    int ranksOn(int node) {
-        return ranks / nodes + (node < ranks % nodes ? 1 : 0);
-    }
-
-    /** The node of each rank: blocks, as even as possible. */
-    List<Integer> nodeOfEachRank() {
-        List<Integer> map = new ArrayList<>();
-        for (int node = 0; node < nodes; node++) {
-            map.addAll(Collections.nCopies(ranksOn(node), node));
-        }
-        return List.copyOf(map);
-    }
-
-    long minimumSharedBytes() {
-        if (transport == Transport.UDP) {
-            return ranks * MemoryBudget.minimumBytes(1, ranks - 1, false);
-        }
-        long bytes = 0;
-        for (int node = 0; node < nodes; node++) {
-            bytes += MemoryBudget.minimumBytes(ranksOn(node), ranks - ranksOn(node), transport == Transport.IPC);
-        }
-        return bytes;
+    public Settings settings() {
+        return new Settings(environment, Map.of());
     }
 }

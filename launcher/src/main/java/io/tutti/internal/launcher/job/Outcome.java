@@ -1,6 +1,4 @@
 package io.tutti.internal.launcher.job;
 
 /** How a job ended: the launcher's exit status, and what it tells the user, if anything. */
-record Outcome(int status, String message) {
-    static final Outcome SUCCESS = new Outcome(0, "");
-}
+record Outcome(int status, String message) {}

@@ -31,7 +31,7 @@ final class Output {
         patienceNanos = patience.toNanos();
     }
 
-    void relay(int rank, InputStream source, OutputStream sink) {
+    synchronized void relay(int rank, InputStream source, OutputStream sink) {
         Relay relay = new Relay(rank, source, sink);
         relays.add(relay);
         relay.thread.setDaemon(true);

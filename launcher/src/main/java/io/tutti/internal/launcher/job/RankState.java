@@ -11,11 +11,10 @@ final class RankState {
     boolean joined;
     boolean left;
 
-    /** How it died, once the job has gone on without it. */
-    @Nullable
-    Outcome verdict;
+    /** Whether the job has gone on without it. */
+ boolean isGivenUp;
 
-    /** Why another rank gave it up. */
+    /** Why it counts as lost, although its end was not seen. */
     @Nullable
     String accusation;
 
@@ -52,6 +51,22 @@ final class RankState {
                 || (exitStatus != null && exitStatus != 0)
                 || (joined && channel == null && !left);
     }
+
+    void accuse(String cause) {
+ if (!left && !hasFailed()) {
+ accusation = cause;
+ }
+}
+
+/** Whether it has failed without closing, and can say no more. */
+boolean hasDied() {
+ return accusation != null || (hasFailed() && !left && channel == null);
+}
+
+/** Whether there is nothing left to wait for. */
+boolean hasEnded() {
+ return accusation != null || (exitStatus != null && (left || !joined || isGivenUp));
+}
 
     /** Whether all is known of how it ended. */
     boolean isSettled() {

@@ -30,7 +30,7 @@ final class AgentJar {
         attributes.put(Attributes.Name.CLASS_PATH, urls.toString());
         attributes.putValue("Premain-Class", RankAgent.class.getName());
 
-        Path jar = directory.resolve("agent.jar");
+        Path jar = Files.createTempFile(directory, "agent", ".jar");
         String classFile = RankAgent.class.getName().replace('.', '/') + ".class";
         try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar), manifest);
                 InputStream bytes = Objects.requireNonNull(RankAgent.class.getResourceAsStream("/" + classFile))) {

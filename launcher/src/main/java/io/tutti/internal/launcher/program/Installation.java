@@ -14,9 +14,12 @@ import picocli.CommandLine;
 
 /** The parts of this copy of Tutti, as found on the launcher's own class path. */
 public final class Installation {
-    /** For a JVM of any version. Agrona needs the first; without the second, Pekko's SLF4J asks for a logger. */
+    /** For a JVM of any version. Agrona needs the first and PMI the second; the third quiets Pekko's SLF4J. */
     static final List<String> COMMON_FLAGS =
-            List.of("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED", "-Dslf4j.internal.verbosity=ERROR");
+            List.of("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED", "--add-opens=java.base/java.io=ALL-UNNAMED", "-Dslf4j.internal.verbosity=ERROR");
+
+    /** Java 24 also reads its flag for Unsafe from a property, which older ones ignore. */
+    public static final List<String> FLAGS_FOR_ANY_JVM = Program.join(COMMON_FLAGS, List.of("-Dsun.misc.unsafe.memory.access=allow"));
 
     private static final String SAMPLE_LIST = "/io/tutti/samples/samples.txt";
 
@@ -39,18 +42,24 @@ public final class Installation {
     }
 
     /** The flags that make a JVM whose class path begins with the {@link #library} start faster. */
-    List<String> archiveFlags() {
+    static List<String> archiveFlags() {
         String archive = System.getProperty("tutti.rankArchive");
         return archive == null ? List.of() : List.of("-XX:SharedArchiveFile=" + archive, "-Xlog:cds=off");
     }
 
     /** What users' programs need: all but the {@link #tools}. */
     public List<String> library() {
+        List<String> entries = classPath();
+        entries.removeAll(tools());
+        return entries;
+    }
+
+    /** The launcher's own class path. */
+    public static List<String> classPath() {
         List<String> entries = new ArrayList<>();
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
             entries.add(canonical(new File(entry)));
         }
-        entries.removeAll(tools());
         return entries;
     }
 

@@ -14,13 +14,8 @@ import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
 
-/** Makes the command line of a rank. What would fail alike on every rank fails here instead, once. */
+/** Finds the program that a user has named. What would fail alike on every rank fails here instead, once. */
 public final class Programs {
-    private static final String JAVA =
-            Path.of(System.getProperty("java.home"), "bin", "java").toString();
-
-    /** A killed JVM would leave its performance counters behind in the temporary directory. */
-    private static final String NO_PERF_DATA = "-XX:-UsePerfData";
 
     private final Installation installation;
     private final String userClassPath;
@@ -37,7 +32,7 @@ public final class Programs {
     }
 
     /** A sample, a source file, a class or a command, followed by its arguments. */
-    public List<String> named(List<String> words) throws IOException, InterruptedException {
+    public Program named(List<String> words) throws IOException, InterruptedException {
         String name = words.get(0);
         List<String> arguments = words.subList(1, words.size());
         for (Sample sample : installation.samples()) {
@@ -52,7 +47,7 @@ public final class Programs {
             return mainClass(classPath, name, arguments);
         }
         if (isCommand(name)) {
-            return Path.of(name).endsWith("java") ? javaCommand(name, arguments) : words;
+            return Path.of(name).endsWith("java") ? javaCommand(words) : new Program(Program.Kind.COMMAND, List.of(), words);
         }
         if (name.endsWith(".jar")) {
             return jar(words);
@@ -63,12 +58,12 @@ public final class Programs {
     }
 
     /** A main class from the samples. */
-    public List<String> bundled(String name, List<String> arguments) throws IOException {
-        return mainClass(new ClassPath(installation.library()).plus(installation.tools()), name, arguments);
+    public Program bundled(String name, List<String> arguments) {
+ return mainClass(new ClassPath(installation.library()).plus(installation.tools()), name, arguments);
     }
 
     /** A jar, followed by its arguments. */
-    public List<String> jar(List<String> words) throws IOException {
+    public Program jar(List<String> words) throws IOException {
         String jar = existing(words.get(0)).toString();
         String main;
         try (JarFile file = new JarFile(jar)) {
@@ -83,14 +78,14 @@ public final class Programs {
         if (!classPath.plus(List.of(jar)).hasMainClass(main.strip().replace('/', '.'))) {
             throw new LaunchException("cannot find class " + main + ", the Main-Class of " + jar);
         }
-        return join(ownJvm(classPath), List.of("-jar"), words);
+        return new Program(Program.Kind.OWN_JVM, classPath.entries(), Program.join(List.of("-jar", Path.of(jar).toAbsolutePath().toString()), words.subList(1, words.size())));
     }
 
-    private List<String> source(Path file, List<String> arguments) throws IOException {
+    private Program source(Path file, List<String> arguments) throws IOException {
         if (ModuleLayer.boot().findModule("jdk.compiler").isEmpty()) {
-            throw new LaunchException("running " + file + " takes a JDK, and " + JAVA + " has no compiler");
+            throw new LaunchException("running " + file + " takes a JDK, and " + Program.JAVA + " has no compiler");
         }
-        Path classes = Files.createDirectory(scratch.resolve("classes"));
+        Path classes = Files.createTempDirectory(scratch, "classes");
         String name = new SourceFile(file).compile(classPath.toString(), classes);
         // Fresh classes come before any of the same name that an earlier javac left on the user's class path.
         ClassPath compiled = new ClassPath(installation.library())
@@ -102,26 +97,17 @@ public final class Programs {
         return mainClass(compiled, name, arguments);
     }
 
-    private List<String> mainClass(ClassPath path, String name, List<String> arguments) throws IOException {
-        List<String> java = join(ownJvm(path), installation.archiveFlags(), List.of("-cp", path.toString()));
-        return join(java, List.of(name), arguments);
-    }
+    private static Program mainClass(ClassPath path, String name, List<String> arguments) {
+ return new Program(Program.Kind.OWN_JVM, path.entries(), Program.join(List.of("-cp", path.toString(), name), arguments));
+}
 
-    private List<String> ownJvm(ClassPath path) throws IOException {
-        return join(List.of(JAVA), Installation.jvmFlags(), List.of(NO_PERF_DATA, agent(path)));
-    }
-
-    private List<String> javaCommand(String java, List<String> arguments) throws IOException, InterruptedException {
-        // This JVM's version is unknown. Java 24 reads its flag for Unsafe from a property, which older ones ignore.
-        List<String> jvm = join(
-                List.of(java),
-                Installation.COMMON_FLAGS,
-                List.of("-Dsun.misc.unsafe.memory.access=allow", NO_PERF_DATA, agent(classPath)));
-        // A debugger or a profiler would attach to the rehearsal.
-        if (arguments.stream().noneMatch(word -> word.matches("-(agentlib|agentpath|javaagent|Xrun).*"))) {
-            rehearse(join(jvm, List.of("--dry-run"), arguments));
+private Program javaCommand(List<String> words) throws IOException, InterruptedException {
+ Program program = new Program(Program.Kind.GIVEN_JVM, classPath.entries(), words);
+ // A debugger or a profiler would attach to the rehearsal.
+        if (words.stream().noneMatch(word -> word.matches("-(agentlib|agentpath|javaagent|Xrun).*"))) {
+            rehearse(program.commandLine(scratch, List.of("--dry-run")));
         }
-        return join(jvm, List.of(), arguments);
+        return program;
     }
 
     /** Lets {@code java} check its options and load the main class, without running it. */
@@ -134,9 +120,6 @@ public final class Programs {
         }
     }
 
-    private String agent(ClassPath path) throws IOException {
-        return "-javaagent:" + AgentJar.write(scratch, path.entries());
-    }
 
     private static Path existing(String file) {
         if (!Files.isRegularFile(Path.of(file))) {
@@ -152,10 +135,4 @@ public final class Programs {
                 .anyMatch(file -> Files.isRegularFile(file) && Files.isExecutable(file));
     }
 
-    private static List<String> join(List<String> first, List<String> second, List<String> third) {
-        List<String> all = new ArrayList<>(first);
-        all.addAll(second);
-        all.addAll(third);
-        return all;
-    }
 }

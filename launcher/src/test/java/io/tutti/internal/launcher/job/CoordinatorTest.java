@@ -12,6 +12,8 @@ import io.tutti.internal.runtime.control.ControlMessage;
 import io.tutti.internal.runtime.control.LauncherBootstrap;
 import java.io.IOException;
 import java.net.InetAddress;
+import io.tutti.internal.runtime.control.ControlServer;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +34,7 @@ class CoordinatorTest {
 
     @BeforeEach
     void listen() throws IOException {
-        server = new ControlServer(2, "secret", coordinator);
+        server = new ControlServer(new ServerSocket(0, 9, InetAddress.getLoopbackAddress()), 2, "secret", coordinator);
     }
 
     @AfterEach
@@ -57,13 +59,13 @@ class CoordinatorTest {
         }
         coordinator.onExit(0, 0);
         coordinator.onExit(1, 0);
-        assertThat(coordinator.awaitOutcome(Optional.empty())).isEqualTo(Outcome.SUCCESS);
+        assertThat(coordinator.awaitOutcome(Optional.empty())).isEqualTo(new Outcome(0, ""));
     }
 
     @Test
     void joiningTakesTheSecretAndWorksOnce() {
         assertThat(LauncherBootstrap.connect(Map.of())).isEmpty();
-        Map<String, String> stranger = new HashMap<>(server.environment(0));
+        Map<String, String> stranger = new HashMap<>(server.environment(0, "127.0.0.1"));
         stranger.put(ControlChannel.SECRET, "of another job");
         assertThatThrownBy(() -> LauncherBootstrap.connect(stranger))
                 .isInstanceOf(MpiException.class)
@@ -96,7 +98,7 @@ class CoordinatorTest {
     }
 
     private void threw(int rank, String trace) throws IOException {
-        try (ControlChannel channel = ControlChannel.dial(server.environment(rank))) {
+        try (ControlChannel channel = ControlChannel.dial(server.environment(rank, "127.0.0.1"))) {
             channel.send(new ControlMessage(ControlMessage.Kind.THREW, 0, trace));
             channel.receive();
         }
@@ -124,7 +126,7 @@ class CoordinatorTest {
     }
 
     private Bootstrap join(int rank) {
-        return LauncherBootstrap.connect(server.environment(rank)).orElseThrow();
+        return LauncherBootstrap.connect(server.environment(rank, "127.0.0.1")).orElseThrow();
     }
 
     private static Placement placement(int rank) {

@@ -11,6 +11,7 @@ import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.Proxy;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.Map;
 
 /**
@@ -83,6 +84,11 @@ public final class ControlChannel implements AutoCloseable {
         } catch (IOException gone) {
             // Closing here would discard what the other side said last.
         }
+    }
+
+    /** Makes {@link #receive} give up after this long. */
+    void setTimeout(Duration timeout) throws IOException {
+        socket.setSoTimeout(Network.millis(timeout));
     }
 
     /** Waits for the next message, and throws once the other side has hung up. */

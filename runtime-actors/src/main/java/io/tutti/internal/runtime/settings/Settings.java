@@ -3,6 +3,7 @@ package io.tutti.internal.runtime.settings;
 import com.typesafe.config.Config;
 import io.tutti.internal.transport.LinkKind;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -24,6 +25,10 @@ public final class Settings {
             "256MiB",
             "The most memory that buffered sends may hold, such as 64MiB.",
             Config::getBytes);
+
+    public static final Setting<String> INTERFACE = new Setting<>("interface", "", "The network interfaces that a job may use, such as ib0,eth1. Empty for any.", Config::getString);
+
+    public static final Setting<List<Integer>> PORTS = new Setting<>("ports", "0", "The ports on which a job listens, such as 50000-50100. With 0 the system picks them.", Settings::ports);
 
     private final Map<String, String> environment;
     private final Map<String, String> properties;
@@ -55,6 +60,17 @@ public final class Settings {
     private static LinkKind linkKind(Config config, String path) {
         String name = config.getString(path).toUpperCase(Locale.ROOT);
         return name.equals("AUTO") ? LinkKind.RING : LinkKind.valueOf(name);
+    }
+
+    /** The first and the last. */
+    private static List<Integer> ports(Config config, String path) {
+        String[] ends = config.getString(path).split("\\s*[-:]\\s*", 2);
+        int first = Integer.parseInt(ends[0]);
+        int last = Integer.parseInt(ends[ends.length - 1]);
+        if (last < first || last > 0xFFFF || (first == 0 && last != 0)) {
+            throw new IllegalArgumentException("no range of ports");
+        }
+        return List.of(first, last);
     }
 
     private static Duration deadline(Config config, String path) {

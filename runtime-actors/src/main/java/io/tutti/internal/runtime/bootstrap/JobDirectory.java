@@ -1,15 +1,20 @@
-package io.tutti.internal.launcher.job;
+package io.tutti.internal.runtime.bootstrap;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.tutti.internal.launcher.LaunchException;
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
 import java.time.Instant;
@@ -17,48 +22,56 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /**
- * A job's private directory in shared memory. The launcher holds a lock on a file in it, which the kernel drops however
- * the launcher ends: a directory whose lock is free belongs to no job.
+ * A job's private directory in shared memory. Each of its users holds a lock on a file in it, which the kernel drops
+ * however the user ends: a directory whose locks are all free belongs to no job.
  */
-final class JobDirectory implements AutoCloseable {
+public final class JobDirectory implements AutoCloseable {
     private static final String OVERRIDE = "TUTTI_SHARED_MEMORY_DIRECTORY";
     private static final String PREFIX = "tutti-job-";
-    private static final String LOCK = "lock";
+    private static final String LOCK = "lock-";
+ private static final String OWN_LOCK = LOCK + ProcessHandle.current().pid() + "-";
     private static final int SECONDS_TO_TAKE_LOCK = 60;
     private static final double MIB = 1 << 20;
 
     private final Path path;
-    private final FileChannel lock;
+    private final Path lockFile;
+ private final FileChannel lock;
 
     private JobDirectory(Path path) throws IOException {
         this.path = path;
         // The file gets its name only once it is locked, so no sweep can find it free.
-        Path unnamed = path.resolve(LOCK + ".new");
+        String name = UUID.randomUUID().toString();
+ Path unnamed = path.resolve(name);
         lock = FileChannel.open(unnamed, CREATE_NEW, WRITE);
         lock.lock();
-        Files.move(unnamed, path.resolve(LOCK));
+        lockFile = Files.move(unnamed, path.resolve(OWN_LOCK + name));
     }
 
     /** Makes a directory with room for {@code bytes}, after clearing away what killed jobs have left. */
-    static JobDirectory create(long bytes) throws IOException {
-        Path root = root();
+    public static JobDirectory create(Path root, long bytes) throws IOException {
         if (!Files.isDirectory(root) || !Files.isWritable(root)) {
-            throw new LaunchException("cannot keep shared memory in " + root + ": it is no writable directory");
+            throw new MpiException(ErrorClass.NO_MEM, "cannot keep shared memory in " + root + ": it is no writable directory");
         }
         JobDirectory directory = new JobDirectory(Files.createTempDirectory(root, PREFIX));
         directory.sweepSiblings(root);
         long free = root.toFile().getUsableSpace();
         if (free < bytes) {
             directory.close();
-            throw new LaunchException(("too little shared memory: the job needs %.1f MiB, and %s has %.1f MiB free."
+            throw new MpiException(ErrorClass.NO_MEM, ("too little shared memory: the job needs %.1f MiB, and %s has %.1f MiB free."
                             + " Use fewer ranks, enlarge it (Docker: --shm-size), or name another directory in %s.")
                     .formatted(bytes / MIB, root, free / MIB, OVERRIDE));
         }
         return directory;
     }
 
-    private static Path root() {
-        String chosen = System.getenv().getOrDefault(OVERRIDE, "");
+    /** Becomes another user of a directory. The last user to close it removes it. */
+ public static JobDirectory share(Path path) throws IOException {
+ return new JobDirectory(path);
+ }
+
+ /** Where jobs keep their directories. */
+ public static Path root(Map<String, String> environment) {
+ String chosen = environment.getOrDefault(OVERRIDE, "");
         if (!chosen.isEmpty()) {
             return Path.of(chosen).toAbsolutePath();
         }
@@ -66,13 +79,10 @@ final class JobDirectory implements AutoCloseable {
         return Files.isWritable(shared) ? shared : Path.of(System.getProperty("java.io.tmpdir"));
     }
 
-    Path path() {
+    public Path path() {
         return path;
     }
 
-    Path node(int node) {
-        return path.resolve("node-" + node);
-    }
 
     private void sweepSiblings(Path root) throws IOException {
         UserPrincipal user = Files.getOwner(path);
@@ -90,14 +100,31 @@ final class JobDirectory implements AutoCloseable {
     }
 
     private static boolean isAbandoned(Path job) throws IOException {
-        if (!Files.exists(job.resolve(LOCK))) {
-            Instant changed = Files.getLastModifiedTime(job).toInstant();
-            return changed.plusSeconds(SECONDS_TO_TAKE_LOCK).isBefore(Instant.now());
-        }
-        try (FileChannel file = FileChannel.open(job.resolve(LOCK), WRITE)) {
-            return file.tryLock() != null;
-        }
-    }
+ Instant changed = Files.getLastModifiedTime(job).toInstant();
+ boolean mayBeNew = locks(job).isEmpty() && changed.plusSeconds(SECONDS_TO_TAKE_LOCK).isAfter(Instant.now());
+ return !mayBeNew && !isInUse(job);
+}
+
+private static boolean isInUse(Path job) throws IOException {
+ for (Path held : locks(job)) {
+  // Merely closing a file would drop the lock that this process has on it.
+  if (held.getFileName().toString().startsWith(OWN_LOCK)) {
+   return true;
+  }
+  try (FileChannel file = FileChannel.open(held, WRITE)) {
+   if (file.tryLock() == null) {
+    return true;
+   }
+  }
+ }
+ return false;
+}
+
+private static List<Path> locks(Path job) throws IOException {
+ try (Stream<Path> files = Files.list(job)) {
+  return files.filter(file -> file.getFileName().toString().startsWith(LOCK)).toList();
+ }
+}
 
     private static void delete(Path directory) throws IOException {
         try (Stream<Path> files = Files.walk(directory)) {
@@ -110,9 +137,12 @@ final class JobDirectory implements AutoCloseable {
     @Override
     public void close() throws IOException {
         try (lock) {
-            if (Files.exists(path)) {
-                delete(path);
-            }
-        }
+            Files.delete(lockFile);
+ if (!isInUse(path)) {
+ delete(path);
+ }
+ } catch (NoSuchFileException | UncheckedIOException raced) {
+ // Another user is leaving too, and removes it.
+ }
     }
 }

@@ -1,7 +1,5 @@
-package io.tutti.internal.launcher.job;
+package io.tutti.internal.runtime.control;
 
-import io.tutti.internal.runtime.control.ControlChannel;
-import io.tutti.internal.runtime.control.ControlMessage;
 import io.tutti.internal.runtime.control.ControlMessage.Kind;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -10,13 +8,14 @@ import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.Map;
+import org.agrona.CloseHelper;
 
-/** Takes the ranks' control connections, on loopback, and drops any that lacks the job's secret. */
-final class ControlServer implements AutoCloseable {
+/** Takes the ranks' control connections and drops any that lacks the job's secret. */
+public final class ControlServer implements AutoCloseable {
     private static final int HELLO_TIMEOUT_MILLIS = 60_000;
 
     /** Hears each connection on a thread of its own. */
-    interface Listener {
+    public interface Listener {
         void onMessage(int rank, ControlChannel channel, ControlMessage message);
 
         void onHangUp(int rank, ControlChannel channel);
@@ -27,19 +26,19 @@ final class ControlServer implements AutoCloseable {
     private final Listener listener;
     private final ServerSocket server;
 
-    ControlServer(int ranks, String secret, Listener listener) throws IOException {
+    public ControlServer(ServerSocket server, int ranks, String secret, Listener listener) {
         this.secret = secret;
         this.ranks = ranks;
         this.listener = listener;
-        server = new ServerSocket(0, 2 * ranks + 50, InetAddress.getLoopbackAddress());
+        this.server = server;
         inBackground(this::accept);
     }
 
-    /** What a rank must find in its environment to get in. */
-    Map<String, String> environment(int rank) {
+    /** What a rank must find in its environment to get in, given the address at which it reaches this machine. */
+ public Map<String, String> environment(int rank, String address) {
         return Map.of(
                 ControlChannel.LAUNCHER,
-                server.getInetAddress().getHostAddress() + ":" + server.getLocalPort(),
+                address + ":" + server.getLocalPort(),
                 ControlChannel.SECRET,
                 secret,
                 ControlChannel.RANK,
@@ -92,7 +91,7 @@ final class ControlServer implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
-        server.close();
+    public void close() {
+ CloseHelper.quietClose(server);
     }
 }

@@ -1,0 +1,52 @@
+package io.tutti.internal.launcher.hosts;
+
+import io.tutti.internal.runtime.control.Network;
+import java.io.IOException;
+import java.net.NetworkInterface;
+import java.util.Map;
+
+/**
+ * A machine that can take ranks.
+ *
+ * @param user who logs in there; empty for the remote shell's default
+ * @param slots how many ranks it gets before the next host gets any
+ * @param maxSlots the most ranks that it may get
+ */
+public record Host(String name, String user, int slots, int maxSlots) {
+    public static final int UNLIMITED = Integer.MAX_VALUE;
+    public static final String LOCAL = "localhost";
+
+    public Host(String name, int slots) {
+        this(name, "", slots, UNLIMITED);
+    }
+
+    /** As ssh takes it. */
+    public String destination() {
+        return user.isEmpty() ? name : user + "@" + name;
+    }
+
+    public boolean isLocal() {
+        return destination().equals(LOCAL);
+    }
+
+    /** Itself, called {@link #LOCAL} if it is this machine. No name server is asked. */
+    public Host recognized(Map<String, String> environment) throws IOException {
+        String own = Network.hostName();
+        boolean isHere = name.equalsIgnoreCase(own)
+                || name.equalsIgnoreCase(own.replaceFirst("\\..*", ""))
+                || name.equalsIgnoreCase(LOCAL)
+                || name.equals("::1")
+                || name.equalsIgnoreCase(environment.get("SLURMD_NODENAME"))
+                || NetworkInterface.networkInterfaces().flatMap(NetworkInterface::inetAddresses).anyMatch(address -> address.getHostAddress().equals(name));
+        boolean isSameUser = user.isEmpty() || user.equals(System.getProperty("user.name"));
+        return isHere && isSameUser ? new Host(LOCAL, "", slots, maxSlots) : this;
+    }
+
+    Host plus(Host same) {
+        return new Host(name, user, sum(slots, same.slots), sum(maxSlots, same.maxSlots));
+    }
+
+    private static int sum(int one, int other) {
+        return (int) Math.min(UNLIMITED, (long) one + other);
+    }
+}

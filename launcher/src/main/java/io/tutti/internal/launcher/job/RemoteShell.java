@@ -1,0 +1,123 @@
+package io.tutti.internal.launcher.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tutti.internal.launcher.hosts.Host;
+import io.tutti.internal.launcher.program.Installation;
+import io.tutti.internal.launcher.program.Shipment;
+import io.tutti.internal.transport.Daemons;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+
+/**
+ * A shell on another host, which becomes an {@link Agent}. Its command line is just {@code sh}: all else travels on its
+ * standard input, so no login shell can mangle it and no process list shows it.
+ */
+final class RemoteShell {
+    private static final int MAX_COMPLAINT_LINES = 10;
+
+    private final JobPlan.Access access;
+    private final Process process;
+    private final CompletableFuture<String> complaint;
+
+    RemoteShell(Host host, JobPlan.Access access) throws IOException {
+        this.access = access;
+        // The user's command is a line of shell. The host's name stays a word of its own.
+        String line = access.shell().contains("{host}") ? access.shell().replace("{host}", "\"$0\"") : access.shell() + " \"$0\"";
+        // Ctrl-C is for the launcher, which ends the job in order through this very connection.
+        process = new ProcessBuilder("/bin/sh", "-c", "trap '' INT; exec " + line + " sh", host.destination()).start();
+        complaint = CompletableFuture.supplyAsync(
+                () -> process.errorReader().lines().collect(Collectors.joining("\n")),
+                task -> Daemons.named("tutti-shell").newThread(task).start());
+    }
+
+    /** Waits until the host answers, and returns its directory for jars. */
+    String logIn() throws IOException {
+        write("{ java=" + quote(access.java()) + " cache=" + quote(access.cache()) + "\n" + Reaper.script("agent.sh") + "}");
+        return expect("tutti-cache ");
+    }
+
+    /** Sends the jars that the cache lacks, and starts the agent. */
+    AgentChannel startAgent(Shipment shipment, String cache) throws IOException {
+        List<String> classPath = shipment.add(Installation.classPath(), cache);
+        Map<String, Path> jars = shipment.jars();
+        write(String.join(" ", jars.keySet()));
+        for (String name : expect("tutti-missing ").split(" ", -1)) {
+            Path jar = jars.get(name);
+            if (jar != null) {
+                write(String.valueOf(Files.size(jar)));
+                Files.copy(jar, process.getOutputStream());
+                process.getOutputStream().flush();
+                expect("tutti-stored "); // head may read ahead, so nothing follows a jar until it is stored
+            }
+        }
+        write(String.join(":", classPath));
+        write("-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData " + String.join(" ", Installation.FLAGS_FOR_ANY_JVM) + " " + Agent.class.getName());
+        expect(Agent.GREETING);
+        return new AgentChannel(process.getInputStream(), process.getOutputStream());
+    }
+
+    private static String quote(String text) {
+        return "'" + text.replace("'", "'\\''") + "'";
+    }
+
+    private void write(String line) throws IOException {
+        process.getOutputStream().write((line + "\n").getBytes(UTF_8));
+        process.getOutputStream().flush();
+    }
+
+    /** The rest of the next line that starts so. Other lines are the chatter of login scripts. */
+    private String expect(String start) throws IOException {
+        InputStream in = process.getInputStream();
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        for (int next; (next = in.read()) >= 0; ) {
+            if (next != '\n') {
+                line.write(next);
+            } else if (line.toString(UTF_8).startsWith(start)) {
+                return line.toString(UTF_8).substring(start.length());
+            } else {
+                line.reset();
+            }
+        }
+        throw new EOFException();
+    }
+
+    /** Why the shell has ended, in its own last words. */
+    String lastWords() {
+        List<String> lines = Objects.requireNonNull(complaint.copy().completeOnTimeout("", 1, TimeUnit.SECONDS).join()).lines().toList();
+        return lines.isEmpty() ? "no answer" : String.join("\n", lines.subList(Math.max(0, lines.size() - MAX_COMPLAINT_LINES), lines.size()));
+    }
+
+    /** Whether it has ended with a status that says that a command was not found or could not run. */
+    boolean isMisconfigured() {
+        return awaitExit(1) && (process.exitValue() == 126 || process.exitValue() == 127);
+    }
+
+    /** Ends the agent's input, and so the agent. */
+    void hangUp() {
+        try {
+            process.getOutputStream().close();
+        } catch (IOException gone) {
+            // So much the better.
+        }
+    }
+
+    boolean awaitExit(long seconds) {
+        return process.onExit().thenApply(ended -> true).completeOnTimeout(false, seconds, TimeUnit.SECONDS).join();
+    }
+
+    void kill() {
+        process.descendants().forEach(ProcessHandle::destroyForcibly);
+        process.toHandle().destroyForcibly();
+    }
+}

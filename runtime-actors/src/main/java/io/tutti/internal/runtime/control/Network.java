@@ -1,0 +1,109 @@
+package io.tutti.internal.runtime.control;
+
+import io.tutti.internal.runtime.settings.Settings;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
+import java.net.Proxy;
+import java.net.Socket;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a machine's network that a job may use.
+ *
+ * @param interfaces names of interfaces, separated by commas; empty for any
+ * @param firstPort 0 to let the system choose
+ */
+public record Network(String interfaces, int firstPort, int lastPort) {
+    private static final int BACKLOG = 4096;
+    private static final Pattern ENDPOINT = Pattern.compile("\\[?(.+?)]?:(\\d{1,5})");
+
+    public static Network of(Settings settings) {
+        List<Integer> ports = settings.get(Settings.PORTS);
+        return new Network(settings.get(Settings.INTERFACE), ports.get(0), ports.get(1));
+    }
+
+    /** The addresses that peers might reach, the likeliest first. */
+    List<InetAddress> addresses() throws IOException {
+        List<NetworkInterface> all = Collections.list(NetworkInterface.getNetworkInterfaces());
+        all.sort(Comparator.comparingInt(NetworkInterface::getIndex));
+        List<String> wanted = List.of(interfaces.split("\\s*,\\s*", -1));
+        List<InetAddress> addresses = new ArrayList<>();
+        for (NetworkInterface each : all) {
+            if (each.isUp() && (interfaces.isEmpty() || wanted.contains(each.getName()))) {
+                for (InetAddress address : Collections.list(each.getInetAddresses())) {
+                    if (!(address instanceof Inet6Address && address.isLinkLocalAddress())) {
+                        addresses.add(InetAddress.getByAddress(address.getAddress())); // without its scope
+                    }
+                }
+            }
+        }
+        if (addresses.isEmpty()) {
+            throw new IOException("%s has no working interface '%s'; it has %s".formatted(hostName(), interfaces, all.stream().map(NetworkInterface::getName).toList()));
+        }
+        addresses.sort(Comparator.comparing(InetAddress::isLoopbackAddress).thenComparing(Inet6Address.class::isInstance));
+        return addresses;
+    }
+
+    /** Listens on the first free port, at one address or, given null, at all. */
+    public ServerSocketChannel listen(@Nullable InetAddress address) throws IOException {
+        for (int port = firstPort; port <= lastPort; port++) {
+            ServerSocketChannel server = ServerSocketChannel.open();
+            try {
+                return server.bind(new InetSocketAddress(address, port), BACKLOG);
+            } catch (IOException taken) {
+                server.close();
+            }
+        }
+        throw new BindException("no TCP port from " + firstPort + " to " + lastPort + " is free on " + hostName());
+    }
+
+    /** Reads {@code host:port}, and leaves the name to be looked up when it is needed. */
+    public static InetSocketAddress parseEndpoint(String text) throws IOException {
+        Matcher parts = ENDPOINT.matcher(text);
+        int port = parts.matches() ? Integer.parseInt(parts.group(2)) : 0;
+        if (port < 1 || port > 0xFFFF) {
+            throw new IOException("'" + text + "' is not of the form host:port");
+        }
+        return InetSocketAddress.createUnresolved(parts.group(1), port);
+    }
+
+    static Socket connect(InetSocketAddress endpoint, Duration timeout) throws IOException {
+        Socket socket = new Socket(Proxy.NO_PROXY);
+        try {
+            socket.connect(new InetSocketAddress(endpoint.getHostString(), endpoint.getPort()), millis(timeout));
+            return socket;
+        } catch (IOException e) {
+            socket.close();
+            throw e;
+        }
+    }
+
+    static int millis(Duration timeout) {
+        return (int) Math.max(1, Math.min(timeout.toMillis(), Integer.MAX_VALUE));
+    }
+
+    @SuppressWarnings("AddressSelection") // a literal has one address
+    public static InetAddress literal(String address) throws IOException {
+        return InetAddress.getByName(address);
+    }
+
+    /** Asks Linux first, because Java's own answer needs a name server, which may be slow or not know the name. */
+    public static String hostName() throws IOException {
+        Path file = Path.of("/proc/sys/kernel/hostname");
+        return Files.exists(file) ? Files.readAllLines(file).get(0) : InetAddress.getLocalHost().getHostName();
+    }
+}

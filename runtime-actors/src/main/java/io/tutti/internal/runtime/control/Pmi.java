@@ -1,0 +1,151 @@
+package io.tutti.internal.runtime.control;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.Closeable;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InaccessibleObjectException;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+
+/** A client of PMI-1, the line protocol of MPICH's {@code mpiexec} and of {@code srun --mpi=pmi2}. */
+final class Pmi implements Exchange {
+    /** Ends the last piece of a card. Cards travel in hexadecimal, since a value can hold no space. */
+    private static final String END = ".";
+
+    private static final int PIECE_LENGTH = 240;
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(60);
+
+    private final BufferedReader in;
+    private final OutputStream out;
+    private final int rank;
+    private final int size;
+    private final String space;
+    private int rounds;
+
+    private Pmi(InputStream source, OutputStream sink, Map<String, String> environment) throws IOException {
+        in = new BufferedReader(new InputStreamReader(source, UTF_8));
+        out = sink;
+        Map<String, String> facts = new HashMap<>(environment);
+        if (!environment.containsKey("PMI_FD")) {
+            ask("initack pmiid=" + Bootstraps.number(environment, "PMI_ID"), "initack");
+            facts.put("PMI_SIZE", reply("set").getOrDefault("size", ""));
+            facts.put("PMI_RANK", reply("set").getOrDefault("rank", ""));
+            reply("set"); // the debug level
+        }
+        rank = Bootstraps.number(facts, "PMI_RANK");
+        size = Bootstraps.number(facts, "PMI_SIZE");
+        ask("init pmi_version=1 pmi_subversion=1", "response_to_init");
+        space = "kvsname=" + ask("get_my_kvsname", "my_kvsname").get("kvsname");
+    }
+
+    static Pmi open(Map<String, String> environment) throws IOException {
+        if (environment.containsKey("PMI_FD")) {
+            FileDescriptor socket = descriptor(Bootstraps.number(environment, "PMI_FD"));
+            return new Pmi(new FileInputStream(socket), new FileOutputStream(socket), environment);
+        }
+        Socket socket = Network.connect(Network.parseEndpoint(environment.getOrDefault("PMI_PORT", "")), CONNECT_TIMEOUT);
+        return new Pmi(socket.getInputStream(), socket.getOutputStream(), environment);
+    }
+
+    /** An inherited socket cannot be opened by a path. Unsafe would do without the flag, but is on its way out. */
+    private static FileDescriptor descriptor(int number) throws IOException {
+        try {
+            Constructor<FileDescriptor> constructor = FileDescriptor.class.getDeclaredConstructor(int.class);
+            constructor.setAccessible(true);
+            return constructor.newInstance(number);
+        } catch (ReflectiveOperationException | InaccessibleObjectException e) {
+            throw new IOException("PMI needs the JVM flag --add-opens=java.base/java.io=ALL-UNNAMED", e);
+        }
+    }
+
+    @Override
+    public int rank() {
+        return rank;
+    }
+
+    @Override
+    public List<String> allgather(String card) throws IOException {
+        rounds++;
+        String text = HexFormat.of().formatHex(card.getBytes(UTF_8)) + END;
+        for (int offset = 0; offset < text.length(); offset += PIECE_LENGTH) {
+            String piece = text.substring(offset, Math.min(text.length(), offset + PIECE_LENGTH));
+            ask("put " + key(rank, offset) + " value=" + piece, "put_result");
+        }
+        ask("barrier_in", "barrier_out");
+        List<String> cards = new ArrayList<>();
+        for (int other = 0; other < size; other++) {
+            StringBuilder hex = new StringBuilder();
+            while (hex.indexOf(END) < 0) {
+                hex.append(ask("get " + key(other, hex.length()), "get_result").getOrDefault("value", END));
+            }
+            cards.add(new String(HexFormat.of().parseHex(hex, 0, hex.length() - 1), UTF_8));
+        }
+        return cards;
+    }
+
+    private String key(int owner, int offset) {
+        return space + " key=tutti-" + rounds + "-" + owner + "-" + offset;
+    }
+
+    @Override
+    public void finish() {
+        quietly(() -> ask("finalize", "finalize_ack"));
+    }
+
+    @Override
+    public void abort(int exitCode) {
+        quietly(() -> send("abort exitcode=" + exitCode));
+    }
+
+    @Override
+    public void close() {
+        quietly(out);
+    }
+
+    private static void quietly(Closeable lastWords) {
+        try {
+            lastWords.close();
+        } catch (IOException gone) {
+            // A process manager that has ended needs no farewell.
+        }
+    }
+
+    private Map<String, String> ask(String command, String answer) throws IOException {
+        send(command);
+        return reply(answer);
+    }
+
+    private void send(String command) throws IOException {
+        out.write(("cmd=" + command + "\n").getBytes(UTF_8));
+    }
+
+    private Map<String, String> reply(String expected) throws IOException {
+        String line = in.readLine();
+        if (line == null) {
+            throw new IOException("the PMI server hung up before its " + expected);
+        }
+        Map<String, String> words = new HashMap<>();
+        for (String word : line.split(" ", -1)) {
+            String[] pair = word.split("=", 2);
+            words.put(pair[0], pair[pair.length - 1]);
+        }
+        if (!expected.equals(words.get("cmd")) || !words.getOrDefault("rc", "0").equals("0")) {
+            throw new IOException("the PMI server said '" + line + "' in place of a good " + expected);
+        }
+        return words;
+    }
+}
