@@ -6,7 +6,6 @@ import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.api.Instance;
 import io.tutti.internal.runtime.bootstrap.Bootstrap;
-import io.tutti.internal.runtime.bootstrap.LocalJob;
 import io.tutti.internal.runtime.control.Bootstraps;
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.runtime.settings.Settings;
@@ -52,7 +51,7 @@ public final class Mpi implements AutoCloseable {
     /** Joins the job that launched this process, and returns once all its ranks have. With none, it is a job of one. */
     public static Mpi init() {
         Settings settings = Settings.ofProcess();
- return new Mpi(Bootstraps.join(settings), settings);
+        return new Mpi(Bootstraps.join(settings), settings);
     }
 
     /** Returns the communicator of all ranks of the job. */

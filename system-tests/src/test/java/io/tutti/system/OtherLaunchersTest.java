@@ -54,7 +54,7 @@ class OtherLaunchersTest extends Cluster {
         environment.put("TUTTI", tutti.toString());
         environment.put("PROGRAM", launcherClassPath());
         Path example = Path.of("../examples/cluster/heat.sbatch").toRealPath();
-        assertThat(shell(0, "sbatch --quiet --wait --output log " + example + " --size 16 || true; cat log")).last().asString().contains("4 ranks");
+        assertThat(shell(0, "sbatch --quiet --wait --output log " + example + " --size 16 || echo failed; cat log")).doesNotContain("failed").anyMatch(line -> line.endsWith("on 4 ranks")).anyMatch(line -> line.contains(" steps in "));
 
         startSsh();
         assertThat(shell(0, "salloc --quiet -N 2 --ntasks-per-node 2 ./tutti run hostname")).containsExactlyInAnyOrder("host0", "host0", "host1", "host1");

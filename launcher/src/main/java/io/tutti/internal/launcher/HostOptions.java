@@ -16,27 +16,48 @@ import picocli.CommandLine.Option;
 
 /** The options that say which hosts a job uses, under the names that users know from other MPIs. */
 final class HostOptions {
-    @Option(names = {"--hostfile", "-f", "-hostfile", "-machinefile", "--machinefile", "-machinesfile"}, paramLabel = "FILE", description = "The hosts, one on each line. Default: the Slurm or PBS allocation, else this machine.")
+    @Option(
+            names = {"--hostfile", "-f", "-hostfile", "-machinefile", "--machinefile", "-machinesfile"},
+            paramLabel = "FILE",
+            description = "The hosts, one on each line. Default: the Slurm or PBS allocation, else this machine.")
     @Nullable
     Path file;
 
-    @Option(names = {"--hosts", "-H", "--host", "-hosts", "-host"}, paramLabel = "A,B:4", description = "The hosts, each with one slot unless it says more.")
+    @Option(
+            names = {"--hosts", "-H", "--host", "-hosts", "-host"},
+            paramLabel = "A,B:4",
+            description = "The hosts, each with one slot unless it says more.")
     List<String> lists = new ArrayList<>();
 
-    @Option(names = {"-ppn", "-N", "--npernode"}, paramLabel = "N", description = "Give every host N slots.")
+    @Option(
+            names = {"-ppn", "-N", "--npernode"},
+            paramLabel = "N",
+            description = "Give every host N slots.")
     @Nullable
     Integer perNode;
 
-    @Option(names = "--map-by", paramLabel = "HOW", description = "slot (the default) fills one host after another; node deals ranks to them in turn.")
+    @Option(
+            names = "--map-by",
+            paramLabel = "HOW",
+            description = "slot (the default) fills one host after another; node deals ranks to them in turn.")
     Mapping mapping = Mapping.SLOT;
 
-    @Option(names = "--remote-shell", paramLabel = "COMMAND", description = "What runs a command on a host. Default: TUTTI_REMOTE_SHELL, else ssh.")
+    @Option(
+            names = "--remote-shell",
+            paramLabel = "COMMAND",
+            description = "What runs a command on a host. Default: TUTTI_REMOTE_SHELL, else ssh.")
     String shell = System.getenv().getOrDefault("TUTTI_REMOTE_SHELL", "ssh -T -o BatchMode=yes");
 
-    @Option(names = "--remote-java", paramLabel = "PATH", description = "Java on other hosts. Default: where it is here, else JAVA_HOME or the PATH there.")
+    @Option(
+            names = "--remote-java",
+            paramLabel = "PATH",
+            description = "Java on other hosts. Default: where it is here, else JAVA_HOME or the PATH there.")
     String java = Program.JAVA;
 
-    @Option(names = "--remote-cache", paramLabel = "DIR", description = "Where other hosts keep the jars sent to them. Default: ~/.cache/tutti.")
+    @Option(
+            names = "--remote-cache",
+            paramLabel = "DIR",
+            description = "Where other hosts keep the jars sent to them. Default: ~/.cache/tutti.")
     String cache = "";
 
     boolean namesHosts() {
@@ -48,7 +69,9 @@ final class HostOptions {
         if (file != null && !lists.isEmpty()) {
             throw new LaunchException("give --hostfile or --hosts, not both");
         }
-        List<Host> entries = file != null ? HostFile.read(file) : lists.isEmpty() ? Allocation.hosts(environment) : HostFile.list(String.join(",", lists));
+        List<Host> entries = file != null
+                ? HostFile.read(file)
+                : lists.isEmpty() ? Allocation.hosts(environment) : HostFile.list(String.join(",", lists));
         List<Host> recognized = new ArrayList<>();
         for (Host host : Mapping.merge(entries)) {
             recognized.add(host.recognized(environment));

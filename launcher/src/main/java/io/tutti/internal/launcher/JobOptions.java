@@ -2,14 +2,12 @@ package io.tutti.internal.launcher;
 
 import io.tutti.internal.launcher.hosts.Host;
 import io.tutti.internal.launcher.job.JobPlan;
-import io.tutti.internal.runtime.control.Network;
 import io.tutti.internal.runtime.settings.Setting;
 import io.tutti.internal.runtime.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -35,21 +33,33 @@ final class JobOptions {
         NONE
     }
 
-    @Option(names = {"-n", "-np", "--np"}, paramLabel = "N", description = "The number of ranks.")
+    @Option(
+            names = {"-n", "-np", "--np"},
+            paramLabel = "N",
+            description = "The number of ranks.")
     @Nullable
     Integer ranks;
 
     @Mixin
     HostOptions where = new HostOptions();
 
-    @Option(names = "--local-nodes", paramLabel = "K", description = "Treat this machine as K nodes, with UDP between them.")
+    @Option(
+            names = "--local-nodes",
+            paramLabel = "K",
+            description = "Treat this machine as K nodes, with UDP between them.")
     int nodes = 1;
 
-    @Option(names = "--transport", paramLabel = "T", description = "The link within a node: auto (the default, which is ring), ring, ipc or udp.")
+    @Option(
+            names = "--transport",
+            paramLabel = "T",
+            description = "The link within a node: auto (the default, which is ring), ring, ipc or udp.")
     @Nullable
     Transport transport;
 
-    @Option(names = {"--interface", "-iface"}, paramLabel = "NAME", description = "The network interface between hosts. Default: one that answers.")
+    @Option(
+            names = {"--interface", "-iface"},
+            paramLabel = "NAME",
+            description = "The network interface between hosts. Default: one that answers.")
     @Nullable
     String networkInterface;
 
@@ -57,31 +67,55 @@ final class JobOptions {
     @Nullable
     String ports;
 
-    @Option(names = "--timeout", paramLabel = "SECONDS", defaultValue = "${env:MPIEXEC_TIMEOUT}", description = "End the job after this long, with status 124.")
+    @Option(
+            names = "--timeout",
+            paramLabel = "SECONDS",
+            defaultValue = "${env:MPIEXEC_TIMEOUT}",
+            description = "End the job after this long, with status 124.")
     @Nullable
     Double timeout;
 
-    @Option(names = "--on-failure", paramLabel = "MODE", description = "When a rank dies: abort (the default) or continue.")
+    @Option(
+            names = "--on-failure",
+            paramLabel = "MODE",
+            description = "When a rank dies: abort (the default) or continue.")
     JobPlan.OnFailure onFailure = JobPlan.OnFailure.ABORT;
 
-    @Option(names = "-x", paramLabel = "NAME[=VALUE]", description = "Give every rank this variable, with its value here unless one is given.")
+    @Option(
+            names = "-x",
+            paramLabel = "NAME[=VALUE]",
+            description = "Give every rank this variable, with its value here unless one is given.")
     List<String> exported = new ArrayList<>();
 
-    @Option(names = "-genv", paramLabel = "NAME VALUE", hideParamSyntax = true, parameterConsumer = ProgramOptions.Assignment.class, description = "The same as -x NAME=VALUE.")
+    @Option(
+            names = "-genv",
+            paramLabel = "NAME VALUE",
+            hideParamSyntax = true,
+            parameterConsumer = ProgramOptions.Assignment.class,
+            description = "The same as -x NAME=VALUE.")
     List<String> assigned = new ArrayList<>();
 
-    @Option(names = {"--tag-output", "-l", "-prepend-rank"}, description = "Start each line of output with its rank.")
+    @Option(
+            names = {"--tag-output", "-l", "-prepend-rank"},
+            description = "Start each line of output with its rank.")
     boolean isTagged;
 
-    @Option(names = "--output-filename", paramLabel = "DIR", description = "Write the output to DIR/rank.N.out and DIR/rank.N.err.")
+    @Option(
+            names = "--output-filename",
+            paramLabel = "DIR",
+            description = "Write the output to DIR/rank.N.out and DIR/rank.N.err.")
     @Nullable
     Path outputDirectory;
 
     // These describe what Tutti does anyway.
-    @Option(names = {"--oversubscribe", "--allow-run-as-root"}, hidden = true)
+    @Option(
+            names = {"--oversubscribe", "--allow-run-as-root"},
+            hidden = true)
     boolean isPermissive;
 
-    @Option(names = {"--bind-to", "-bind-to"}, hidden = true)
+    @Option(
+            names = {"--bind-to", "-bind-to"},
+            hidden = true)
     Binding binding = Binding.NONE;
 
     JobPlan plan(int defaultRanks) throws IOException {
@@ -124,7 +158,9 @@ final class JobOptions {
         for (int node = 0; node < nodes; node++) {
             standIns.add(new Host(String.valueOf(node), size / nodes + (node < size % nodes ? 1 : 0)));
         }
-        return where.mapping.deal(size, standIns).stream().map(standIns::indexOf).toList();
+        return where.mapping.deal(size, standIns).stream()
+                .map(standIns::indexOf)
+                .toList();
     }
 
     /** Tutti's own settings reach other hosts unasked. */
@@ -133,7 +169,10 @@ final class JobOptions {
         environment.keySet().removeIf(name -> !name.startsWith("TUTTI_"));
         environment.putAll(ProgramOptions.variables(exported));
         environment.putAll(ProgramOptions.variables(assigned));
-        set(environment, Settings.TRANSPORT, transport == null ? null : transport.name().toLowerCase(Locale.ROOT));
+        set(
+                environment,
+                Settings.TRANSPORT,
+                transport == null ? null : transport.name().toLowerCase(Locale.ROOT));
         set(environment, Settings.INTERFACE, networkInterface);
         set(environment, Settings.PORTS, ports);
         return environment;

@@ -16,10 +16,16 @@ final class JvmOptions {
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
     private static final Pattern DEBUGGEE = Pattern.compile("(\\d{1,9})(?::(\\d{1,5}))?");
 
-    @Option(names = {"--jvm-option", "-J"}, paramLabel = "[RANKS:]OPTION", description = "A JVM option, such as -Xmx4g or 0,2-3:-Xmx8g. %%r stands for the rank.")
+    @Option(
+            names = {"--jvm-option", "-J"},
+            paramLabel = "[RANKS:]OPTION",
+            description = "A JVM option, such as -Xmx4g or 0,2-3:-Xmx8g. %%r stands for the rank.")
     List<String> options = new ArrayList<>();
 
-    @Option(names = "--debug", paramLabel = "RANK[:PORT]", description = "Make a rank wait for a debugger on its host's loopback, by default on port 5005.")
+    @Option(
+            names = "--debug",
+            paramLabel = "RANK[:PORT]",
+            description = "Make a rank wait for a debugger on its host's loopback, by default on port 5005.")
     @Nullable
     String debuggee;
 
@@ -44,7 +50,8 @@ final class JvmOptions {
             }
         }
         if (!chosen.isEmpty() && task.program().kind() == Program.Kind.COMMAND) {
-            throw new LaunchException("rank " + rank + " runs " + task.program().words().get(0) + ", which takes no JVM options");
+            throw new LaunchException(
+                    "rank " + rank + " runs " + task.program().words().get(0) + ", which takes no JVM options");
         }
         return new Task(task.program(), chosen, task.environment(), task.directory());
     }

@@ -19,19 +19,39 @@ import picocli.CommandLine.Parameters;
 
 /** One program of a job, which may have several, as in {@code A : B}. */
 final class ProgramOptions {
-    @Option(names = {"-cp", "-classpath", "--class-path"}, paramLabel = "PATH", description = "The program's class path, to which Tutti's is added. Default: CLASSPATH, else '.'.")
+    @Option(
+            names = {"-cp", "-classpath", "--class-path"},
+            paramLabel = "PATH",
+            description = "The program's class path, to which Tutti's is added. Default: CLASSPATH, else '.'.")
     String classPath = System.getenv().getOrDefault("CLASSPATH", ".");
 
-    @Option(names = "-env", paramLabel = "NAME VALUE", hideParamSyntax = true, parameterConsumer = Assignment.class, description = "Give this program's ranks a variable.")
+    @Option(
+            names = "-env",
+            paramLabel = "NAME VALUE",
+            hideParamSyntax = true,
+            parameterConsumer = Assignment.class,
+            description = "Give this program's ranks a variable.")
     List<String> assigned = new ArrayList<>();
 
-    @Option(names = {"--wdir", "-wdir"}, paramLabel = "DIR", description = "The program's working directory.")
+    @Option(
+            names = {"--wdir", "-wdir"},
+            paramLabel = "DIR",
+            description = "The program's working directory.")
     String directory = "";
 
-    @Option(names = "-jar", paramLabel = "app.jar", parameterConsumer = Remainder.class, description = "Run a jar. All that follows it are its arguments.")
+    @Option(
+            names = "-jar",
+            paramLabel = "app.jar",
+            parameterConsumer = Remainder.class,
+            description = "Run a jar. All that follows it are its arguments.")
     List<String> jar = new ArrayList<>();
 
-    @Parameters(paramLabel = "PROGRAM [ARGS...]", hideParamSyntax = true, parameterConsumer = Remainder.class, description = "Looked up as a sample, a source file, a class, then a command, which may be a whole java command line.")
+    @Parameters(
+            paramLabel = "PROGRAM [ARGS...]",
+            hideParamSyntax = true,
+            parameterConsumer = Remainder.class,
+            description =
+                    "Looked up as a sample, a source file, a class, then a command such as java.")
     List<String> program = new ArrayList<>();
 
     /** Cuts this program's words off at a colon, and returns the colon with all that follows. */
@@ -48,7 +68,8 @@ final class ProgramOptions {
 
     Task task(Installation installation, Path scratch) throws IOException, InterruptedException {
         Programs programs = new Programs(installation, classPath, scratch);
-        return new Task(jar.isEmpty() ? programs.named(program) : programs.jar(jar), List.of(), variables(assigned), directory);
+        return new Task(
+                jar.isEmpty() ? programs.named(program) : programs.jar(jar), List.of(), variables(assigned), directory);
     }
 
     /** Reads {@code NAME=VALUE}, and a bare name as the variable of this process. */

@@ -66,7 +66,9 @@ final class RunCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         List<Part> parts = parts();
         if (parts.size() > 1) {
-            job.ranks = (int) Math.min(Integer.MAX_VALUE, parts.stream().mapToLong(part -> part.ranks).sum());
+            job.ranks = (int) Math.min(
+                    Integer.MAX_VALUE,
+                    parts.stream().mapToLong(part -> part.ranks).sum());
         }
         job.exported.addAll(0, jvm.variables());
         JobPlan plan = job.plan(Runtime.getRuntime().availableProcessors());
@@ -81,11 +83,14 @@ final class RunCommand implements Callable<Integer> {
         part.ranks = Objects.requireNonNullElse(job.ranks, 1);
         part.program = program;
         List<Part> parts = new ArrayList<>(List.of(part));
-        for (List<String> rest; !(rest = part.program.takeFurtherPrograms()).isEmpty(); parts.add(part)) {
-            part = new Part();
-            part.program.classPath = program.classPath;
-            new CommandLine(part).setExpandAtFiles(false).parseArgs(rest.stream().skip(1).toArray(String[]::new));
-        }
+        List<String> rest = program.takeFurtherPrograms();
+ while (!rest.isEmpty()) {
+ Part next = new Part();
+ next.program.classPath = program.classPath;
+ new CommandLine(next).setExpandAtFiles(false).parseArgs(rest.stream().skip(1).toArray(String[]::new));
+ parts.add(next);
+ rest = next.program.takeFurtherPrograms();
+ }
         if (parts.size() > 1 && parts.stream().anyMatch(each -> each.ranks < 1)) {
             throw new LaunchException("-n must be at least 1 for each program");
         }

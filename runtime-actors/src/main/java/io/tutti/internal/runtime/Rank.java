@@ -6,6 +6,7 @@ import io.tutti.internal.runtime.actors.Actors;
 import io.tutti.internal.runtime.actors.Membership;
 import io.tutti.internal.runtime.bootstrap.Bootstrap;
 import io.tutti.internal.runtime.bootstrap.Placement;
+import io.tutti.internal.runtime.control.Network;
 import io.tutti.internal.runtime.messaging.BufferedSends;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.PeerFailure;
@@ -97,7 +98,7 @@ public final class Rank implements AutoCloseable {
                 placement.directory(),
                 placement.address(),
                 placement.ranksOnHost(),
-                settings.get(Settings.DEADLINE));
+                settings.get(Settings.DEADLINE), Network.of(settings).ports());
     }
 
     private List<String> swapCards(String card) {

@@ -14,9 +14,14 @@ import java.util.stream.IntStream;
  * @param address the interface on which UDP listens
  * @param ranksOnHost how many ranks share this machine's memory
  * @param deadline how long a peer may stay silent before its link counts as lost
+ * @param ports the UDP ports that this rank may listen on; with none, the system picks one
  */
 public record LinkPlan(
-        int rank, List<LinkKind> kinds, Path directory, InetAddress address, int ranksOnHost, Duration deadline) {
+        int rank, List<LinkKind> kinds, Path directory, InetAddress address, int ranksOnHost, Duration deadline, List<Integer> ports) {
+
+    public LinkPlan(int rank, List<LinkKind> kinds, Path directory, InetAddress address, int ranksOnHost, Duration deadline) {
+        this(rank, kinds, directory, address, ranksOnHost, deadline, List.of());
+    }
 
     public LinkPlan {
         kinds = List.copyOf(kinds);

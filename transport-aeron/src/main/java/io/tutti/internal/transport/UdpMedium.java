@@ -15,6 +15,11 @@ import java.net.NetworkInterface;
 import java.net.StandardSocketOptions;
 import java.nio.channels.DatagramChannel;
 import java.nio.file.Path;
+import java.nio.file.Files;
+import java.nio.file.FileAlreadyExistsException;
+import java.net.BindException;
+import java.util.List;
+import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -47,6 +52,7 @@ final class UdpMedium extends Medium {
     private final Traffic traffic = new Traffic();
     private final List<Outlet> outlets = new ArrayList<>();
     private final InetAddress address;
+    private final int port;
     private final int mtu;
     private final int window;
     private final MediaDriver driver;
@@ -64,6 +70,7 @@ final class UdpMedium extends Medium {
     UdpMedium(LinkPlan plan, int termLength) throws IOException {
         super(termLength);
         address = plan.address();
+        port = freePort(plan);
         int socketBuffer = grantedSocketBuffer();
         window = Math.min(socketBuffer, termLength / 2);
         mtu = Math.min(interfaceMtu(address), Math.min(window / 2, termLength / 8)) & -HEADER_LENGTH;
@@ -125,6 +132,25 @@ final class UdpMedium extends Medium {
         }
     }
 
+    /** Aeron binds the port a moment later, so a file keeps the node's other ranks off it. */
+    private static int freePort(LinkPlan plan) throws IOException {
+        List<Integer> ports = plan.ports();
+        for (int i = 0; i < ports.size(); i++) {
+            int port = ports.get((plan.rank() + i) % ports.size());
+            try (DatagramChannel probe = DatagramChannel.open()) {
+                Files.createFile(plan.directory().resolve("port-" + port));
+                probe.bind(new InetSocketAddress(plan.address(), port));
+                return port;
+            } catch (FileAlreadyExistsException | BindException taken) {
+                // The next one, then.
+            }
+        }
+        if (!ports.isEmpty()) {
+            throw new LinkException("no UDP port from " + ports.get(0) + " to " + ports.get(ports.size() - 1) + " is free");
+        }
+        return 0;
+    }
+
     private static int interfaceMtu(InetAddress address) throws IOException {
         NetworkInterface network = NetworkInterface.getByInetAddress(address);
         if (network == null) {
@@ -142,7 +168,7 @@ final class UdpMedium extends Medium {
     String inboundChannel() {
         String host = address instanceof Inet6Address ? "[" + address.getHostAddress() + "]" : address.getHostAddress();
         // An image that timed out must not come back: it would rejoin with a gap.
-        return channelAt(host + ":0").rejoin(false).build();
+        return channelAt(host + ":" + port).rejoin(false).build();
     }
 
     @Override

@@ -13,7 +13,8 @@ import java.util.stream.IntStream;
 /** The hosts that a scheduler has granted to this process. */
 public final class Allocation {
     private static final int MAX_HOSTS = 100_000;
-    private static final List<String> HOST_FILES = List.of("PBS_NODEFILE", "OMPI_MCA_orte_default_hostfile", "HYDRA_HOST_FILE");
+    private static final List<String> HOST_FILES =
+            List.of("PBS_NODEFILE", "OMPI_MCA_orte_default_hostfile", "HYDRA_HOST_FILE");
 
     private static final Pattern OUTER_COMMA = Pattern.compile(",(?![^\\[]*])");
     private static final Pattern BRACKETS = Pattern.compile("([^\\[]*)\\[([^]]*)](.*)");
@@ -46,9 +47,12 @@ public final class Allocation {
             OUTER_COMMA.splitAsStream(list).forEach(pattern -> expand(pattern, names));
             List<Integer> slots = counts.isEmpty() ? Collections.nCopies(names.size(), 1) : slots(counts);
             require(slots.size() == names.size(), "they differ in the number of hosts");
-            return IntStream.range(0, names.size()).mapToObj(i -> new Host(names.get(i), slots.get(i))).toList();
+            return IntStream.range(0, names.size())
+                    .mapToObj(i -> new Host(names.get(i), slots.get(i)))
+                    .toList();
         } catch (IllegalArgumentException e) {
-            throw new LaunchException("cannot use %s=%s with %s=%s: %s".formatted(nodes, list, tasks, counts, e.getMessage()));
+            throw new LaunchException(
+                    "cannot use %s=%s with %s=%s: %s".formatted(nodes, list, tasks, counts, e.getMessage()));
         }
     }
 

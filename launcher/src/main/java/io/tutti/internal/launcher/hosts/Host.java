@@ -37,7 +37,9 @@ public record Host(String name, String user, int slots, int maxSlots) {
                 || name.equalsIgnoreCase(LOCAL)
                 || name.equals("::1")
                 || name.equalsIgnoreCase(environment.get("SLURMD_NODENAME"))
-                || NetworkInterface.networkInterfaces().flatMap(NetworkInterface::inetAddresses).anyMatch(address -> address.getHostAddress().equals(name));
+                || NetworkInterface.networkInterfaces()
+                        .flatMap(NetworkInterface::inetAddresses)
+                        .anyMatch(address -> address.getHostAddress().equals(name));
         boolean isSameUser = user.isEmpty() || user.equals(System.getProperty("user.name"));
         return isHere && isSameUser ? new Host(LOCAL, "", slots, maxSlots) : this;
     }

@@ -48,7 +48,10 @@ public final class HostFile {
     private static List<Host> parse(List<String> lines, String source, String unit) {
         List<Host> hosts = new ArrayList<>();
         for (int i = 0; i < lines.size(); i++) {
-            String line = lines.get(i).replaceFirst("#.*", "").replaceAll("[\\h\uFEFF]+", " ").strip();
+            String line = lines.get(i)
+                    .replaceFirst("#.*", "")
+                    .replaceAll("[\\h\uFEFF]+", " ")
+                    .strip();
             try {
                 if (!line.isEmpty()) {
                     hosts.add(host(line));
@@ -69,7 +72,8 @@ public final class HostFile {
         if (!first.matches()) {
             throw new IllegalArgumentException(quote(words[0]) + " is not a host name");
         }
-        String name = Objects.requireNonNullElse(first.group("name"), first.group("ipv6")).toLowerCase(Locale.ROOT);
+        String name = Objects.requireNonNullElse(first.group("name"), first.group("ipv6"))
+                .toLowerCase(Locale.ROOT);
         String user = Objects.requireNonNullElse(first.group("user"), "");
         int slots = first.group("slots") == null ? 0 : count(first.group("slots"));
         int maxSlots = Host.UNLIMITED;
@@ -80,7 +84,9 @@ public final class HostFile {
                 case "max_slots" -> maxSlots = count(pair[1]);
                 case "user" -> user = user(pair[1]);
                 case "binding" -> {} // Tutti binds no rank to a core
-                default -> throw new IllegalArgumentException(quote(words[i]) + " is none of slots=N, max_slots=N, user=NAME and binding=...");
+                default ->
+                    throw new IllegalArgumentException(
+                            quote(words[i]) + " is none of slots=N, max_slots=N, user=NAME and binding=...");
             }
         }
         if (slots > maxSlots) {

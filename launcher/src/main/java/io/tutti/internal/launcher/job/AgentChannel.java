@@ -13,7 +13,8 @@ import java.util.List;
 
 /** The conversation of the launcher and an agent, over the remote shell. Both run the very same jars. */
 final class AgentChannel {
-    private static final ObjectInputFilter OUR_RECORDS = ObjectInputFilter.Config.createFilter("io.tutti.internal.launcher.**;java.lang.*;java.util.*;!*");
+    private static final ObjectInputFilter OUR_RECORDS =
+            ObjectInputFilter.Config.createFilter("io.tutti.internal.launcher.**;java.lang.*;java.util.*;!*");
 
     /** The launcher's question, and the agent's answer to it. */
     record Reach(List<String> places) implements Serializable {}
@@ -67,17 +68,19 @@ final class AgentChannel {
 
     /** Sends a stream to its end, on a thread of its own. */
     Thread forward(int rank, boolean isError, InputStream stream, Pace pace) {
-        Thread thread = new Thread(() -> {
-            byte[] piece = new byte[1 << 15];
-            try {
-                for (int length; (length = stream.read(piece)) > 0; pace.await()) {
-                    send(new Bytes(rank, isError, Arrays.copyOf(piece, length)));
-                }
-            } catch (IOException | InterruptedException broken) {
-                // It ends here either way.
-            }
-            send(new Bytes(rank, isError, new byte[0]));
-        }, "tutti-forward");
+        Thread thread = new Thread(
+                () -> {
+                    byte[] piece = new byte[1 << 15];
+                    try {
+                        for (int length; (length = stream.read(piece)) > 0; pace.await()) {
+                            send(new Bytes(rank, isError, Arrays.copyOf(piece, length)));
+                        }
+                    } catch (IOException | InterruptedException broken) {
+                        // It ends here either way.
+                    }
+                    send(new Bytes(rank, isError, new byte[0]));
+                },
+                "tutti-forward");
         thread.setDaemon(true);
         thread.start();
         return thread;

@@ -53,10 +53,10 @@ final class Coordinator implements ControlServer.Listener {
                 }
             }
             case LOST -> {
- if (message.number() >= 0 && message.number() < ranks.size() && !rank.hasFailed()) {
-  ranks.get(message.number()).accuse(message.text());
- }
-}
+                if (message.number() >= 0 && message.number() < ranks.size() && !rank.hasFailed()) {
+                    ranks.get(message.number()).accuse(message.text());
+                }
+            }
             case ABORT -> {
                 // An exit status has eight bits, and 256 must not read as success.
                 int code = message.number();
@@ -91,13 +91,13 @@ final class Coordinator implements ControlServer.Listener {
     }
 
     /** The host of a rank is out of reach, so no exit status will come. */
- synchronized void onUnreachable(int number, String cause) {
-  RankState rank = ranks.get(number);
-  if (rank.exitStatus == null) {
-   rank.accusation = cause;
-   review();
-  }
- }
+    synchronized void onUnreachable(int number, String cause) {
+        RankState rank = ranks.get(number);
+        if (rank.exitStatus == null) {
+            rank.accusation = cause;
+            review();
+        }
+    }
 
     /** Ends the job from outside, unless it has ended already. */
     synchronized void end(Outcome reason) {
@@ -164,39 +164,47 @@ final class Coordinator implements ControlServer.Listener {
     }
 
     private void review() {
- boolean gathering = ranks.stream().anyMatch(rank -> rank.card != null);
- for (RankState rank : ranks) {
-  boolean missed = gathering && rank.card == null && (rank.left || rank.exitStatus != null);
-  boolean isFatal = onFailure == JobPlan.OnFailure.ABORT || gathering || rank.aborted != null;
-  if (firstFailed == null && (missed || (rank.hasFailed() && isFatal))) {
-   firstFailed = rank;
-  } else if (firstFailed == null && rank.hasDied() && !rank.isGivenUp) {
-   giveUp(rank);
-  }
- }
- if (firstFailed == null && ranks.stream().allMatch(RankState::hasEnded)) {
-  conclude();
- }
- notifyAll();
-}
+        boolean gathering = ranks.stream().anyMatch(rank -> rank.card != null);
+        for (RankState rank : ranks) {
+            boolean missed = gathering && rank.card == null && (rank.left || rank.exitStatus != null);
+            boolean isFatal = onFailure == JobPlan.OnFailure.ABORT || gathering || rank.aborted != null;
+            if (firstFailed == null && (missed || (rank.hasFailed() && isFatal))) {
+                firstFailed = rank;
+            } else if (firstFailed == null && rank.hasDied() && !rank.isGivenUp) {
+                giveUp(rank);
+            }
+        }
+        if (firstFailed == null && ranks.stream().allMatch(RankState::hasEnded)) {
+            conclude();
+        }
+        notifyAll();
+    }
 
-private void giveUp(RankState rank) {
- rank.isGivenUp = true;
- String cause = Objects.requireNonNullElse(rank.accusation, "its process has ended");
- tellAllBut(rank, new ControlMessage(Kind.LOST, rank.placement.rank(), cause));
- if (rank.exitStatus == null) {
-  executioner.accept(rank.placement.rank());
- }
-}
+    private void giveUp(RankState rank) {
+        rank.isGivenUp = true;
+        String cause = Objects.requireNonNullElse(rank.accusation, "its process has ended");
+        tellAllBut(rank, new ControlMessage(Kind.LOST, rank.placement.rank(), cause));
+        if (rank.exitStatus == null) {
+            executioner.accept(rank.placement.rank());
+        }
+    }
 
-/** The survivors decide the status, if there are any. */
-private void conclude() {
- List<RankState> dead = ranks.stream().filter(rank -> rank.isGivenUp).toList();
- firstFailed = ranks.stream().filter(rank -> rank.hasFailed() && (!rank.isGivenUp || dead.size() == ranks.size())).findFirst().orElse(null);
- if (firstFailed == null) {
-  end(new Outcome(0, dead.stream().map(rank -> "the job went on after " + FirstCause.describe(rank).message()).collect(Collectors.joining("\n"))));
- }
-}
+    /** The survivors decide the status, if there are any. */
+    private void conclude() {
+        List<RankState> dead = ranks.stream().filter(rank -> rank.isGivenUp).toList();
+        firstFailed = ranks.stream()
+                .filter(rank -> rank.hasFailed() && (!rank.isGivenUp || dead.size() == ranks.size()))
+                .findFirst()
+                .orElse(null);
+        if (firstFailed == null) {
+            end(new Outcome(
+                    0,
+                    dead.stream()
+                            .map(rank -> "the job went on after "
+                                    + FirstCause.describe(rank).message())
+                            .collect(Collectors.joining("\n"))));
+        }
+    }
 
     private Outcome timedOut(long nanos) {
         List<RankState> running =

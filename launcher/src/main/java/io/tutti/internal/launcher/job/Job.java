@@ -40,14 +40,25 @@ public final class Job implements Station.Listener {
         this.plan = plan;
         this.stations = stations;
         printer = new Printer(plan.printing(), plan.ranks());
-        Map<Host, Long> counts = plan.hosts().stream().collect(Collectors.groupingBy(host -> host, Collectors.counting()));
+        Map<Host, Long> counts =
+                plan.hosts().stream().collect(Collectors.groupingBy(host -> host, Collectors.counting()));
         List<Placement> placements = new ArrayList<>();
         for (int rank = 0; rank < plan.ranks(); rank++) {
             Host host = plan.hosts().get(rank);
             Station.Site site = stations.of(host).site();
-            placements.add(new Placement(rank, plan.nodes(), site.name(), counts.getOrDefault(host, 0L).intValue(), Network.literal(stations.addressOf(host)), LocalStation.nodeDirectory(site, plan.nodes().get(rank)), secret));
+            placements.add(new Placement(
+                    rank,
+                    plan.nodes(),
+                    site.name(),
+                    counts.getOrDefault(host, 0L).intValue(),
+                    Network.literal(stations.addressOf(host)),
+                    LocalStation.nodeDirectory(site, plan.nodes().get(rank)),
+                    secret));
         }
-        coordinator = new Coordinator(placements, plan.onFailure(), rank -> stations.of(plan.hosts().get(rank)).kill(rank));
+        coordinator = new Coordinator(
+                placements,
+                plan.onFailure(),
+                rank -> stations.of(plan.hosts().get(rank)).kill(rank));
     }
 
     /** Runs one program on all ranks, and returns the launcher's exit status. */
@@ -56,7 +67,8 @@ public final class Job implements Station.Listener {
     }
 
     /** The same with a task for each rank. */
-    public static int runTasks(JobPlan plan, Preparation<List<Task>> preparation) throws IOException, InterruptedException {
+    public static int runTasks(JobPlan plan, Preparation<List<Task>> preparation)
+            throws IOException, InterruptedException {
         CompletableFuture<Void> cleanedUp = new CompletableFuture<>();
         try {
             Job job;
@@ -76,16 +88,19 @@ public final class Job implements Station.Listener {
     }
 
     private Outcome supervise(List<Task> tasks) throws IOException, InterruptedException {
-        ServerSocket socket = Network.of(plan.settings()).listen(stations.areAllLocal() ? InetAddress.getLoopbackAddress() : null).socket();
+        ServerSocket socket = Network.of(plan.settings())
+                .listen(stations.areAllLocal() ? InetAddress.getLoopbackAddress() : null)
+                .socket();
         try (ControlServer server = new ControlServer(socket, plan.ranks(), secret, coordinator)) {
-try {
-            for (int rank = 0; rank < plan.ranks(); rank++) {
-                start(rank, tasks.get(rank), server);
+            try {
+                for (int rank = 0; rank < plan.ranks(); rank++) {
+                    start(rank, tasks.get(rank), server);
+                }
+                return coordinator.awaitOutcome(plan.timeout());
+            } finally {
+                stations.stop();
             }
-            return coordinator.awaitOutcome(plan.timeout());
-        } finally {
-            stations.stop();
-        }}
+        }
     }
 
     private void start(int rank, Task task, ControlServer server) throws IOException {
@@ -116,7 +131,9 @@ try {
     private void interrupt(CompletableFuture<Void> cleanedUp) {
         if (!cleanedUp.isDone()) {
             coordinator.end(new Outcome(INTERRUPTED, "the job was interrupted"));
-            cleanedUp.completeOnTimeout(null, SHUTDOWN_SECONDS, TimeUnit.SECONDS).join();
+            cleanedUp
+                    .completeOnTimeout(null, SHUTDOWN_SECONDS, TimeUnit.SECONDS)
+                    .join();
         }
     }
 }

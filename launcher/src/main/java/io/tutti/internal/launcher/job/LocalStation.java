@@ -43,9 +43,9 @@ final class LocalStation implements Station {
         Settings settings = new Settings(environment, Map.of());
         LinkKind link = settings.get(Settings.TRANSPORT);
         Network network = Network.of(settings);
- // The chosen interface is for ranks. A login node may well lack it.
- Network usable = share.nodes().isEmpty() ? new Network("", network.firstPort(), network.lastPort()) : network;
- beacon = share.spansHosts() ? new Beacon(usable) : null;
+        // The chosen interface is for ranks. A login node may well lack it.
+        Network usable = share.nodes().isEmpty() ? new Network("", network.firstPort(), network.lastPort()) : network;
+        beacon = share.spansHosts() ? new Beacon(usable) : null;
         directory = JobDirectory.create(JobDirectory.root(environment), minimumSharedBytes(link));
         reaper = new Reaper(directory.path());
         processes = new RankProcesses(reaper);
@@ -131,7 +131,8 @@ final class LocalStation implements Station {
 
     @Override
     public void close() throws IOException {
-        try (directory; reaper) {
+        try (directory;
+                reaper) {
             drivers.forEach(IpcDriver::close);
             closeBeacon();
         }

@@ -36,7 +36,10 @@ final class Printer {
                 routes.add(new Route(console, out, err));
             } else {
                 Path stem = Files.createDirectories(printing.directory().get()).resolve("rank." + rank);
-                routes.add(new Route(new Output(PATIENCE), new FileOutputStream(stem + ".out"), new FileOutputStream(stem + ".err")));
+                routes.add(new Route(
+                        new Output(PATIENCE),
+                        new FileOutputStream(stem + ".out"),
+                        new FileOutputStream(stem + ".err")));
             }
         }
     }

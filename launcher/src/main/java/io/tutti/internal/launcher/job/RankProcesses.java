@@ -1,22 +1,15 @@
 package io.tutti.internal.launcher.job;
 
-import java.io.File;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.ProcessBuilder.Redirect;
-import java.nio.charset.Charset;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import java.util.function.IntConsumer;
 
 /** The processes of the ranks on this machine. */
 final class RankProcesses {
@@ -25,8 +18,8 @@ final class RankProcesses {
 
     private static final long KILL_MILLIS = 5_000;
 
-private final Map<Integer, Process> processes = new ConcurrentHashMap<>();
- private final List<CompletableFuture<?>> exits = new CopyOnWriteArrayList<>();
+    private final Map<Integer, Process> processes = new ConcurrentHashMap<>();
+    private final List<CompletableFuture<?>> exits = new CopyOnWriteArrayList<>();
     private final Reaper reaper;
 
     RankProcesses(Reaper reaper) {
@@ -34,26 +27,26 @@ private final Map<Integer, Process> processes = new ConcurrentHashMap<>();
     }
 
     void start(int rank, ProcessBuilder builder, Station.Listener listener) throws IOException {
- Process process = builder.command(reaper.watched(builder.command())).start();
- processes.put(rank, process);
- listener.onStart(rank, process.getInputStream(), process.getErrorStream());
- exits.add(process.onExit().thenRun(() -> {
+        Process process = builder.command(reaper.watched(builder.command())).start();
+        processes.put(rank, process);
+        listener.onStart(rank, process.getInputStream(), process.getErrorStream());
+        exits.add(process.onExit().thenRun(() -> {
             reaper.release(process.pid());
             listener.onExit(rank, process.exitValue());
         }));
     }
 
     OutputStream input(int rank) {
- return Objects.requireNonNull(processes.get(rank)).getOutputStream();
-}
+        return Objects.requireNonNull(processes.get(rank)).getOutputStream();
+    }
 
-void kill(int rank) {
- Process process = processes.get(rank);
- if (process != null) {
-  process.descendants().forEach(ProcessHandle::destroyForcibly);
-  process.toHandle().destroyForcibly();
- }
-}
+    void kill(int rank) {
+        Process process = processes.get(rank);
+        if (process != null) {
+            process.descendants().forEach(ProcessHandle::destroyForcibly);
+            process.toHandle().destroyForcibly();
+        }
+    }
 
     /** Asks the ranks that still run to end, and then kills them and their descendants. */
     void stop() {
@@ -70,7 +63,6 @@ void kill(int rank) {
         doomed.forEach(ProcessHandle::destroyForcibly);
         awaitExits(KILL_MILLIS);
     }
-
 
     private void awaitExits(long millis) {
         CompletableFuture.allOf(exits.toArray(CompletableFuture<?>[]::new))

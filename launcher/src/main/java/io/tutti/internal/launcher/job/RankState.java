@@ -12,7 +12,7 @@ final class RankState {
     boolean left;
 
     /** Whether the job has gone on without it. */
- boolean isGivenUp;
+    boolean isGivenUp;
 
     /** Why it counts as lost, although its end was not seen. */
     @Nullable
@@ -53,20 +53,20 @@ final class RankState {
     }
 
     void accuse(String cause) {
- if (!left && !hasFailed()) {
- accusation = cause;
- }
-}
+        if (!left && !hasFailed()) {
+            accusation = cause;
+        }
+    }
 
-/** Whether it has failed without closing, and can say no more. */
-boolean hasDied() {
- return accusation != null || (hasFailed() && !left && channel == null);
-}
+    /** Whether it has failed without closing, and can say no more. */
+    boolean hasDied() {
+        return accusation != null || (hasFailed() && !left && channel == null);
+    }
 
-/** Whether there is nothing left to wait for. */
-boolean hasEnded() {
- return accusation != null || (exitStatus != null && (left || !joined || isGivenUp));
-}
+    /** Whether there is nothing left to wait for. */
+    boolean hasEnded() {
+        return accusation != null || (exitStatus != null && (left || !joined || isGivenUp));
+    }
 
     /** Whether all is known of how it ended. */
     boolean isSettled() {

@@ -28,16 +28,19 @@ final class Reaper implements AutoCloseable {
     Reaper(Path jobDirectory) throws IOException {
         this.jobDirectory = jobDirectory;
         Files.createDirectory(jobDirectory.resolve("pids"));
-List<String> command = new ArrayList<>(NEW_SESSION);
- command.addAll(List.of("/bin/sh", "-c", script("reaper.sh"), "tutti-reaper", jobDirectory.toString()));
- shell = new ProcessBuilder(command).redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD).start();
-}
+        List<String> command = new ArrayList<>(NEW_SESSION);
+        command.addAll(List.of("/bin/sh", "-c", script("reaper.sh"), "tutti-reaper", jobDirectory.toString()));
+        shell = new ProcessBuilder(command)
+                .redirectOutput(Redirect.DISCARD)
+                .redirectError(Redirect.DISCARD)
+                .start();
+    }
 
-static String script(String name) throws IOException {
- try (InputStream file = Objects.requireNonNull(Reaper.class.getResourceAsStream(name))) {
-  return new String(file.readAllBytes(), StandardCharsets.UTF_8);
- }
-}
+    static String script(String name) throws IOException {
+        try (InputStream file = Objects.requireNonNull(Reaper.class.getResourceAsStream(name))) {
+            return new String(file.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
 
     /**
      * Wraps a command so that its process registers itself first: at no moment could it run unknown. It leaves Ctrl-C

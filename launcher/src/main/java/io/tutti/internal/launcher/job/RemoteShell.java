@@ -33,7 +33,9 @@ final class RemoteShell {
     RemoteShell(Host host, JobPlan.Access access) throws IOException {
         this.access = access;
         // The user's command is a line of shell. The host's name stays a word of its own.
-        String line = access.shell().contains("{host}") ? access.shell().replace("{host}", "\"$0\"") : access.shell() + " \"$0\"";
+        String line = access.shell().contains("{host}")
+                ? access.shell().replace("{host}", "\"$0\"")
+                : access.shell() + " \"$0\"";
         // Ctrl-C is for the launcher, which ends the job in order through this very connection.
         process = new ProcessBuilder("/bin/sh", "-c", "trap '' INT; exec " + line + " sh", host.destination()).start();
         complaint = CompletableFuture.supplyAsync(
@@ -43,7 +45,8 @@ final class RemoteShell {
 
     /** Waits until the host answers, and returns its directory for jars. */
     String logIn() throws IOException {
-        write("{ java=" + quote(access.java()) + " cache=" + quote(access.cache()) + "\n" + Reaper.script("agent.sh") + "}");
+        write("{ java=" + quote(access.java()) + " cache=" + quote(access.cache()) + "\n" + Reaper.script("agent.sh")
+                + "}");
         return expect("tutti-cache ");
     }
 
@@ -62,7 +65,8 @@ final class RemoteShell {
             }
         }
         write(String.join(":", classPath));
-        write("-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData " + String.join(" ", Installation.FLAGS_FOR_ANY_JVM) + " " + Agent.class.getName());
+        write("-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData "
+                + String.join(" ", Installation.FLAGS_FOR_ANY_JVM) + " " + Agent.class.getName());
         expect(Agent.GREETING);
         return new AgentChannel(process.getInputStream(), process.getOutputStream());
     }
@@ -94,8 +98,15 @@ final class RemoteShell {
 
     /** Why the shell has ended, in its own last words. */
     String lastWords() {
-        List<String> lines = Objects.requireNonNull(complaint.copy().completeOnTimeout("", 1, TimeUnit.SECONDS).join()).lines().toList();
-        return lines.isEmpty() ? "no answer" : String.join("\n", lines.subList(Math.max(0, lines.size() - MAX_COMPLAINT_LINES), lines.size()));
+        List<String> lines = Objects.requireNonNull(complaint
+                        .copy()
+                        .completeOnTimeout("", 1, TimeUnit.SECONDS)
+                        .join())
+                .lines()
+                .toList();
+        return lines.isEmpty()
+                ? "no answer"
+                : String.join("\n", lines.subList(Math.max(0, lines.size() - MAX_COMPLAINT_LINES), lines.size()));
     }
 
     /** Whether it has ended with a status that says that a command was not found or could not run. */
@@ -113,7 +124,10 @@ final class RemoteShell {
     }
 
     boolean awaitExit(long seconds) {
-        return process.onExit().thenApply(ended -> true).completeOnTimeout(false, seconds, TimeUnit.SECONDS).join();
+        return process.onExit()
+                .thenApply(ended -> true)
+                .completeOnTimeout(false, seconds, TimeUnit.SECONDS)
+                .join();
     }
 
     void kill() {

@@ -17,11 +17,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.agrona.CloseHelper;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import org.agrona.CloseHelper;
 
 /** Another host's share of a job, run by an {@link Agent} there. */
 final class RemoteStation implements Station {
@@ -46,15 +46,20 @@ final class RemoteStation implements Station {
     private volatile long steps;
 
     /** Starts an agent on a host, which may come up as late as the job's deadline. */
-    static RemoteStation open(Host host, JobPlan plan, Share share, Set<Program> programs, Shipment shipment) throws IOException, InterruptedException {
+    @SuppressWarnings("FutureReturnValueIgnored") // a timer
+    static RemoteStation open(Host host, JobPlan plan, Share share, Set<Program> programs, Shipment shipment)
+            throws IOException, InterruptedException {
         Duration silence = plan.settings().get(Settings.DEADLINE);
-        Duration deadline = plan.timeout().filter(limit -> limit.compareTo(silence) < 0).orElse(silence);
+        Duration deadline =
+                plan.timeout().filter(limit -> limit.compareTo(silence) < 0).orElse(silence);
         Instant end = Instant.now().plus(deadline);
         String reason = "no answer";
         do {
             RemoteShell shell = new RemoteShell(host, plan.access());
-            CompletableFuture<Void> overdue = new CompletableFuture<Void>().completeOnTimeout(null, Duration.between(Instant.now(), end).toMillis(), TimeUnit.MILLISECONDS);
-            var unused = overdue.thenRun(shell::kill);
+            CompletableFuture<Void> overdue = new CompletableFuture<Void>()
+                    .completeOnTimeout(
+                            null, Duration.between(Instant.now(), end).toMillis(), TimeUnit.MILLISECONDS);
+            overdue.thenRun(shell::kill);
             boolean hasAnswered = false;
             try {
                 String cache = shell.logIn();
@@ -74,7 +79,9 @@ final class RemoteStation implements Station {
         throw new IOException("cannot reach " + host.name() + " within " + deadline.toSeconds() + " s: " + reason);
     }
 
-    private RemoteStation(Host host, RemoteShell shell, Share share, Set<Program> programs, Shipment shipment, String cache) throws IOException {
+    private RemoteStation(
+            Host host, RemoteShell shell, Share share, Set<Program> programs, Shipment shipment, String cache)
+            throws IOException {
         this.host = host;
         this.shell = shell;
         for (Program program : programs) {
@@ -105,7 +112,8 @@ final class RemoteStation implements Station {
         listener.onStart(rank, pipe(rank, false), pipe(rank, true));
         running.put(rank, listener);
         Program program = Objects.requireNonNull(relocated.get(task.program()));
-        agent.send(new AgentChannel.Start(rank, new Task(program, task.jvmOptions(), task.environment(), task.directory())));
+        agent.send(new AgentChannel.Start(
+                rank, new Task(program, task.jvmOptions(), task.environment(), task.directory())));
         if (rank == 0) {
             agent.forward(rank, false, System.in, consumed::acquire);
         }

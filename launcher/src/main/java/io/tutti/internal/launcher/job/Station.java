@@ -18,7 +18,8 @@ interface Station extends Closeable {
      * @param spansHosts whether the job, with its launcher, is on more than one host
      * @param directory the launcher's working directory
      */
-    record Share(List<Integer> nodes, int size, boolean spansHosts, Map<String, String> environment, String directory) implements Serializable {}
+    record Share(List<Integer> nodes, int size, boolean spansHosts, Map<String, String> environment, String directory)
+            implements Serializable {}
 
     /** The host's own name, the job's directory there, and the card of its beacon, if the job spans hosts. */
     record Site(String name, String directory, String beacon) implements Serializable {}

@@ -39,12 +39,18 @@ final class Stations implements Closeable {
     Stations(JobPlan plan) throws IOException {
         this.plan = plan;
         hosts = plan.hosts().stream().distinct().toList();
-        local = new LocalStation(share(hosts.stream().filter(Host::isLocal).findAny().orElse(new Host(Host.LOCAL, 0))), Redirect.INHERIT);
+        local = new LocalStation(
+                share(hosts.stream().filter(Host::isLocal).findAny().orElse(new Host(Host.LOCAL, 0))),
+                Redirect.INHERIT);
     }
 
     private Station.Share share(Host host) {
-        List<Integer> nodes = IntStream.range(0, plan.ranks()).filter(rank -> plan.hosts().get(rank).equals(host)).mapToObj(plan.nodes()::get).toList();
-        return new Station.Share(nodes, plan.ranks(), !areAllLocal(), plan.environment(), System.getProperty("user.dir"));
+        List<Integer> nodes = IntStream.range(0, plan.ranks())
+                .filter(rank -> plan.hosts().get(rank).equals(host))
+                .mapToObj(plan.nodes()::get)
+                .toList();
+        return new Station.Share(
+                nodes, plan.ranks(), !areAllLocal(), plan.environment(), System.getProperty("user.dir"));
     }
 
     Path scratch() {
@@ -68,7 +74,8 @@ final class Stations implements Closeable {
         });
         onEachHost(host -> {
             Host next = hosts.get((hosts.indexOf(host) + 1) % hosts.size());
-            List<String> reached = of(host).reach(List.of(local.site().beacon(), of(next).site().beacon()));
+            List<String> reached = of(host).reach(
+                            List.of(local.site().beacon(), of(next).site().beacon()));
             launcherAddresses.put(host, reached.get(0));
             ownAddresses.put(next, reached.get(1));
         });

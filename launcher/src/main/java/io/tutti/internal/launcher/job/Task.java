@@ -10,7 +10,8 @@ import java.util.Map;
  *
  * @param directory where it runs; empty for the launcher's directory or, on a host that lacks it, the home
  */
-public record Task(Program program, List<String> jvmOptions, Map<String, String> environment, String directory) implements Serializable {
+public record Task(Program program, List<String> jvmOptions, Map<String, String> environment, String directory)
+        implements Serializable {
 
     public Task(Program program) {
         this(program, List.of(), Map.of(), "");

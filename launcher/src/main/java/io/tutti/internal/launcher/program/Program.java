@@ -15,10 +15,12 @@ import java.util.stream.Stream;
  * @param classPath what is added to the class path that the words give
  */
 public record Program(Kind kind, List<String> classPath, List<String> words) implements Serializable {
-    public static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    public static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     private static final Set<String> PATH_OPTIONS = Set.of("-cp", "-classpath", "--class-path", "-jar");
-    private static final Set<String> OTHER_OPTIONS_WITH_VALUES = Set.of("-p", "--module-path", "--add-modules", "--add-opens", "--add-exports", "--add-reads");
+    private static final Set<String> OTHER_OPTIONS_WITH_VALUES =
+            Set.of("-p", "--module-path", "--add-modules", "--add-opens", "--add-exports", "--add-reads");
 
     /** What the words are. */
     public enum Kind {
@@ -65,7 +67,8 @@ public record Program(Kind kind, List<String> classPath, List<String> words) imp
         for (int i = firstOption(); i + 1 < words.size() && words.get(i).startsWith("-"); i++) {
             String option = words.get(i);
             if (PATH_OPTIONS.contains(option)) {
-                List<String> entries = relocation.of(ClassPath.parse(words.get(++i)).entries());
+                List<String> entries =
+                        relocation.of(ClassPath.parse(words.get(++i)).entries());
                 if (option.equals("-jar")) {
                     // Its manifest's relative paths lead nowhere from the new place.
                     moved.set(i, entries.get(0));

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
@@ -47,7 +46,9 @@ public final class Programs {
             return mainClass(classPath, name, arguments);
         }
         if (isCommand(name)) {
-            return Path.of(name).endsWith("java") ? javaCommand(words) : new Program(Program.Kind.COMMAND, List.of(), words);
+            return Path.of(name).endsWith("java")
+                    ? javaCommand(words)
+                    : new Program(Program.Kind.COMMAND, List.of(), words);
         }
         if (name.endsWith(".jar")) {
             return jar(words);
@@ -59,7 +60,7 @@ public final class Programs {
 
     /** A main class from the samples. */
     public Program bundled(String name, List<String> arguments) {
- return mainClass(new ClassPath(installation.library()).plus(installation.tools()), name, arguments);
+        return mainClass(new ClassPath(installation.library()).plus(installation.tools()), name, arguments);
     }
 
     /** A jar, followed by its arguments. */
@@ -78,7 +79,11 @@ public final class Programs {
         if (!classPath.plus(List.of(jar)).hasMainClass(main.strip().replace('/', '.'))) {
             throw new LaunchException("cannot find class " + main + ", the Main-Class of " + jar);
         }
-        return new Program(Program.Kind.OWN_JVM, classPath.entries(), Program.join(List.of("-jar", Path.of(jar).toAbsolutePath().toString()), words.subList(1, words.size())));
+        return new Program(
+                Program.Kind.OWN_JVM,
+                classPath.entries(),
+                Program.join(
+                        List.of("-jar", Path.of(jar).toAbsolutePath().toString()), words.subList(1, words.size())));
     }
 
     private Program source(Path file, List<String> arguments) throws IOException {
@@ -98,12 +103,13 @@ public final class Programs {
     }
 
     private static Program mainClass(ClassPath path, String name, List<String> arguments) {
- return new Program(Program.Kind.OWN_JVM, path.entries(), Program.join(List.of("-cp", path.toString(), name), arguments));
-}
+        return new Program(
+                Program.Kind.OWN_JVM, path.entries(), Program.join(List.of("-cp", path.toString(), name), arguments));
+    }
 
-private Program javaCommand(List<String> words) throws IOException, InterruptedException {
- Program program = new Program(Program.Kind.GIVEN_JVM, classPath.entries(), words);
- // A debugger or a profiler would attach to the rehearsal.
+    private Program javaCommand(List<String> words) throws IOException, InterruptedException {
+        Program program = new Program(Program.Kind.GIVEN_JVM, classPath.entries(), words);
+        // A debugger or a profiler would attach to the rehearsal.
         if (words.stream().noneMatch(word -> word.matches("-(agentlib|agentpath|javaagent|Xrun).*"))) {
             rehearse(program.commandLine(scratch, List.of("--dry-run")));
         }
@@ -120,7 +126,6 @@ private Program javaCommand(List<String> words) throws IOException, InterruptedE
         }
     }
 
-
     private static Path existing(String file) {
         if (!Files.isRegularFile(Path.of(file))) {
             throw new LaunchException("cannot find the file " + file);
@@ -134,5 +139,4 @@ private Program javaCommand(List<String> words) throws IOException, InterruptedE
                 .map(directory -> Path.of(directory).resolve(name))
                 .anyMatch(file -> Files.isRegularFile(file) && Files.isExecutable(file));
     }
-
 }

@@ -76,7 +76,9 @@ public final class Shipment {
         try (JarFile jar = new JarFile(entry.toFile(), false)) {
             Manifest manifest = jar.getManifest();
             String more = manifest == null ? null : manifest.getMainAttributes().getValue(Attributes.Name.CLASS_PATH);
-            for (String url : more == null || more.isBlank() ? new String[0] : more.strip().split(" +", -1)) {
+            for (String url : more == null || more.isBlank()
+                    ? new String[0]
+                    : more.strip().split(" +", -1)) {
                 URI uri = entry.toUri().resolve(url);
                 if ("file".equals(uri.getScheme())) {
                     collect(Path.of(uri), entries);
@@ -119,7 +121,9 @@ public final class Shipment {
         Files.walkFileTree(root, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult preVisitDirectory(Path directory, BasicFileAttributes attributes) {
-                return takesAll || directory.equals(root) || directory.getFileName().toString().matches("\\p{javaJavaIdentifierPart}+")
+                return takesAll
+                                || directory.equals(root)
+                                || directory.getFileName().toString().matches("\\p{javaJavaIdentifierPart}+")
                         ? FileVisitResult.CONTINUE
                         : FileVisitResult.SKIP_SUBTREE;
             }

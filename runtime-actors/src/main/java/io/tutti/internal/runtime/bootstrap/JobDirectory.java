@@ -6,9 +6,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import java.util.List;
-import java.util.Map;
-import java.util.UUID;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -19,6 +16,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
@@ -29,19 +29,19 @@ public final class JobDirectory implements AutoCloseable {
     private static final String OVERRIDE = "TUTTI_SHARED_MEMORY_DIRECTORY";
     private static final String PREFIX = "tutti-job-";
     private static final String LOCK = "lock-";
- private static final String OWN_LOCK = LOCK + ProcessHandle.current().pid() + "-";
+    private static final String OWN_LOCK = LOCK + ProcessHandle.current().pid() + "-";
     private static final int SECONDS_TO_TAKE_LOCK = 60;
     private static final double MIB = 1 << 20;
 
     private final Path path;
     private final Path lockFile;
- private final FileChannel lock;
+    private final FileChannel lock;
 
     private JobDirectory(Path path) throws IOException {
         this.path = path;
         // The file gets its name only once it is locked, so no sweep can find it free.
         String name = UUID.randomUUID().toString();
- Path unnamed = path.resolve(name);
+        Path unnamed = path.resolve(name);
         lock = FileChannel.open(unnamed, CREATE_NEW, WRITE);
         lock.lock();
         lockFile = Files.move(unnamed, path.resolve(OWN_LOCK + name));
@@ -50,28 +50,31 @@ public final class JobDirectory implements AutoCloseable {
     /** Makes a directory with room for {@code bytes}, after clearing away what killed jobs have left. */
     public static JobDirectory create(Path root, long bytes) throws IOException {
         if (!Files.isDirectory(root) || !Files.isWritable(root)) {
-            throw new MpiException(ErrorClass.NO_MEM, "cannot keep shared memory in " + root + ": it is no writable directory");
+            throw new MpiException(
+                    ErrorClass.NO_MEM, "cannot keep shared memory in " + root + ": it is no writable directory");
         }
         JobDirectory directory = new JobDirectory(Files.createTempDirectory(root, PREFIX));
         directory.sweepSiblings(root);
         long free = root.toFile().getUsableSpace();
         if (free < bytes) {
             directory.close();
-            throw new MpiException(ErrorClass.NO_MEM, ("too little shared memory: the job needs %.1f MiB, and %s has %.1f MiB free."
-                            + " Use fewer ranks, enlarge it (Docker: --shm-size), or name another directory in %s.")
-                    .formatted(bytes / MIB, root, free / MIB, OVERRIDE));
+            throw new MpiException(
+                    ErrorClass.NO_MEM,
+                    ("too little shared memory: the job needs %.1f MiB, and %s has %.1f MiB free."
+                                    + " Use fewer ranks, enlarge it (Docker: --shm-size)," + " or name another directory in %s.")
+                            .formatted(bytes / MIB, root, free / MIB, OVERRIDE));
         }
         return directory;
     }
 
     /** Becomes another user of a directory. The last user to close it removes it. */
- public static JobDirectory share(Path path) throws IOException {
- return new JobDirectory(path);
- }
+    public static JobDirectory share(Path path) throws IOException {
+        return new JobDirectory(path);
+    }
 
- /** Where jobs keep their directories. */
- public static Path root(Map<String, String> environment) {
- String chosen = environment.getOrDefault(OVERRIDE, "");
+    /** Where jobs keep their directories. */
+    public static Path root(Map<String, String> environment) {
+        String chosen = environment.getOrDefault(OVERRIDE, "");
         if (!chosen.isEmpty()) {
             return Path.of(chosen).toAbsolutePath();
         }
@@ -82,7 +85,6 @@ public final class JobDirectory implements AutoCloseable {
     public Path path() {
         return path;
     }
-
 
     private void sweepSiblings(Path root) throws IOException {
         UserPrincipal user = Files.getOwner(path);
@@ -100,31 +102,33 @@ public final class JobDirectory implements AutoCloseable {
     }
 
     private static boolean isAbandoned(Path job) throws IOException {
- Instant changed = Files.getLastModifiedTime(job).toInstant();
- boolean mayBeNew = locks(job).isEmpty() && changed.plusSeconds(SECONDS_TO_TAKE_LOCK).isAfter(Instant.now());
- return !mayBeNew && !isInUse(job);
-}
+        Instant changed = Files.getLastModifiedTime(job).toInstant();
+        boolean mayBeNew = locks(job).isEmpty()
+                && changed.plusSeconds(SECONDS_TO_TAKE_LOCK).isAfter(Instant.now());
+        return !mayBeNew && !isInUse(job);
+    }
 
-private static boolean isInUse(Path job) throws IOException {
- for (Path held : locks(job)) {
-  // Merely closing a file would drop the lock that this process has on it.
-  if (held.getFileName().toString().startsWith(OWN_LOCK)) {
-   return true;
-  }
-  try (FileChannel file = FileChannel.open(held, WRITE)) {
-   if (file.tryLock() == null) {
-    return true;
-   }
-  }
- }
- return false;
-}
+    private static boolean isInUse(Path job) throws IOException {
+        for (Path held : locks(job)) {
+            // Merely closing a file would drop the lock that this process has on it.
+            if (held.getFileName().toString().startsWith(OWN_LOCK)) {
+                return true;
+            }
+            try (FileChannel file = FileChannel.open(held, WRITE)) {
+                if (file.tryLock() == null) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
 
-private static List<Path> locks(Path job) throws IOException {
- try (Stream<Path> files = Files.list(job)) {
-  return files.filter(file -> file.getFileName().toString().startsWith(LOCK)).toList();
- }
-}
+    private static List<Path> locks(Path job) throws IOException {
+        try (Stream<Path> files = Files.list(job)) {
+            return files.filter(file -> file.getFileName().toString().startsWith(LOCK))
+                    .toList();
+        }
+    }
 
     private static void delete(Path directory) throws IOException {
         try (Stream<Path> files = Files.walk(directory)) {
@@ -138,11 +142,11 @@ private static List<Path> locks(Path job) throws IOException {
     public void close() throws IOException {
         try (lock) {
             Files.delete(lockFile);
- if (!isInUse(path)) {
- delete(path);
- }
- } catch (NoSuchFileException | UncheckedIOException raced) {
- // Another user is leaving too, and removes it.
- }
+            if (!isInUse(path)) {
+                delete(path);
+            }
+        } catch (NoSuchFileException | UncheckedIOException raced) {
+            // Another user is leaving too, and removes it.
+        }
     }
 }

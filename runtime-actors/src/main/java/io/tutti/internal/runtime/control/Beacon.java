@@ -27,7 +27,8 @@ public final class Beacon implements AutoCloseable {
     private final String card;
 
     public Beacon(Network network) throws IOException {
-        String addresses = network.addresses().stream().map(InetAddress::getHostAddress).collect(Collectors.joining(" "));
+        String addresses =
+                network.addresses().stream().map(InetAddress::getHostAddress).collect(Collectors.joining(" "));
         String host = Network.hostName();
         server = network.listen(null).socket();
         card = String.join(" ", host, token, String.valueOf(server.getLocalPort()), addresses);
@@ -54,7 +55,9 @@ public final class Beacon implements AutoCloseable {
                 return addresses.get(i);
             }
         }
-        throw new IOException("%s cannot reach %s at any of %s, port %d. Is there a firewall? TUTTI_INTERFACE and TUTTI_PORTS choose what a job uses".formatted(Network.hostName(), words.get(0), addresses, port));
+        throw new IOException(
+                "%s cannot reach %s at any of %s, port %d. Behind a firewall, set TUTTI_PORTS"
+                        .formatted(Network.hostName(), words.get(0), addresses, port));
     }
 
     private static boolean answers(InetSocketAddress endpoint, String token) {

@@ -2,7 +2,6 @@ package io.tutti.internal.runtime.control;
 
 import io.tutti.internal.runtime.control.ControlMessage.Kind;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
@@ -35,7 +34,7 @@ public final class ControlServer implements AutoCloseable {
     }
 
     /** What a rank must find in its environment to get in, given the address at which it reaches this machine. */
- public Map<String, String> environment(int rank, String address) {
+    public Map<String, String> environment(int rank, String address) {
         return Map.of(
                 ControlChannel.LAUNCHER,
                 address + ":" + server.getLocalPort(),
@@ -92,6 +91,6 @@ public final class ControlServer implements AutoCloseable {
 
     @Override
     public void close() {
- CloseHelper.quietClose(server);
+        CloseHelper.quietClose(server);
     }
 }

@@ -35,7 +35,9 @@ final class Meeting implements ControlServer.Listener, AutoCloseable {
         boolean isLocal = announced.getHostString().matches("localhost|127\\.[\\d.]+|::1");
         InetAddress own = isLocal ? Network.literal(announced.getHostString()) : InetAddress.getLoopbackAddress();
         address = new InetSocketAddress(own, announced.getPort());
-        ServerSocket socket = new Network("", announced.getPort(), announced.getPort()).listen(isLocal ? own : null).socket();
+        ServerSocket socket = new Network("", announced.getPort(), announced.getPort())
+                .listen(isLocal ? own : null)
+                .socket();
         server = new ControlServer(socket, size, secret, this);
     }
 
@@ -45,6 +47,7 @@ final class Meeting implements ControlServer.Listener, AutoCloseable {
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // a timer
     public synchronized void onMessage(int rank, ControlChannel channel, ControlMessage message) {
         if (message.kind() == Kind.JOIN) {
             if (message.number() != size) {
@@ -54,9 +57,10 @@ final class Meeting implements ControlServer.Listener, AutoCloseable {
             }
         } else if (message.kind() == Kind.CARD && members.get(rank) == channel) {
             if (isRoundLate.isDone()) {
- isRoundLate = new CompletableFuture<Boolean>().completeOnTimeout(true, deadline.toMillis(), TimeUnit.MILLISECONDS);
- var unused = isRoundLate.thenAccept(this::nameTheAbsent);
-}
+                isRoundLate = new CompletableFuture<Boolean>()
+                        .completeOnTimeout(true, deadline.toMillis(), TimeUnit.MILLISECONDS);
+                isRoundLate.thenAccept(this::nameTheAbsent);
+            }
             collect(rank, message.text());
         }
     }
@@ -72,10 +76,13 @@ final class Meeting implements ControlServer.Listener, AutoCloseable {
     }
 
     private synchronized void nameTheAbsent(boolean isLate) {
- if (!isLate) {
-return;
-}
-        List<Integer> absent = IntStream.range(0, size).filter(rank -> !cards.containsKey(rank)).boxed().toList();
+        if (!isLate) {
+            return;
+        }
+        List<Integer> absent = IntStream.range(0, size)
+                .filter(rank -> !cards.containsKey(rank))
+                .boxed()
+                .toList();
         String cause = "ranks " + absent + " of " + size + " never came within " + deadline.toSeconds() + " s";
         tellAll(new ControlMessage(Kind.FAILED, 0, ControlChannel.clip(cause)));
     }

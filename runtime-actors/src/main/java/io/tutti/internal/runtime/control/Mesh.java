@@ -63,11 +63,15 @@ final class Mesh implements AutoCloseable {
             InetSocketAddress endpoint = Network.parseEndpoint(cards.get(rank));
             SocketChannel socket = SocketChannel.open();
             try {
-                socket.socket().connect(new InetSocketAddress(endpoint.getHostString(), endpoint.getPort()), Network.millis(deadline));
+                socket.socket()
+                        .connect(
+                                new InetSocketAddress(endpoint.getHostString(), endpoint.getPort()),
+                                Network.millis(deadline));
                 add(new Line(socket, rank)).send(new ControlMessage(Kind.HELLO, placement.rank(), placement.secret()));
             } catch (IOException e) {
                 socket.close();
-                throw new IOException("cannot reach rank " + rank + " at " + cards.get(rank) + ": " + e.getMessage(), e);
+                throw new IOException(
+                        "cannot reach rank " + rank + " at " + cards.get(rank) + ": " + e.getMessage(), e);
             }
         }
         long endNs = System.nanoTime() + deadline.toNanos();
@@ -167,7 +171,9 @@ final class Mesh implements AutoCloseable {
 
         @SuppressWarnings("EnumOrdinal") // both ends have the same version
         void send(ControlMessage message) {
-            ByteBuffer bytes = ByteBuffer.allocate(MESSAGE_LENGTH).put((byte) message.kind().ordinal()).putInt(message.number());
+            ByteBuffer bytes = ByteBuffer.allocate(MESSAGE_LENGTH)
+                    .put((byte) message.kind().ordinal())
+                    .putInt(message.number());
             bytes.put(Arrays.copyOf(message.text().getBytes(UTF_8), bytes.remaining()));
             try {
                 // A job has about one message for each rank that fails, which the kernel's buffers hold.
@@ -190,7 +196,8 @@ final class Mesh implements AutoCloseable {
             unread.clear();
             if (peer != STRANGER && kind < KINDS.length) {
                 handle(peer, new ControlMessage(KINDS[kind], number, text));
-            } else if (MessageDigest.isEqual(text.getBytes(UTF_8), placement.secret().getBytes(UTF_8))) {
+            } else if (MessageDigest.isEqual(
+                    text.getBytes(UTF_8), placement.secret().getBytes(UTF_8))) {
                 peer = number;
                 Mesh.this.notifyAll();
             } else {

@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,11 @@ public record Network(String interfaces, int firstPort, int lastPort) {
     public static Network of(Settings settings) {
         List<Integer> ports = settings.get(Settings.PORTS);
         return new Network(settings.get(Settings.INTERFACE), ports.get(0), ports.get(1));
+    }
+
+    /** Empty if the system chooses. */
+    public List<Integer> ports() {
+        return IntStream.rangeClosed(Math.max(1, firstPort), lastPort).boxed().toList();
     }
 
     /** The addresses that peers might reach, the likeliest first. */
@@ -52,9 +58,14 @@ public record Network(String interfaces, int firstPort, int lastPort) {
             }
         }
         if (addresses.isEmpty()) {
-            throw new IOException("%s has no working interface '%s'; it has %s".formatted(hostName(), interfaces, all.stream().map(NetworkInterface::getName).toList()));
+            throw new IOException("%s has no working interface '%s'; it has %s"
+                    .formatted(
+                            hostName(),
+                            interfaces,
+                            all.stream().map(NetworkInterface::getName).toList()));
         }
-        addresses.sort(Comparator.comparing(InetAddress::isLoopbackAddress).thenComparing(Inet6Address.class::isInstance));
+        addresses.sort(
+                Comparator.comparing(InetAddress::isLoopbackAddress).thenComparing(Inet6Address.class::isInstance));
         return addresses;
     }
 
@@ -104,6 +115,8 @@ public record Network(String interfaces, int firstPort, int lastPort) {
     /** Asks Linux first, because Java's own answer needs a name server, which may be slow or not know the name. */
     public static String hostName() throws IOException {
         Path file = Path.of("/proc/sys/kernel/hostname");
-        return Files.exists(file) ? Files.readAllLines(file).get(0) : InetAddress.getLocalHost().getHostName();
+        return Files.exists(file)
+                ? Files.readAllLines(file).get(0)
+                : InetAddress.getLocalHost().getHostName();
     }
 }

@@ -45,7 +45,8 @@ public final class PeerBootstrap implements Bootstrap {
         }
     }
 
-    private PeerBootstrap(Exchange exchange, Settings settings, Deque<AutoCloseable> resources) throws IOException, InterruptedException {
+    private PeerBootstrap(Exchange exchange, Settings settings, Deque<AutoCloseable> resources)
+            throws IOException, InterruptedException {
         this.exchange = exchange;
         this.resources = resources;
         if (settings.get(Settings.TRANSPORT) == LinkKind.IPC) {
@@ -55,10 +56,19 @@ public final class PeerBootstrap implements Bootstrap {
         Path root = JobDirectory.root(settings.environment());
         String secret = exchange.allgather(UUID.randomUUID().toString()).get(0);
         List<String> identities = exchange.allgather(nodeIdentity(root));
-        List<Integer> nodes = identities.stream().map(identities.stream().distinct().toList()::indexOf).toList();
+        List<Integer> nodes = identities.stream()
+                .map(identities.stream().distinct().toList()::indexOf)
+                .toList();
         int rank = exchange.rank();
         int neighbors = Collections.frequency(nodes, nodes.get(rank));
-        placement = new Placement(rank, nodes, Network.hostName(), neighbors, findAddress(nodes, network), shareDirectory(root, nodes, neighbors), secret);
+        placement = new Placement(
+                rank,
+                nodes,
+                Network.hostName(),
+                neighbors,
+                findAddress(nodes, network),
+                shareDirectory(root, nodes, neighbors),
+                secret);
         mesh = new Mesh(placement, network, news);
         resources.push(mesh);
         mesh.connect(exchange.allgather(mesh.card()), settings.get(Settings.DEADLINE));
@@ -82,7 +92,8 @@ public final class PeerBootstrap implements Bootstrap {
         int node = nodes.get(exchange.rank());
         boolean isFirst = nodes.indexOf(node) == exchange.rank();
         try (Beacon beacon = isFirst ? new Beacon(network) : null) {
-            String next = exchange.allgather(beacon == null ? "" : beacon.card()).get(nodes.indexOf((node + 1) % count));
+            String next =
+                    exchange.allgather(beacon == null ? "" : beacon.card()).get(nodes.indexOf((node + 1) % count));
             List<String> reached = exchange.allgather(isFirst ? Beacon.reach(next) : "");
             return Network.literal(reached.get(nodes.indexOf((node + count - 1) % count)));
         }
@@ -95,7 +106,8 @@ public final class PeerBootstrap implements Bootstrap {
             resources.push(JobDirectory.share(path));
             return path;
         }
-        JobDirectory directory = JobDirectory.create(root, MemoryBudget.minimumBytes(neighbors, nodes.size() - neighbors, false));
+        JobDirectory directory =
+                JobDirectory.create(root, MemoryBudget.minimumBytes(neighbors, nodes.size() - neighbors, false));
         resources.push(directory);
         exchange.allgather(directory.path().toString());
         return directory.path();
@@ -132,7 +144,8 @@ public final class PeerBootstrap implements Bootstrap {
     @Override
     public void abort(int exitCode, String reason) {
         exchange.abort(exitCode);
-        mesh.announce(new ControlMessage(Kind.FAILED, placement.rank(), placement + " aborted it with code " + exitCode + ": " + reason));
+        mesh.announce(new ControlMessage(
+                Kind.FAILED, placement.rank(), placement + " aborted it with code " + exitCode + ": " + reason));
     }
 
     @Override

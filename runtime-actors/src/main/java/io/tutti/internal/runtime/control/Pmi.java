@@ -57,7 +57,8 @@ final class Pmi implements Exchange {
             FileDescriptor socket = descriptor(Bootstraps.number(environment, "PMI_FD"));
             return new Pmi(new FileInputStream(socket), new FileOutputStream(socket), environment);
         }
-        Socket socket = Network.connect(Network.parseEndpoint(environment.getOrDefault("PMI_PORT", "")), CONNECT_TIMEOUT);
+        Socket socket =
+                Network.connect(Network.parseEndpoint(environment.getOrDefault("PMI_PORT", "")), CONNECT_TIMEOUT);
         return new Pmi(socket.getInputStream(), socket.getOutputStream(), environment);
     }
 

@@ -34,7 +34,8 @@ public final class Rendezvous implements Exchange {
     public static Rendezvous open(InetSocketAddress address, int rank, int size, String secret, Duration deadline)
             throws IOException {
         if (size > MAX_SIZE || rank < 0 || rank >= size) {
-            throw new IOException("rank %d of %d is impossible: ranks count from 0, and there are at most %d".formatted(rank, size, MAX_SIZE));
+            throw new IOException("rank %d of %d is impossible: ranks count from 0, and there are at most %d"
+                    .formatted(rank, size, MAX_SIZE));
         }
         Meeting meeting = rank == 0 ? new Meeting(address, size, secret, deadline) : null;
         try {
@@ -59,7 +60,10 @@ public final class Rendezvous implements Exchange {
                 return new ControlChannel(Network.connect(address, Duration.between(Instant.now(), end)));
             } catch (IOException e) {
                 if (Instant.now().plusMillis(RETRY_MILLIS).isAfter(end)) {
-                    throw new IOException("rank 0 never came to %s:%d within %d s (%s)".formatted(address.getHostString(), address.getPort(), deadline.toSeconds(), e), e);
+                    throw new IOException(
+                            "rank 0 never came to %s:%d within %d s (%s)"
+                                    .formatted(address.getHostString(), address.getPort(), deadline.toSeconds(), e),
+                            e);
                 }
             }
             try {

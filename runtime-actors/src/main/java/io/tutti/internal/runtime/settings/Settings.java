@@ -26,9 +26,17 @@ public final class Settings {
             "The most memory that buffered sends may hold, such as 64MiB.",
             Config::getBytes);
 
-    public static final Setting<String> INTERFACE = new Setting<>("interface", "", "The network interfaces that a job may use, such as ib0,eth1. Empty for any.", Config::getString);
+    public static final Setting<String> INTERFACE = new Setting<>(
+            "interface",
+            "",
+            "The network interfaces that a job may use, such as ib0,eth1. Empty for any.",
+            Config::getString);
 
-    public static final Setting<List<Integer>> PORTS = new Setting<>("ports", "0", "The ports on which a job listens, such as 50000-50100. With 0 the system picks them.", Settings::ports);
+    public static final Setting<List<Integer>> PORTS = new Setting<>(
+            "ports",
+            "0",
+            "The ports on which a job listens, such as 50000-50100. With 0 the system picks them.",
+            Settings::ports);
 
     private final Map<String, String> environment;
     private final Map<String, String> properties;

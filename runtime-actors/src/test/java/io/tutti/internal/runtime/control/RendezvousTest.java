@@ -33,7 +33,8 @@ class RendezvousTest {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             environment.put("TUTTI_RENDEZVOUS", "127.0.0.1:" + free.getLocalPort());
         }
-        environment.putAll(Map.of("TUTTI_SECRET", "s\n", "TUTTI_SIZE", "4", "TUTTI_SHARED_MEMORY_DIRECTORY", memory.toString()));
+        environment.putAll(
+                Map.of("TUTTI_SECRET", "s\n", "TUTTI_SIZE", "4", "TUTTI_SHARED_MEMORY_DIRECTORY", memory.toString()));
     }
 
     @Test
@@ -84,14 +85,20 @@ class RendezvousTest {
     @Test
     void oneOfSeveralRanksNeverRunsAlone() {
         for (String name : List.of("OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS", "TUTTI_SIZE", "PMIX_RANK")) {
-            assertThatThrownBy(() -> Bootstraps.join(new Settings(Map.of(name, "2"), Map.of()))).hasMessageContainingAll(name + "=2", "no way to join");
+            assertThatThrownBy(() -> Bootstraps.join(new Settings(Map.of(name, "2"), Map.of())))
+                    .hasMessageContainingAll(name + "=2", "no way to join");
         }
         Map<String, String> batchShell = Map.of("SLURM_PROCID", "0", "SLURM_NTASKS", "4");
-        assertThat(Bootstraps.join(new Settings(batchShell, Map.of())).placement().size()).isOne();
+        assertThat(Bootstraps.join(new Settings(batchShell, Map.of()))
+                        .placement()
+                        .size())
+                .isOne();
     }
 
     private List<Bootstrap> joinAll() {
-        return Stream.of(0, 1, 2, 3).map(this::join).toList().stream().map(CompletableFuture::join).toList();
+        return Stream.of(0, 1, 2, 3).map(this::join).toList().stream()
+                .map(CompletableFuture::join)
+                .toList();
     }
 
     private CompletableFuture<Bootstrap> join(int rank) {
