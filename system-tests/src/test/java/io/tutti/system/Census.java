@@ -19,7 +19,13 @@ public final class Census {
                 Runtime.getRuntime().halt(7);
             }
             world.barrier();
-            System.out.printf("%d/%d on %s with %d %s%n", world.rank(), world.size(), mpi.processorName(), neighbors, Arrays.equals(data, expected) ? "ok" : "WRONG");
+            System.out.printf(
+                    "%d/%d on %s with %d %s%n",
+                    world.rank(),
+                    world.size(),
+                    mpi.processorName(),
+                    neighbors,
+                    Arrays.equals(data, expected) ? "ok" : "WRONG");
         }
     }
 }

@@ -8,13 +8,13 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Jobs that Tutti's launcher does not start, or starts within an allocation. */
 class OtherLaunchersTest extends Cluster {
-    private static final String FLAGS = "-XX:TieredStopAtLevel=1 -XX:-UsePerfData -Dslf4j.internal.verbosity=ERROR -Dsun.misc.unsafe.memory.access=allow"
+    private static final String FLAGS = "-XX:TieredStopAtLevel=1 -XX:-UsePerfData -Dslf4j.internal.verbosity=ERROR"
+            + " -Dsun.misc.unsafe.memory.access=allow"
             + " --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED --add-opens=java.base/java.io=ALL-UNNAMED";
 
     @BeforeEach
@@ -25,7 +25,9 @@ class OtherLaunchersTest extends Cluster {
     @Test
     void mpiexecOfMpich() throws Exception {
         for (String mode : List.of("", " -pmi-port")) {
-            assertThat(start(census(0, "mpiexec.hydra -hosts 127.0.0.1 -localhost 127.0.0.1 -n 2" + mode)).finish().cleanOutput())
+            assertThat(start(census(0, "mpiexec.hydra -hosts 127.0.0.1 -localhost 127.0.0.1 -n 2" + mode))
+                            .finish()
+                            .cleanOutput())
                     .containsExactlyInAnyOrder("0/2 on host0 with 2 ok", "1/2 on host0 with 2 ok");
         }
         assertNoSharedMemoryOn(0);
@@ -46,18 +48,26 @@ class OtherLaunchersTest extends Cluster {
     void slurm() throws Exception {
         startSlurm();
         assertThat(start(census(0, "srun --mpi=pmi2 -N 2 -n 3")).finish().cleanOutput())
-                .containsExactlyInAnyOrder("0/3 on host0 with 2 ok", "1/3 on host0 with 2 ok", "2/3 on host1 with 1 ok");
+                .containsExactlyInAnyOrder(
+                        "0/3 on host0 with 2 ok", "1/3 on host0 with 2 ok", "2/3 on host1 with 1 ok");
         assertThat(start(census(0, "srun --mpi=none -n 2")).finish().failure(1)).contains("no way to join");
 
-        Path tutti = Files.writeString(directory.resolve("tutti"), "#!/bin/sh\nexec %s %s -cp '%s' io.tutti.internal.launcher.Tutti \"$@\"\n".formatted(JAVA, FLAGS, launcherClassPath()));
+        Path tutti = Files.writeString(
+                directory.resolve("tutti"),
+                "#!/bin/sh\nexec %s %s -cp '%s' io.tutti.internal.launcher.Tutti \"$@\"\n"
+                        .formatted(JAVA, FLAGS, launcherClassPath()));
         Files.setPosixFilePermissions(tutti, PosixFilePermissions.fromString("rwx------"));
         environment.put("TUTTI", tutti.toString());
         environment.put("PROGRAM", launcherClassPath());
         Path example = Path.of("../examples/cluster/heat.sbatch").toRealPath();
-        assertThat(shell(0, "sbatch --quiet --wait --output log " + example + " --size 16 || echo failed; cat log")).doesNotContain("failed").anyMatch(line -> line.endsWith("on 4 ranks")).anyMatch(line -> line.contains(" steps in "));
+        assertThat(shell(0, "sbatch --quiet --wait --output log " + example + " --size 16 || echo failed; cat log"))
+                .doesNotContain("failed")
+                .anyMatch(line -> line.endsWith("on 4 ranks"))
+                .anyMatch(line -> line.contains(" steps in "));
 
         startSsh();
-        assertThat(shell(0, "salloc --quiet -N 2 --ntasks-per-node 2 ./tutti run hostname")).containsExactlyInAnyOrder("host0", "host0", "host1", "host1");
+        assertThat(shell(0, "salloc --quiet -N 2 --ntasks-per-node 2 ./tutti run hostname"))
+                .containsExactlyInAnyOrder("host0", "host0", "host1", "host1");
     }
 
     private void startSlurm() throws Exception {
@@ -82,7 +92,15 @@ class OtherLaunchersTest extends Cluster {
         shell(0, "umask 077; head -c 128 /dev/urandom >munge.key");
         for (int host = 0; host < 2; host++) {
             int here = host;
-            daemon(on(host, "munged", "--foreground", "--force", "--key-file=" + directory + "/munge.key", "--socket=/run/munge.socket", "--pid-file=/run/munge.pid", "--seed-file=/run/munge.seed"))
+            daemon(on(
+                            host,
+                            "munged",
+                            "--foreground",
+                            "--force",
+                            "--key-file=" + directory + "/munge.key",
+                            "--socket=/run/munge.socket",
+                            "--pid-file=/run/munge.pid",
+                            "--seed-file=/run/munge.seed"))
                     .await("munged", () -> shell(here, "ls /run").contains("munge.socket"));
         }
         Running controller = daemon(on(0, "slurmctld", "-D"));

@@ -50,8 +50,7 @@ final class ProgramOptions {
             paramLabel = "PROGRAM [ARGS...]",
             hideParamSyntax = true,
             parameterConsumer = Remainder.class,
-            description =
-                    "Looked up as a sample, a source file, a class, then a command such as java.")
+            description = "Looked up as a sample, a source file, a class, then a command such as java.")
     List<String> program = new ArrayList<>();
 
     /** Cuts this program's words off at a colon, and returns the colon with all that follows. */

@@ -84,13 +84,15 @@ final class RunCommand implements Callable<Integer> {
         part.program = program;
         List<Part> parts = new ArrayList<>(List.of(part));
         List<String> rest = program.takeFurtherPrograms();
- while (!rest.isEmpty()) {
- Part next = new Part();
- next.program.classPath = program.classPath;
- new CommandLine(next).setExpandAtFiles(false).parseArgs(rest.stream().skip(1).toArray(String[]::new));
- parts.add(next);
- rest = next.program.takeFurtherPrograms();
- }
+        while (!rest.isEmpty()) {
+            Part next = new Part();
+            next.program.classPath = program.classPath;
+            new CommandLine(next)
+                    .setExpandAtFiles(false)
+                    .parseArgs(rest.stream().skip(1).toArray(String[]::new));
+            parts.add(next);
+            rest = next.program.takeFurtherPrograms();
+        }
         if (parts.size() > 1 && parts.stream().anyMatch(each -> each.ranks < 1)) {
             throw new LaunchException("-n must be at least 1 for each program");
         }

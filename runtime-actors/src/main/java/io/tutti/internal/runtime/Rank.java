@@ -98,7 +98,8 @@ public final class Rank implements AutoCloseable {
                 placement.directory(),
                 placement.address(),
                 placement.ranksOnHost(),
-                settings.get(Settings.DEADLINE), Network.of(settings).ports());
+                settings.get(Settings.DEADLINE),
+                Network.of(settings).ports());
     }
 
     private List<String> swapCards(String card) {

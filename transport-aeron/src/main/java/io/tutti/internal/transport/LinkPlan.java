@@ -17,9 +17,16 @@ import java.util.stream.IntStream;
  * @param ports the UDP ports that this rank may listen on; with none, the system picks one
  */
 public record LinkPlan(
-        int rank, List<LinkKind> kinds, Path directory, InetAddress address, int ranksOnHost, Duration deadline, List<Integer> ports) {
+        int rank,
+        List<LinkKind> kinds,
+        Path directory,
+        InetAddress address,
+        int ranksOnHost,
+        Duration deadline,
+        List<Integer> ports) {
 
-    public LinkPlan(int rank, List<LinkKind> kinds, Path directory, InetAddress address, int ranksOnHost, Duration deadline) {
+    public LinkPlan(
+            int rank, List<LinkKind> kinds, Path directory, InetAddress address, int ranksOnHost, Duration deadline) {
         this(rank, kinds, directory, address, ranksOnHost, deadline, List.of());
     }
 

@@ -9,17 +9,16 @@ import io.aeron.driver.ThreadingMode;
 import io.aeron.driver.media.UdpChannel;
 import java.io.IOException;
 import java.lang.reflect.Field;
+import java.net.BindException;
 import java.net.Inet6Address;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.net.StandardSocketOptions;
 import java.nio.channels.DatagramChannel;
-import java.nio.file.Path;
-import java.nio.file.Files;
 import java.nio.file.FileAlreadyExistsException;
-import java.net.BindException;
-import java.util.List;
-import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -146,7 +145,8 @@ final class UdpMedium extends Medium {
             }
         }
         if (!ports.isEmpty()) {
-            throw new LinkException("no UDP port from " + ports.get(0) + " to " + ports.get(ports.size() - 1) + " is free");
+            throw new LinkException(
+                    "no UDP port from " + ports.get(0) + " to " + ports.get(ports.size() - 1) + " is free");
         }
         return 0;
     }

@@ -61,7 +61,8 @@ public final class JobDirectory implements AutoCloseable {
             throw new MpiException(
                     ErrorClass.NO_MEM,
                     ("too little shared memory: the job needs %.1f MiB, and %s has %.1f MiB free."
-                                    + " Use fewer ranks, enlarge it (Docker: --shm-size)," + " or name another directory in %s.")
+                                    + " Use fewer ranks, enlarge it (Docker: --shm-size),"
+                                    + " or name another directory in %s.")
                             .formatted(bytes / MIB, root, free / MIB, OVERRIDE));
         }
         return directory;

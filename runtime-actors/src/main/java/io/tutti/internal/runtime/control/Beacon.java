@@ -55,9 +55,8 @@ public final class Beacon implements AutoCloseable {
                 return addresses.get(i);
             }
         }
-        throw new IOException(
-                "%s cannot reach %s at any of %s, port %d. Behind a firewall, set TUTTI_PORTS"
-                        .formatted(Network.hostName(), words.get(0), addresses, port));
+        throw new IOException("%s cannot reach %s at any of %s, port %d. Behind a firewall, set TUTTI_PORTS"
+                .formatted(Network.hostName(), words.get(0), addresses, port));
     }
 
     private static boolean answers(InetSocketAddress endpoint, String token) {
