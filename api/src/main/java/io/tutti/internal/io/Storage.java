@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.READ;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import io.tutti.internal.runtime.actors.ThreadlessExecutor;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
@@ -11,13 +12,10 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 
 /**
  * One rank's descriptor of a file. Any number of threads may use it. The channel is an asynchronous one because an
@@ -35,7 +33,7 @@ final class Storage implements AutoCloseable {
         }
         this.path = path;
         try {
-            channel = AsynchronousFileChannel.open(path, options, new CallerRuns());
+            channel = AsynchronousFileChannel.open(path, options, new ThreadlessExecutor(Runnable::run));
         } catch (IOException e) {
             throw IoErrors.of("open", path, e);
         }
@@ -150,37 +148,6 @@ final class Storage implements AutoCloseable {
             if (wasInterrupted) {
                 Thread.currentThread().interrupt();
             }
-        }
-    }
-
-    /** A channel never shuts down an executor that it was given. */
-    private static final class CallerRuns extends AbstractExecutorService {
-        @Override
-        public void execute(Runnable task) {
-            task.run();
-        }
-
-        @Override
-        public void shutdown() {}
-
-        @Override
-        public List<Runnable> shutdownNow() {
-            return List.of();
-        }
-
-        @Override
-        public boolean isShutdown() {
-            return false;
-        }
-
-        @Override
-        public boolean isTerminated() {
-            return false;
-        }
-
-        @Override
-        public boolean awaitTermination(long timeout, TimeUnit unit) {
-            return false;
         }
     }
 }

@@ -2,10 +2,7 @@ package io.tutti.internal.runtime.actors;
 
 import com.typesafe.config.Config;
 import io.tutti.internal.runtime.progress.Tasks;
-import java.util.List;
-import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeUnit;
 import org.apache.pekko.actor.setup.Setup;
 import org.apache.pekko.dispatch.DispatcherPrerequisites;
 import org.apache.pekko.dispatch.ExecutorServiceConfigurator;
@@ -32,34 +29,6 @@ public final class PollingExecutor extends ExecutorServiceConfigurator {
 
     @Override
     public ExecutorServiceFactory createExecutorServiceFactory(String id, ThreadFactory threads) {
-        return () -> new AbstractExecutorService() {
-            @Override
-            public void execute(Runnable mailbox) {
-                tasks.add(mailbox);
-            }
-
-            @Override
-            public void shutdown() {}
-
-            @Override
-            public List<Runnable> shutdownNow() {
-                return List.of();
-            }
-
-            @Override
-            public boolean isShutdown() {
-                return false;
-            }
-
-            @Override
-            public boolean isTerminated() {
-                return false;
-            }
-
-            @Override
-            public boolean awaitTermination(long timeout, TimeUnit unit) {
-                return true;
-            }
-        };
+        return () -> new ThreadlessExecutor(tasks::add);
     }
 }
