@@ -161,6 +161,8 @@ class CollectiveConveniencesTest {
             assertThat(inter.allreduceObjects("" + me, String.class, String::concat))
                     .isEqualTo(isLow ? "234" : "01");
             assertThatThrownBy(() -> inter.scan(1, IntOp.SUM)).hasMessageContaining("no scans");
+            // The mistake would also fail the calls above on a rank that is still in them.
+            world.barrier();
             assertThatThrownBy(() -> inter.broadcast(1, 0)).hasMessageContaining("remote rank");
         });
     }
