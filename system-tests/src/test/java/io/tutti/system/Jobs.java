@@ -46,6 +46,7 @@ abstract class Jobs {
         command.addAll(List.of(JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
         command.addAll(List.of("-XX:-UsePerfData", "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED"));
         command.add("-Dsun.misc.unsafe.memory.access=allow");
+        command.addAll(ClassArchives.FLAGS);
         command.addAll(List.of("-cp", launcherClassPath(), "io.tutti.internal.launcher.Tutti"));
         command.addAll(List.of(line.split(" ")));
         command.addAll(List.of(arguments));
