@@ -229,6 +229,11 @@ public sealed class Communicator extends Collectives implements AutoCloseable
         return child;
     }
 
+    /** Returns the calls that spawn other jobs and connect to them. */
+    public final Processes processes() {
+        return new Processes(this);
+    }
+
     /** Returns the calls that open files for these ranks. */
     public final ParallelFiles files() {
         return new ParallelFiles(open("files"));

@@ -5,13 +5,18 @@ import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.api.Instance;
+import io.tutti.internal.api.Names;
 import io.tutti.internal.runtime.bootstrap.Bootstrap;
 import io.tutti.internal.runtime.control.Bootstraps;
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.runtime.settings.Settings;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * This process's membership in a job.
@@ -38,6 +43,8 @@ public final class Mpi implements AutoCloseable {
     private final Instance instance;
     private final Communicator world;
     private final Communicator self;
+    private final @Nullable Intercommunicator parent;
+    private final Set<Port> ports = ConcurrentHashMap.newKeySet();
 
     Mpi(Bootstrap bootstrap, Settings settings) {
         instance = new Instance(bootstrap, settings);
@@ -46,6 +53,8 @@ public final class Mpi implements AutoCloseable {
         PredefinedAttributes.setOn(world);
         self = new Communicator(instance.self());
         self.setName("self");
+        String parentPort = settings.environment().get(Bootstraps.PARENT);
+        parent = parentPort == null ? null : world.processes().connect(parentPort, 0);
     }
 
     /** Joins the job that launched this process, and returns once all its ranks have. With none, it is a job of one. */
@@ -62,6 +71,21 @@ public final class Mpi implements AutoCloseable {
     /** Returns the communicator of this rank alone. Its attributes are the first thing that {@link #close} deletes. */
     public Communicator self() {
         return self;
+    }
+
+    /** Returns the communicator to the ranks that have spawned this job, until it is closed. */
+    public Optional<Intercommunicator> parent() {
+        return Optional.ofNullable(parent).filter(spawners -> !spawners.context.isClosed());
+    }
+
+    /** Opens a port, at which a communicator with this rank as its root can {@linkplain Processes#accept accept}. */
+    public Port openPort() {
+        return self.context.call("openPort", () -> new Port(self.context, ports));
+    }
+
+    /** Returns the name of the port that is {@linkplain Port#publish published} as {@code service}, if one is. */
+    public Optional<String> lookUp(String service) {
+        return self.context.call("lookUp", () -> new Names(instance.rank().settings()).read(service));
     }
 
     /** Opens a session. */
@@ -142,6 +166,7 @@ public final class Mpi implements AutoCloseable {
                 // Libraries clean up in these callbacks, and may still communicate there.
                 self.attributes().clear();
                 world.attributes().clear();
+                ports.forEach(Port::close);
             }
         } finally {
             instance.close();

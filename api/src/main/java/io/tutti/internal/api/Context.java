@@ -7,11 +7,11 @@ import io.tutti.error.MpiException;
 import io.tutti.internal.collectives.protocol.Protocol;
 import io.tutti.internal.collectives.schedule.Layout;
 import io.tutti.internal.data.Region;
+import io.tutti.internal.runtime.Roster;
 import io.tutti.internal.runtime.messaging.Members;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.progress.Operation;
 import io.tutti.internal.runtime.progress.Progress;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -126,7 +126,9 @@ public final class Context implements Reporter {
 
     Context child(long creation, Members local, @Nullable Members others, @Nullable Neighbors edges) {
         // The parts of one split get different ids.
-        int first = others == null ? local.peerAt(0) : Math.min(local.peerAt(0), others.peerAt(0));
+        Roster roster = instance.rank.roster();
+        long own = roster.identityOf(local.peerAt(0));
+        long first = others == null ? own : Math.min(own, roster.identityOf(others.peerAt(0)));
         Context child = new Context(instance, ContextIds.derive(creation, first), local, others, edges);
         child.objectPolicy = objectPolicy;
         return child;
@@ -136,8 +138,9 @@ public final class Context implements Reporter {
     synchronized Protocol protocol() {
         checkOpen();
         if (protocol == null) {
-            List<Integer> nodeOfPeer = instance.rank.placement().nodes();
-            Layout layout = Layout.of(rank, members.peers().map(nodeOfPeer::get).toArray())
+            Layout layout = Layout.of(
+                            rank,
+                            members.peers().map(instance.rank.roster()::nodeOf).toArray())
                     .withRemoteSize(remoteSize());
             if (neighbors != null) {
                 layout = layout.withNeighbors(neighbors.sources(), neighbors.destinations(), neighbors.cartesian());

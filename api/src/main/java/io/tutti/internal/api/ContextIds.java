@@ -7,8 +7,6 @@ import java.util.stream.IntStream;
  * used twice. Among a million live communicators of one rank, two collide with a chance of one in ten million.
  */
 final class ContextIds {
-    static final long WORLD = 0;
-
     // The two low bits of an id tell a communicator's kinds of traffic apart. Plain messages have 0.
     static final int COLLECTIVE = 1;
     static final int PARTITIONED = 2;

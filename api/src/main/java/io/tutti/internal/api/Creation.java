@@ -6,7 +6,7 @@ import io.tutti.error.MpiException;
 import io.tutti.internal.collectives.protocol.Call;
 import io.tutti.internal.collectives.schedule.Collective;
 import io.tutti.internal.data.Region;
-import io.tutti.internal.runtime.bootstrap.Placement;
+import io.tutti.internal.runtime.Roster;
 import io.tutti.internal.runtime.messaging.Members;
 import java.util.Comparator;
 import java.util.Optional;
@@ -36,8 +36,7 @@ public final class Creation {
 
     /** The color that ranks share if they share memory. */
     public static int node(Context context) {
-        Placement placement = context.instance.rank.placement();
-        return placement.nodes().get(placement.rank());
+        return context.instance.rank.roster().nodeOf(context.instance.rank.number());
     }
 
     /** All ranks call it, each with a subgroup that all its members name too. Within a group it sends nothing. */
@@ -80,24 +79,30 @@ public final class Creation {
         checkMember(world.instance, local);
         checkDisjoint(local, remote);
         Handshake handshake = Handshake.among(
-                world.instance, purpose(world, tag), inFixedOrder(local, remote).peers());
+                world.instance,
+                purpose(world, tag),
+                inFixedOrder(world.instance, local, remote).peers());
         return joined(world, local, handshake.spread(local, 0, () -> handshake.swap(local, remote.peerAt(0))));
     }
 
-    private static Context joined(Context parent, Members local, Handshake.Terms terms) {
+    static Context joined(Context parent, Members local, Handshake.Terms terms) {
         checkDisjoint(local, terms.others());
         return parent.child(terms.creation(), local, terms.others(), null);
     }
 
     public static Context merge(Context inter, boolean high) {
         long creation = inter.nextCreation();
-        Members all = Choices.gather(inter, 0, high ? 1 : 0).part(inFixedOrder(inter.members, inter.addressees), 0);
+        Members all = Choices.gather(inter, 0, high ? 1 : 0)
+                .part(inFixedOrder(inter.instance, inter.members, inter.addressees), 0);
         return inter.child(creation, all, null, null);
     }
 
     /** Two groups as one, which the ranks of both see alike. */
-    static Members inFixedOrder(Members one, Members other) {
-        return one.peerAt(0) < other.peerAt(0) ? Context.join(one, other) : Context.join(other, one);
+    static Members inFixedOrder(Instance instance, Members one, Members other) {
+        Roster roster = instance.rank.roster();
+        return roster.identityOf(one.peerAt(0)) < roster.identityOf(other.peerAt(0))
+                ? Context.join(one, other)
+                : Context.join(other, one);
     }
 
     private static long purpose(Context parent, String tag) {
@@ -153,7 +158,10 @@ public final class Creation {
                 return new Choices(context, color, key);
             }
             Context both = context.child(
-                    context.nextCreation(), inFixedOrder(context.members, context.addressees), null, null);
+                    context.nextCreation(),
+                    inFixedOrder(context.instance, context.members, context.addressees),
+                    null,
+                    null);
             try {
                 return new Choices(both, color, key);
             } finally {

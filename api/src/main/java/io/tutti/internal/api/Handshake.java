@@ -8,6 +8,7 @@ import io.tutti.internal.runtime.messaging.Members;
 import io.tutti.internal.runtime.messaging.PeerFailure;
 import io.tutti.internal.runtime.messaging.Send;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,8 @@ record Handshake(Instance instance, long channel, int tag) {
 
     /** A channel that only these members have, for those who name the same purpose. */
     static Handshake among(Instance instance, long purpose, IntStream peers) {
-        return new Handshake(instance, ContextIds.derive(purpose, peers) + ContextIds.INTERNAL, 0);
+        long channel = peers.mapToLong(instance.rank.roster()::identityOf).reduce(purpose, ContextIds::derive);
+        return new Handshake(instance, channel + ContextIds.INTERNAL, 0);
     }
 
     /** Gives all members the terms that their leader makes, down a binary tree. If it cannot, they all fail. */
@@ -59,10 +61,10 @@ record Handshake(Instance instance, long channel, int tag) {
 
     /** Without terms the message is empty, which tells of a failure. */
     private Send newSend(@Nullable Terms terms, int peer) {
-        ByteBuffer bytes = ByteBuffer.allocate(terms == null ? 0 : Long.BYTES + Integer.BYTES * terms.others.size());
+        ByteBuffer bytes = ByteBuffer.allocate(terms == null ? 0 : Long.BYTES * (1 + terms.others.size()));
         if (terms != null) {
             bytes.putLong(terms.creation);
-            terms.others.peers().forEach(bytes::putInt);
+            terms.others.peers().mapToLong(instance.rank.roster()::identityOf).forEach(bytes::putLong);
         }
         return new Send(instance.rank.messaging()).to(channel, peer, tag, Region.of(Buffer.of(bytes.array())), false);
     }
@@ -73,15 +75,15 @@ record Handshake(Instance instance, long channel, int tag) {
         return receive;
     }
 
-    private static Terms parse(ArrayReceive receive) {
+    private Terms parse(ArrayReceive receive) {
         ByteBuffer bytes = ByteBuffer.wrap(receive.bytes());
         if (!bytes.hasRemaining()) {
             throw new PeerFailure(
                     ErrorClass.COMM, receive.peer(), "the call failed on rank " + receive.peer() + " of the job");
         }
         long creation = bytes.getLong();
-        int[] peers = new int[bytes.remaining() / Integer.BYTES];
-        bytes.asIntBuffer().get(peers);
+        int[] peers = new int[bytes.remaining() / Long.BYTES];
+        Arrays.setAll(peers, i -> instance.rank.roster().peerOf(bytes.getLong()));
         return new Terms(creation, new Members(peers));
     }
 }

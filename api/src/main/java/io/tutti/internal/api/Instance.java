@@ -52,7 +52,11 @@ public final class Instance {
         }
         protocols = new Protocols(rank, collectives);
         world = new Context(
-                this, ContextIds.WORLD, Members.firstPeers(rank.placement().size()), null, null);
+                this,
+                ContextIds.derive(0, rank.roster().identityOf(0)),
+                Members.firstPeers(rank.placement().size()),
+                null,
+                null);
         self = world.child(world.nextCreation(), new Members(rank.number()), null, null);
     }
 

@@ -23,7 +23,9 @@ public final class Repair {
     public Repair(Context context) {
         this.context = context;
         faults = context.messaging.faults();
-        everyone = context.isInter() ? Creation.inFixedOrder(context.members, context.addressees) : context.members;
+        everyone = context.isInter()
+                ? Creation.inFixedOrder(context.instance, context.members, context.addressees)
+                : context.members;
     }
 
     public void revoke() {

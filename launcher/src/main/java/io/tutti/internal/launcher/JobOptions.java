@@ -166,7 +166,7 @@ final class JobOptions {
     /** Tutti's own settings reach other hosts unasked. */
     private Map<String, String> environment() {
         Map<String, String> environment = new HashMap<>(System.getenv());
-        environment.keySet().removeIf(name -> !name.startsWith("TUTTI_"));
+        environment.keySet().removeIf(name -> !name.startsWith("TUTTI_") || name.equals("TUTTI_JOB"));
         environment.putAll(ProgramOptions.variables(exported));
         environment.putAll(ProgramOptions.variables(assigned));
         set(

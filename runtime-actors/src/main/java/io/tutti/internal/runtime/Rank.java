@@ -34,6 +34,7 @@ public final class Rank implements AutoCloseable {
     private final Progress progress;
     private final Actors actors;
     private final Agreements agreements;
+    private final Roster roster;
     private final Standby standby;
     private final List<String> greetings;
     private boolean isClosed;
@@ -70,8 +71,10 @@ public final class Rank implements AutoCloseable {
         ActorRef<Membership.Command> membership;
         progress.enter();
         try {
-            Watch watch = new Watch(messaging, settings.get(Settings.DEADLINE), bootstrap::accuse);
+            Watch watch = new Watch(
+                    messaging, settings.get(Settings.DEADLINE), (peer, cause) -> roster().accuse(peer, cause));
             membership = actors.spawn(Membership.create(messaging.faults(), watch), "membership");
+            roster = new Roster(this, Membership.listener(membership));
             bootstrap.listen(Membership.listener(membership));
         } finally {
             progress.exit();
@@ -124,6 +127,10 @@ public final class Rank implements AutoCloseable {
 
     public Placement placement() {
         return bootstrap.placement();
+    }
+
+    public Roster roster() {
+        return roster;
     }
 
     public Bootstrap bootstrap() {
@@ -186,6 +193,7 @@ public final class Rank implements AutoCloseable {
             if (inGoodOrder) {
                 leave(closed);
             }
+            roster.close();
             standby.close();
             messaging.close(closed);
             progress.awaitUninterruptibly(
@@ -207,6 +215,7 @@ public final class Rank implements AutoCloseable {
             return;
         }
         bootstrap.leave();
+        roster.leave();
         // Buffered sends are owed to their receivers, however late those come for them.
         if (!bufferedSends.isReached()) {
             progress.awaitUninterruptibly(bufferedSends, Progress.FOREVER);

@@ -1,6 +1,7 @@
 package io.tutti.internal.transport;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -12,16 +13,19 @@ public final class Links implements AutoCloseable {
     private static final List<LinkKind> KINDS = List.of(LinkKind.values());
 
     private final LinkPlan plan;
+    private final FrameHandler handler;
     private final Loopback loopback;
     private final Link[] links;
     // Fields of exact types, not a list of transports, so that the polling loop compiles to direct calls.
     private @Nullable RingTransport ring;
     private @Nullable AeronTransport ipc;
     private @Nullable AeronTransport udp;
+    private @Nullable GuestTransport guests;
 
     /** Opens only the transports that the plan uses. */
     public Links(LinkPlan plan, FrameHandler handler) {
         this.plan = plan;
+        this.handler = handler;
         links = new Link[plan.kinds().size()];
         loopback = new Loopback(plan.rank(), handler);
         links[plan.rank()] = loopback;
@@ -67,6 +71,18 @@ public final class Links implements AutoCloseable {
         }
     }
 
+    /** Opens UDP to the ranks of other jobs, among which this one goes by a session number, and returns its card. */
+    public String openToGuests(int session, InetAddress address) throws IOException {
+        if (guests == null) {
+            guests = new GuestTransport(plan, session, address, handler);
+        }
+        return guests.udp.card();
+    }
+
+    public Link connectGuest(int peer, int session, String card) {
+        return Objects.requireNonNull(guests).connect(peer, session, card);
+    }
+
     public Link to(int peer) {
         return links[peer];
     }
@@ -86,6 +102,9 @@ public final class Links implements AutoCloseable {
         if (ipc != null) {
             work += ipc.poll(limit);
         }
+        if (guests != null) {
+            work += guests.udp.poll(limit);
+        }
         return udp == null ? work : work + udp.poll(limit);
     }
 
@@ -93,6 +112,9 @@ public final class Links implements AutoCloseable {
     public void flush() {
         if (udp != null) {
             udp.flush();
+        }
+        if (guests != null) {
+            guests.udp.flush();
         }
     }
 
@@ -111,7 +133,8 @@ public final class Links implements AutoCloseable {
 
     @Override
     public void close() {
-        CloseHelper.closeAll(udp, ipc, ring);
+        CloseHelper.closeAll(guests, udp, ipc, ring);
+        guests = null;
         udp = null;
         ipc = null;
         ring = null;

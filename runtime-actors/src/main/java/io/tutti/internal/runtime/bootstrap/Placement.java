@@ -38,7 +38,8 @@ public record Placement(
         return nodes.size();
     }
 
+    /** Never with a peer of another job. */
     public boolean sharesNodeWith(int other) {
-        return nodes.get(other).equals(nodes.get(rank));
+        return other < size() && nodes.get(other).equals(nodes.get(rank));
     }
 }

@@ -6,13 +6,18 @@ import io.tutti.internal.runtime.bootstrap.Bootstrap;
 import io.tutti.internal.runtime.bootstrap.LocalJob;
 import io.tutti.internal.runtime.settings.Settings;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
 /** Finds out from the environment who has started this process, and joins that job. */
 public final class Bootstraps {
-    private static final String RENDEZVOUS = "TUTTI_RENDEZVOUS";
-    private static final String SIZE = "TUTTI_SIZE";
+    /** The name of the port at which the parent of a spawned job waits. */
+    public static final String PARENT = "TUTTI_PARENT";
+
+    public static final String RENDEZVOUS = "TUTTI_RENDEZVOUS";
+    public static final String SIZE = "TUTTI_SIZE";
     private static final String POD_INDEX = "JOB_COMPLETION_INDEX";
 
     /** Not SLURM_NTASKS, which a batch shell has too. */
@@ -32,12 +37,14 @@ public final class Bootstraps {
         try {
             if (environment.containsKey(RENDEZVOUS)) {
                 boolean isPod = environment.containsKey(POD_INDEX) && !environment.containsKey(ControlChannel.RANK);
-                Exchange rendezvous = Rendezvous.open(
-                        Network.parseEndpoint(required(environment, RENDEZVOUS)),
-                        number(environment, isPod ? POD_INDEX : ControlChannel.RANK),
-                        number(environment, SIZE),
-                        required(environment, ControlChannel.SECRET),
-                        settings.get(Settings.DEADLINE));
+                InetSocketAddress address = Network.parseEndpoint(required(environment, RENDEZVOUS));
+                int rank = number(environment, isPod ? POD_INDEX : ControlChannel.RANK);
+                int size = number(environment, SIZE);
+                String secret = required(environment, ControlChannel.SECRET);
+                Duration deadline = settings.get(Settings.DEADLINE);
+                Exchange rendezvous = environment.containsKey(PARENT)
+                        ? Rendezvous.join(null, address, rank, size, secret, deadline)
+                        : Rendezvous.open(address, rank, size, secret, deadline);
                 return PeerBootstrap.join(rendezvous, settings);
             }
             if (environment.containsKey("PMI_FD") || environment.containsKey("PMI_PORT")) {

@@ -15,8 +15,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
-/** Rank 0's side of a {@link Rendezvous}: it collects cards and hands them out, round after round. */
-final class Meeting implements ControlServer.Listener, AutoCloseable {
+/** Collects the cards of a {@link Rendezvous} and hands them out. Rank 0 holds it, or a spawned job's parent. */
+public final class Meeting implements ControlServer.Listener, AutoCloseable {
     private final int size;
     private final Duration deadline;
     private final InetSocketAddress address;
@@ -28,21 +28,21 @@ final class Meeting implements ControlServer.Listener, AutoCloseable {
     private CompletableFuture<Boolean> isRoundLate = CompletableFuture.completedFuture(false);
     private boolean hasBegun;
 
-    Meeting(InetSocketAddress announced, int size, String secret, Duration deadline) throws IOException {
+    public Meeting(InetSocketAddress announced, int size, String secret, Duration deadline) throws IOException {
         this.size = size;
         this.deadline = deadline;
         // Any name but loopback's may be one that only the others can resolve, or that of a service in front of us.
         boolean isLocal = announced.getHostString().matches("localhost|127\\.[\\d.]+|::1");
         InetAddress own = isLocal ? Network.literal(announced.getHostString()) : InetAddress.getLoopbackAddress();
-        address = new InetSocketAddress(own, announced.getPort());
         ServerSocket socket = new Network("", announced.getPort(), announced.getPort())
                 .listen(isLocal ? own : null)
                 .socket();
+        address = new InetSocketAddress(own, socket.getLocalPort());
         server = new ControlServer(socket, size, secret, this);
     }
 
-    /** Where rank 0 itself joins. */
-    InetSocketAddress address() {
+    /** Where ranks on this host join. */
+    public InetSocketAddress address() {
         return address;
     }
 

@@ -43,7 +43,7 @@ public record Network(String interfaces, int firstPort, int lastPort) {
     }
 
     /** The addresses that peers might reach, the likeliest first. */
-    List<InetAddress> addresses() throws IOException {
+    public List<InetAddress> addresses() throws IOException {
         List<NetworkInterface> all = Collections.list(NetworkInterface.getNetworkInterfaces());
         all.sort(Comparator.comparingInt(NetworkInterface::getIndex));
         List<String> wanted = List.of(interfaces.split("\\s*,\\s*", -1));

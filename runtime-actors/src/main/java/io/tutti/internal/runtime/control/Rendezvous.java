@@ -37,7 +37,14 @@ public final class Rendezvous implements Exchange {
             throw new IOException("rank %d of %d is impossible: ranks count from 0, and there are at most %d"
                     .formatted(rank, size, MAX_SIZE));
         }
-        Meeting meeting = rank == 0 ? new Meeting(address, size, secret, deadline) : null;
+        return join(
+                rank == 0 ? new Meeting(address, size, secret, deadline) : null, address, rank, size, secret, deadline);
+    }
+
+    /** The same for a meeting that this rank holds, or else for one that is held at the address. */
+    static Rendezvous join(
+            @Nullable Meeting meeting, InetSocketAddress address, int rank, int size, String secret, Duration deadline)
+            throws IOException {
         try {
             ControlChannel channel = dial(meeting == null ? address : meeting.address(), deadline);
             channel.sendIfOpen(new ControlMessage(Kind.HELLO, rank, secret));

@@ -8,6 +8,8 @@ import io.tutti.internal.transport.Board;
 import io.tutti.internal.transport.Link;
 import io.tutti.internal.transport.LinkPlan;
 import io.tutti.internal.transport.Links;
+import java.io.IOException;
+import java.net.InetAddress;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class Messaging implements Engine {
     private static final int NO_PEER = -1;
 
+    /** Both ends of a link must reckon credit alike, whatever the sizes of their jobs. */
+    private static final int JOB_SIZE_FOR_GUESTS = 64;
+
     final PostedReceives posted = new PostedReceives();
     final Arrivals arrivals = new Arrivals();
     final int self;
@@ -28,7 +33,7 @@ public final class Messaging implements Engine {
     private final Inbound inbound = new Inbound(this);
     private final Backlog backlog = new Backlog();
     private final Links links;
-    private final Peer[] peers;
+    private Peer[] peers;
     private final Faults faults = new Faults(this);
 
     private int lastPeerSincePoll = NO_PEER;
@@ -50,6 +55,24 @@ public final class Messaging implements Engine {
             throw e;
         }
         Arrays.setAll(peers, peer -> new Peer(peer, links.to(peer), new Credit(peers.length), backlog));
+    }
+
+    /** See {@link Links#openToGuests}. */
+    public String openToGuests(int session, InetAddress address) throws IOException {
+        MpiException end = faults.end();
+        if (end != null) {
+            throw end;
+        }
+        return links.openToGuests(session, address);
+    }
+
+    /** Adds a rank of another job, and returns its peer number. */
+    public int addGuest(int session, String card) {
+        int number = peers.length;
+        Link link = links.connectGuest(number, session, card);
+        peers = Arrays.copyOf(peers, number + 1);
+        peers[number] = new Peer(number, link, new Credit(JOB_SIZE_FOR_GUESTS), backlog);
+        return number;
     }
 
     @Override

@@ -38,6 +38,12 @@ public final class Settings {
             "The ports on which a job listens, such as 50000-50100. With 0 the system picks them.",
             Settings::ports);
 
+    public static final Setting<String> NAME_DIRECTORY = new Setting<>(
+            "name-directory",
+            "",
+            "Where the names of ports are published. Empty for ~/.cache/tutti/names.",
+            Config::getString);
+
     private final Map<String, String> environment;
     private final Map<String, String> properties;
 

@@ -1,0 +1,54 @@
+package io.tutti.internal.transport;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.agrona.IoUtil;
+import org.agrona.collections.Int2IntHashMap;
+
+/** UDP links to the ranks of other jobs. Peer numbers mean nothing there, so each rank goes by a session number. */
+final class GuestTransport implements FrameHandler, AutoCloseable {
+    /** Small, since the job's memory budget has not counted on guests. */
+    private static final int TERM_LENGTH = 256 * 1024;
+
+    final AeronTransport udp;
+
+    private final FrameHandler handler;
+    private final Path directory;
+    private final Int2IntHashMap peersBySession = new Int2IntHashMap(-1);
+
+    GuestTransport(LinkPlan job, int session, InetAddress address, FrameHandler handler) throws IOException {
+        this.handler = handler;
+        directory = Files.createTempDirectory(job.directory(), "tutti-guests");
+        LinkPlan plan =
+                new LinkPlan(session, job.kinds(), directory, address, job.ranksOnHost(), job.deadline(), job.ports());
+        try {
+            udp = new AeronTransport(plan, new UdpMedium(plan, TERM_LENGTH), this);
+        } catch (IOException | RuntimeException e) {
+            IoUtil.delete(directory.toFile(), true);
+            throw e;
+        }
+    }
+
+    Link connect(int peer, int session, String card) {
+        peersBySession.put(session, peer);
+        return udp.connect(session, card);
+    }
+
+    @Override
+    public void onFrame(int session, long address, int length) {
+        handler.onFrame(peersBySession.get(session), address, length);
+    }
+
+    @Override
+    public void onLinkLost(int session, String cause) {
+        handler.onLinkLost(peersBySession.get(session), cause);
+    }
+
+    @Override
+    public void close() {
+        udp.close();
+        IoUtil.delete(directory.toFile(), true);
+    }
+}
