@@ -64,8 +64,11 @@ final class Inbound implements FrameHandler {
             case Frame.VOTE -> {
                 return messaging.faults().onVote(peer, Notice.read(frame, payloadLength));
             }
-            case Frame.PING -> peer.signal(Frame.PONG, 0, 0);
-            case Frame.PONG -> {}
+            case Frame.PING -> {
+                peer.signal(Frame.PONG, 0, 0);
+                messaging.hasDoneChore = true;
+            }
+            case Frame.PONG -> messaging.hasDoneChore = true;
             default -> {
                 return false;
             }

@@ -36,6 +36,8 @@ public final class Messaging implements Engine {
     private Peer[] peers;
     private final Faults faults = new Faults(this);
 
+    boolean hasDoneChore;
+
     private int lastPeerSincePoll = NO_PEER;
 
     /**
@@ -89,6 +91,13 @@ public final class Messaging implements Engine {
     @Override
     public void flush() {
         links.flush();
+    }
+
+    @Override
+    public boolean takeChore() {
+        boolean hadChore = hasDoneChore;
+        hasDoneChore = false;
+        return hadChore;
     }
 
     /** Sends a short message with no {@link Send} at all; returns false, having done nothing, if it would need one. */

@@ -13,4 +13,9 @@ public interface Engine {
 
     /** Sends what has been held back for batching. */
     void flush();
+
+    /** Whether a chore, such as a sign of life, was done since the last call. That is no reason to stop napping. */
+    default boolean takeChore() {
+        return false;
+    }
 }

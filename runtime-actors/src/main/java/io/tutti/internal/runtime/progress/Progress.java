@@ -1,6 +1,7 @@
 package io.tutti.internal.runtime.progress;
 
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves a rank forward on the threads that wait for it, so that no message changes threads.
@@ -27,10 +28,11 @@ public final class Progress {
     private static final long SPIN_NS = 20_000;
     private static final long YIELD_NS = 2_000_000;
     private static final long MIN_NAP_NS = 50_000;
-    private static final long MAX_NAP_NS = 4_000_000;
+    /** Each waking costs tens of microseconds, and an idle rank should take well under 2% of a core. */
+    static final long MAX_NAP_NS = 40_000_000;
 
     /** A nap lasts this fraction of the time waited so far, which bounds the delay that it can add. */
-    private static final int NAP_DIVISOR = 32;
+    static final int NAP_DIVISOR = 32;
 
     private final ProgressLock lock = new ProgressLock();
     private final Sleepers sleepers = new Sleepers();
@@ -43,6 +45,9 @@ public final class Progress {
     private int polls;
     private long waitsEnded;
     private boolean isSingleThreaded = true;
+
+    /** The standby thread, while it naps for longer than a rank in use can afford. */
+    private volatile @Nullable Thread dozer;
 
     /** With {@code hasOwnCore} false, waiting never spins: that would keep the awaited rank off the core. */
     public Progress(Engine engine, boolean hasOwnCore) {
@@ -65,6 +70,11 @@ public final class Progress {
     public void exit() {
         sleepers.wakeThoseDone();
         lock.unlock();
+        if (dozer != null) {
+            Thread standby = dozer;
+            dozer = null;
+            LockSupport.unpark(standby);
+        }
     }
 
     /** Whether only the thread that created the rank has ever called it. */
@@ -164,7 +174,7 @@ public final class Progress {
                 if (lock.isWanted()) {
                     lock.makeWay();
                 }
-                if (hasWorked) {
+                if (hasWorked && (idleSinceNs == NOT_IDLE || !engine.takeChore())) {
                     idleSinceNs = NOT_IDLE;
                     spins = 0;
                 } else if (spins++ < POLLS_PER_CLOCK_READ && maySpin()) {
@@ -221,13 +231,23 @@ public final class Progress {
         return polls;
     }
 
+    /** Parks the standby thread, and returns false if a call has ended meanwhile and may have left it work. */
+    boolean doze(long napNs) {
+        dozer = Thread.currentThread();
+        LockSupport.parkNanos(this, napNs);
+        boolean wasLeftAlone = dozer != null;
+        dozer = null;
+        return wasLeftAlone;
+    }
+
     /** Polls once on behalf of an absent application; returns -1 if it is present. */
     int pollUnattended() {
         if (lock.isWanted() || !lock.tryLock()) {
             return -1;
         }
         try {
-            return awakeWaiters > 0 ? -1 : poll();
+            int work = awakeWaiters > 0 ? -1 : poll();
+            return work > 0 && engine.takeChore() ? 0 : work;
         } finally {
             exit();
         }

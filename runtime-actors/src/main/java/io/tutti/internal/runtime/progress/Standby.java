@@ -24,10 +24,18 @@ public final class Standby implements AutoCloseable {
 
     private void run() {
         long napNs = MAX_NAP_NS;
+        long idleNs = 0;
         while (isRunning) {
             int pollsBefore = progress.pollCount();
-            LockSupport.parkNanos(this, napNs);
+            long dozeNs = Math.min(Progress.MAX_NAP_NS, idleNs / Progress.NAP_DIVISOR);
+            if (dozeNs <= MAX_NAP_NS) {
+                LockSupport.parkNanos(this, napNs);
+                idleNs += napNs;
+            } else {
+                idleNs = progress.doze(dozeNs) ? idleNs + dozeNs : 0;
+            }
             boolean wasNeeded = progress.pollCount() == pollsBefore && standIn();
+            idleNs = wasNeeded ? 0 : idleNs;
             napNs = wasNeeded ? MIN_NAP_NS : Math.min(MAX_NAP_NS, 2 * napNs);
         }
     }
