@@ -8,6 +8,7 @@ import io.tutti.internal.api.Instance;
 import io.tutti.internal.api.Names;
 import io.tutti.internal.runtime.bootstrap.Bootstrap;
 import io.tutti.internal.runtime.control.Bootstraps;
+import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.runtime.settings.Settings;
 import java.util.Objects;
@@ -142,6 +143,12 @@ public final class Mpi implements AutoCloseable {
     /** Returns the name and release of this library. */
     public static String libraryVersion() {
         return "Tutti " + Objects.requireNonNullElse(Mpi.class.getPackage().getImplementationVersion(), "(unreleased)");
+    }
+
+    /** Returns how many stray datagrams and malformed frames this rank has dropped. */
+    public long droppedPackets() {
+        Messaging messaging = instance.rank().messaging();
+        return Waits.locked(instance.rank().progress(), () -> messaging.strayDatagrams() + messaging.malformedFrames());
     }
 
     /** Returns whether {@link #close} has finished. */

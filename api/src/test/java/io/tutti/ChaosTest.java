@@ -37,6 +37,7 @@ class ChaosTest {
                 try (mpi) {
                     outcomes.add(new Chaos(mpi, seed)
                             .run(kills, () -> ranks.kill(self), () -> Ranks.freeze(mpi, Duration.ofMillis(20))));
+                    assertThat(mpi.droppedPackets()).isZero();
                 } catch (MpiException e) {
                     assertThat(e).hasMessageContaining("the job has ended: rank " + self + " is lost");
                 }
