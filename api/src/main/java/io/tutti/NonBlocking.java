@@ -42,6 +42,16 @@ public sealed class NonBlocking extends Operations<Request> permits RequestScope
                 type);
     }
 
+    /**
+     * Receives a message of any length into a new array, for programs with an encoding of their own. The object policy
+     * limits its size. From {@link PointToPoint#PROC_NULL} it is empty.
+     */
+    public final ValueRequest<byte[]> receiveBytes(int source, int tag) {
+        Operation receive = communicator.context.call(
+                "receiveBytes", () -> communicator.messages.newObjectReceive(byte[].class, source, tag));
+        return launch(new ValueRequest<>(communicator, "receiveBytes", receive, () -> Messages.bytesOf(receive)));
+    }
+
     final <T> ValueRequest<@Nullable T> launchObjectReceive(Operation receive, Class<T> type) {
         return launch(new ValueRequest<@Nullable T>(
                 communicator, "receiveObject", receive, () -> communicator.messages.decode(receive, type)));

@@ -83,6 +83,7 @@ class MessagesTest extends OnEachLink {
             assertThat(world.probe(PROC_NULL, 0)).isEqualTo(Status.of(PROC_NULL, ANY_TAG, 0));
             assertThat(world.claim(PROC_NULL, 0).receive(one(0))).isEqualTo(Status.EMPTY);
             assertThat(world.receiveObject(String.class, PROC_NULL, 0)).isNull();
+            assertThat(world.nonBlocking().receiveBytes(PROC_NULL, 0).get()).isEmpty();
             PartitionedSend send = world.persistent().sendPartitioned(one(1), 1, PROC_NULL, 0);
             send.start();
             send.markReady(0);

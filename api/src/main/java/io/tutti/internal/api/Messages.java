@@ -179,6 +179,11 @@ public final class Messages implements Function<Operation, Status> {
         return ended instanceof ArrayReceive receive ? receive.decode(instance.codec(), type) : null;
     }
 
+    /** The bytes that a receive for {@link #decode} got; none from the null process. */
+    public static byte[] bytesOf(Operation ended) {
+        return ended instanceof ArrayReceive receive ? receive.bytes() : new byte[0];
+    }
+
     /** A send and a receive together, not yet started. */
     public Operation newExchange(
             Buffer<?> data, int destination, int sendTag, Buffer<?> into, int source, int receiveTag) {
