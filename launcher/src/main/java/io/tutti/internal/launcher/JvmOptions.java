@@ -29,6 +29,9 @@ final class JvmOptions {
     @Nullable
     String debuggee;
 
+    @Option(names = "--mpj-args", description = "Put MPJ Express's three arguments before the program's own.")
+    boolean hasMpjArgs;
+
     /** A rank at a breakpoint is silent, and must not count as lost. */
     List<String> variables() {
         return debuggee == null ? List.of() : List.of(Settings.DEADLINE.variable() + "=1d");
@@ -49,11 +52,17 @@ final class JvmOptions {
                 chosen.add("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=localhost:" + port);
             }
         }
+        if (hasMpjArgs) {
+            chosen.add("-Dmpi.mpjArgs=true");
+        }
         if (!chosen.isEmpty() && task.program().kind() == Program.Kind.COMMAND) {
             throw new LaunchException(
                     "rank " + rank + " runs " + task.program().words().get(0) + ", which takes no JVM options");
         }
-        return new Task(task.program(), chosen, task.environment(), task.directory());
+        Program program = hasMpjArgs
+                ? task.program().withFirstArguments(List.of(String.valueOf(rank), String.valueOf(size), "tutti"))
+                : task.program();
+        return new Task(program, chosen, task.environment(), task.directory());
     }
 
     private static boolean includes(String ranks, int rank, int size) {

@@ -83,6 +83,19 @@ public record Program(Kind kind, List<String> classPath, List<String> words) imp
         return new Program(kind, added, moved);
     }
 
+    /** The same Java program, with more arguments before its own. */
+    public Program withFirstArguments(List<String> arguments) {
+        int main = firstOption();
+        while (main < words.size() && words.get(main).startsWith("-")) {
+            String option = words.get(main);
+            boolean hasValue = PATH_OPTIONS.contains(option) || OTHER_OPTIONS_WITH_VALUES.contains(option);
+            main += hasValue && !option.equals("-jar") ? 2 : 1;
+        }
+        List<String> longer = new ArrayList<>(words);
+        longer.addAll(Math.min(main + 1, words.size()), arguments);
+        return new Program(kind, classPath, longer);
+    }
+
     private int firstOption() {
         return kind == Kind.GIVEN_JVM ? 1 : 0;
     }
