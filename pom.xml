@@ -18,6 +18,7 @@
     <module>collectives</module>
     <module>rma-windows</module>
     <module>api</module>
+    <module>mpi-compat</module>
     <module>launcher</module>
     <module>samples</module>
     <module>system-tests</module>
@@ -182,6 +183,10 @@
             <version>3.5.0</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/*/java/**/*.java</include>
+                  <include>src/main/mpj/**/*.java</include>
+                </includes>
                 <palantirJavaFormat>
                   <version>2.89.0</version>
                 </palantirJavaFormat>

@@ -7,10 +7,19 @@
     <property name="fileExtensions" value="java"/>
     <property name="max" value="120"/>
   </module>
+  <!-- The dialects that package mpi serves fix its names, such as Get_count, rank_source and User_function. -->
+  <module name="SuppressionSingleFilter">
+    <property name="files" value="mpi-compat.src.main"/>
+    <property name="checks" value="(Type|Method|Member|Constant)Name"/>
+  </module>
   <module name="TreeWalker">
     <module name="ImportControl">
+      <property name="file" value="${config}/import-control-mpi.xml"/>
+      <property name="path" value=".*/mpi-compat/src/main/.*"/>
+    </module>
+    <module name="ImportControl">
       <property name="file" value="${config}/import-control.xml"/>
-      <property name="path" value=".*/src/main/.*"/>
+      <property name="path" value=".*(?&lt;!/mpi-compat)/src/main/.*"/>
     </module>
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>

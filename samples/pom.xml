@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.tutti</groupId>
-      <artifactId>api</artifactId>
+      <artifactId>mpi-compat</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

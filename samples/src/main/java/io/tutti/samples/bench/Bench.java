@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import mpi.MPI;
 import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
@@ -46,8 +47,17 @@ public final class Bench {
             description = "How long each size is measured. Default: ${DEFAULT-VALUE}.")
     double seconds = 0.3;
 
+    @Option(names = "--api", paramLabel = "API", description = "tutti (the default), or mpi for package mpi.")
+    Api api = Api.TUTTI;
+
     @Option(names = "--csv", description = "Print CSV instead of a table.")
     boolean csv;
+
+    /** Which calls are timed. */
+    enum Api {
+        TUTTI,
+        MPI
+    }
 
     /** Runs one rank of the benchmark. */
     public static void main(String[] args) {
@@ -56,6 +66,12 @@ public final class Bench {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOverwrittenOptionsAllowed(true)
                 .parseArgs(args);
+        if (bench.api == Api.MPI) {
+            MPI.Init(args);
+            bench.run(MPI.COMM_WORLD.tutti());
+            MPI.Finalize();
+            return;
+        }
         try (Mpi mpi = Mpi.init()) {
             bench.run(mpi.world());
         }
@@ -68,13 +84,22 @@ public final class Bench {
             for (int bytes : each.isSized() ? sizes : List.of(0)) {
                 Cost cost;
                 try (Rig rig = new Rig(world, memory, bytes)) {
-                    cost = new Stopwatch(world, each, rig).measure(warming, seconds);
+                    cost = measure(each, rig, warming);
                 }
                 String value = String.format(Locale.ROOT, "%.3f", each.unit.of(cost.seconds(), bytes));
                 String allocated = String.format(Locale.ROOT, "%.1f", cost.allocatedBytes());
                 print(world, each, bytes, value, each.unit.symbol, allocated);
                 warming = Math.min(warmup, seconds); // most of the code is compiled by now
             }
+        }
+    }
+
+    private Cost measure(Case each, Rig rig, double warming) {
+        if (api == Api.TUTTI) {
+            return new Stopwatch(rig.world(), each, each.step(rig.world(), rig)).measure(warming, seconds);
+        }
+        try (MpiSteps steps = new MpiSteps(rig)) {
+            return new Stopwatch(rig.world(), each, steps.of(each)).measure(warming, seconds);
         }
     }
 

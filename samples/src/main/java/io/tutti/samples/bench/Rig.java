@@ -118,14 +118,14 @@ record Rig(Communicator world, Memory memory, int size, List<Window<?>> windows)
         }
     }
 
-    private Runnable roleOf(Runnable first, Runnable last) {
+    Runnable roleOf(Runnable first, Runnable last) {
         if (world.rank() == 0) {
             return first;
         }
         return world.rank() == world.size() - 1 ? last : () -> {};
     }
 
-    private static ByteBuffer direct(int bytes) {
+    static ByteBuffer direct(int bytes) {
         return ByteBuffer.allocateDirect(bytes + 2 * PAGE)
                 .alignedSlice(PAGE)
                 .limit(bytes)

@@ -23,10 +23,10 @@ final class Stopwatch {
     /** What one operation costs. Allocation is that of the calling thread, on the rank where it is highest. */
     record Cost(double seconds, double allocatedBytes) {}
 
-    Stopwatch(Communicator world, Case measured, Rig rig) {
+    Stopwatch(Communicator world, Case measured, Runnable step) {
         this.world = world;
         this.measured = measured;
-        step = measured.step(world, rig);
+        this.step = step;
     }
 
     Cost measure(double warmupSeconds, double seconds) {

@@ -1,0 +1,142 @@
+package mpi;
+
+import io.tutti.Communicator;
+import io.tutti.Intercommunicator;
+import io.tutti.SendMode;
+import io.tutti.buffer.Buffer;
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import org.jspecify.annotations.Nullable;
+
+/** What every part of {@link Comm} needs: the communicator beneath, and the paths of point-to-point messages. */
+abstract class CommHandle extends Handle {
+    final Attributes attributes = new Attributes();
+
+    @Nullable
+    Communicator communicator;
+
+    int rank;
+    int size;
+
+    /** How many ranks it addresses: those of the remote group, if there is one. */
+    int peers;
+
+    boolean isInter;
+
+    CommHandle(@Nullable Communicator communicator) {
+        super(Errhandler.DEFAULT);
+        if (communicator != null) {
+            bind(communicator);
+        }
+    }
+
+    final void bind(Communicator beneath) {
+        communicator = beneath;
+        rank = beneath.rank();
+        size = beneath.size();
+        isInter = beneath instanceof Intercommunicator;
+        peers = beneath instanceof Intercommunicator inter ? inter.remoteSize() : size;
+    }
+
+    final Communicator comm() {
+        Communicator known = communicator;
+        if (known == null) {
+            throw new MpiException(ErrorClass.COMM, "the communicator is null or freed");
+        }
+        return known;
+    }
+
+    @Override
+    final void checkOpen() {
+        comm();
+    }
+
+    final Slots slots(@Nullable Object buf, long offset, long count, Datatype type) {
+        return new Slots(buf, offset, count, type, comm().objectPolicy());
+    }
+
+    final Buffer<?> outgoing(@Nullable Object buf, int offset, int count, Datatype type) {
+        return Datatype.isObject(type) ? slots(buf, offset, count, type).message() : Views.of(buf, offset, count, type);
+    }
+
+    final void sendIn(SendMode mode, @Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
+        Job.check();
+        try {
+            comm().send(outgoing(buf, offset, count, type), dest, tag, mode);
+        } catch (MpiException e) {
+            throw handler.handle(e);
+        }
+    }
+
+    final Request startSend(SendMode mode, @Nullable Object buf, int count, Datatype type, int dest, int tag) {
+        Job.check();
+        try {
+            return new Request(this, comm().nonBlocking().send(outgoing(buf, 0, count, type), dest, tag, mode), null);
+        } catch (MpiException e) {
+            throw handler.handle(e);
+        }
+    }
+
+    /** MPJ Express takes the data during the call, and its programs rely on that. */
+    final Request startSendOfCopy(
+            SendMode mode, @Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
+        return start(null, () -> {
+            Buffer<?> data = outgoing(buf, offset, count, type);
+            boolean isCopied = mode == SendMode.BUFFERED || Datatype.isObject(type);
+            return comm().nonBlocking().send(isCopied ? data : Views.snapshot(data), dest, tag, mode);
+        });
+    }
+
+    final Prequest describeSend(
+            SendMode mode, @Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
+        return call(() -> {
+            if (!Datatype.isObject(type)) {
+                return Prequest.of(
+                        this, null, comm().persistent().send(Views.of(buf, offset, count, type), dest, tag, mode));
+            }
+            Slots slots = slots(buf, offset, count, type);
+            return new Prequest(this, null, () -> comm().nonBlocking().send(slots.message(), dest, tag, mode));
+        });
+    }
+
+    final Status receive(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
+        if (Datatype.isObject(type)) {
+            return startReceive(buf, offset, count, type, source, tag).waitStatus();
+        }
+        Job.check();
+        try {
+            return new Status(comm().receive(Views.of(buf, offset, count, type), source, tag), type);
+        } catch (MpiException e) {
+            throw handler.handle(e);
+        }
+    }
+
+    final Request startReceive(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
+        Job.check();
+        try {
+            if (!Datatype.isObject(type)) {
+                return new Request(
+                        this, comm().nonBlocking().receive(Views.of(buf, offset, count, type), source, tag), type);
+            }
+            Slots slots = slots(buf, offset, count, type);
+            Request request = new Request(this, comm().nonBlocking().receiveBytes(source, tag), type);
+            request.slots = slots;
+            return request;
+        } catch (MpiException e) {
+            throw handler.handle(e);
+        }
+    }
+
+    final Prequest describeReceive(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
+        return call(() -> {
+            if (!Datatype.isObject(type)) {
+                return Prequest.of(
+                        this, type, comm().persistent().receive(Views.of(buf, offset, count, type), source, tag));
+            }
+            Prequest request =
+                    new Prequest(this, type, () -> comm().nonBlocking().receiveBytes(source, tag));
+            request.slots = slots(buf, offset, count, type);
+            return request;
+        });
+    }
+}

@@ -1,0 +1,391 @@
+package mpi;
+
+import io.tutti.Communicator;
+import io.tutti.Edge;
+import io.tutti.buffer.Buffer;
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A communicator of one group. A rank that a factory leaves out gets a {@linkplain #isNull null object} from Open MPI's
+ * methods, and Java's null from the capitalised ones.
+ */
+public class Intracomm extends Comm {
+    private final OffsetCollectives offsets = new OffsetCollectives(this);
+
+    Intracomm(@Nullable Communicator communicator) {
+        super(communicator);
+    }
+
+    /** This process's rank in a topology of the first so many ranks. */
+    final int placeAmong(int nodes) {
+        if (nodes > comm().size()) {
+            throw new MpiException(ErrorClass.ARG, "a topology of %d does not fit %d ranks".formatted(nodes, size));
+        }
+        return rank < nodes ? rank : MPI.UNDEFINED;
+    }
+
+    @Override
+    Intracomm over(Communicator duplicate) {
+        return new Intracomm(duplicate);
+    }
+
+    @Override
+    public Intracomm clone() {
+        return dup();
+    }
+
+    @Override
+    public Intracomm dup() {
+        return (Intracomm) super.dup();
+    }
+
+    @Override
+    public Intracomm iDup() {
+        return (Intracomm) super.iDup();
+    }
+
+    @Override
+    public Intracomm dupWithInfo(Info info) {
+        return (Intracomm) super.dupWithInfo(info);
+    }
+
+    private Intracomm part(Supplier<Optional<Communicator>> creation) {
+        return adopt(new Intracomm(call(creation).orElse(null)));
+    }
+
+    private static <C extends Comm> @Nullable C orNull(C comm) {
+        return comm.isNull() ? null : comm;
+    }
+
+    /** Divides the ranks by colour, ordered by key. Those with {@link MPI#UNDEFINED} stay out. */
+    public Intracomm split(int colour, int key) {
+        return part(() -> comm().split(colour == MPI.UNDEFINED ? OptionalInt.empty() : OptionalInt.of(colour), key));
+    }
+
+    /** Like {@link #split}. */
+    public @Nullable Intracomm Split(int color, int key) {
+        return orNull(split(color, key));
+    }
+
+    /** Divides the ranks by {@link #TYPE_SHARED}. Those with {@link MPI#UNDEFINED} stay out. */
+    public Intracomm splitType(int splitType, int key, Info info) {
+        return part(() -> switch (splitType) {
+            case TYPE_SHARED -> Optional.of(comm().splitByNode(key));
+            case MPI.UNDEFINED -> comm().split(OptionalInt.empty(), key);
+            default -> throw new MpiException(ErrorClass.ARG, splitType + " is not a type to split by");
+        });
+    }
+
+    /** Returns a communicator of a subgroup. All ranks call it. */
+    public Intracomm create(Group group) {
+        return part(() -> comm().create(Group.membersOf(group)));
+    }
+
+    /** Like {@link #create}. */
+    public @Nullable Intracomm Create(Group group) {
+        return orNull(create(group));
+    }
+
+    /** Same as {@link #Create}, as mpiJava spells it. */
+    public @Nullable Intracomm Creat(Group group) {
+        return Create(group);
+    }
+
+    /** Returns a communicator of a subgroup. Only its members need call it. */
+    public Intracomm createGroup(Group group, int tag) {
+        return part(() -> Optional.of(Group.membersOf(group))
+                .filter(members -> members.rank() != MPI.UNDEFINED)
+                .map(members -> comm().createAmong(members, Integer.toString(tag))));
+    }
+
+    /** Lays the first ranks out as a grid, in their order. */
+    public CartComm createCart(int[] dims, boolean[] periods, boolean reorder) {
+        return adopt(new Cartcomm(
+                call(() -> comm().cartesian(CartComm.gridOf(dims, periods))).orElse(null)));
+    }
+
+    /** Like {@link #createCart}. */
+    public @Nullable Cartcomm Create_cart(int[] dims, boolean[] periods, boolean reorder) {
+        return orNull((Cartcomm) createCart(dims, periods, reorder));
+    }
+
+    /** Lays the first ranks out as a graph. The edges of rank i end at {@code index[i]}. */
+    public GraphComm createGraph(int[] index, int[] edges, boolean reorder) {
+        return adopt(new Graphcomm(
+                call(() -> comm().graph(GraphComm.neighborsOf(index, edges))).orElse(null), false));
+    }
+
+    /** Like {@link #createGraph}. */
+    public @Nullable Graphcomm Create_graph(int[] index, int[] edges, boolean reorder) {
+        return orNull((Graphcomm) createGraph(index, edges, reorder));
+    }
+
+    /** Lays the ranks out as the graph of all the edges that any of them gives. */
+    public GraphComm createDistGraph(
+            int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights, Info info, boolean reorder) {
+        return adopt(new Graphcomm(
+                call(() -> comm().distributedGraph(GraphComm.edgesOf(sources, degrees, destinations, weights))),
+                weights != null));
+    }
+
+    /** The same without weights. */
+    public GraphComm createDistGraph(int[] sources, int[] degrees, int[] destinations, Info info, boolean reorder) {
+        return createDistGraph(sources, degrees, destinations, null, info, reorder);
+    }
+
+    /** Lays the ranks out as a graph of which each gives its own edges. */
+    public GraphComm createDistGraphAdjacent(
+            int[] sources,
+            int @Nullable [] sourceWeights,
+            int[] destinations,
+            int @Nullable [] destWeights,
+            Info info,
+            boolean reorder) {
+        return adopt(new Graphcomm(
+                call(() -> comm().distributedGraph(
+                                GraphComm.edgesOf(
+                                        sources, sourceWeights, (other, weight) -> new Edge(other, rank, weight)),
+                                GraphComm.edgesOf(
+                                        destinations, destWeights, (other, weight) -> new Edge(rank, other, weight)))),
+                sourceWeights != null || destWeights != null));
+    }
+
+    /** The same without weights. */
+    public GraphComm createDistGraphAdjacent(int[] sources, int[] destinations, Info info, boolean reorder) {
+        return createDistGraphAdjacent(sources, null, destinations, null, info, reorder);
+    }
+
+    /** Gives each rank the data of the ranks up to it, combined. */
+    public void scan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
+        run(() -> comm().scan(input(sendbuf, recvbuf, count, type), Views.of(recvbuf, count, type), Op.on(op, type)));
+    }
+
+    /** Starts the {@code scan} that has these arguments. */
+    public Request iScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
+        return start(
+                null,
+                () -> comm().nonBlocking()
+                        .scan(input(sendbuf, recvbuf, count, type), Views.of(recvbuf, count, type), Op.on(op, type)));
+    }
+
+    /** The same in place. */
+    public void scan(@Nullable Object buf, int count, Datatype type, Op op) {
+        scan(null, buf, count, type, op);
+    }
+
+    /** Starts the {@code scan} in place. */
+    public Request iScan(@Nullable Object buf, int count, Datatype type, Op op) {
+        return iScan(null, buf, count, type, op);
+    }
+
+    /** Gives each rank the data of the ranks before it, combined. Rank 0's buffer is left alone. */
+    public void exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
+        run(() -> {
+            Buffer<Object> in = input(sendbuf, recvbuf, count, type);
+            comm().exscan(in, rank == 0 && recvbuf == null ? in : Views.of(recvbuf, count, type), Op.on(op, type));
+        });
+    }
+
+    /** Starts the {@code exScan} that has these arguments. */
+    public Request iExScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
+        return start(null, () -> {
+            Buffer<Object> in = input(sendbuf, recvbuf, count, type);
+            return comm().nonBlocking()
+                    .exscan(in, rank == 0 && recvbuf == null ? in : Views.of(recvbuf, count, type), Op.on(op, type));
+        });
+    }
+
+    /** The same in place. */
+    public void exScan(@Nullable Object buf, int count, Datatype type, Op op) {
+        exScan(null, buf, count, type, op);
+    }
+
+    /** Starts the {@code exScan} in place. */
+    public Request iExScan(@Nullable Object buf, int count, Datatype type, Op op) {
+        return iExScan(null, buf, count, type, op);
+    }
+
+    /** Same as {@link #barrier}. */
+    public void Barrier() {
+        barrier();
+    }
+
+    /** Like {@code bcast}, with offsets. */
+    public void Bcast(@Nullable Object buf, int offset, int count, Datatype type, int root) {
+        run(() -> offsets.bcast(buf, offset, count, type, root));
+    }
+
+    /** Like {@code gather}, with offsets. */
+    public void Gather(
+            @Nullable Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype,
+            int root) {
+        run(() -> offsets.gather(
+                sendbuf, sendoffset, sendcount, sendtype, recvbuf, recvoffset, recvcount, recvtype, root));
+    }
+
+    /** Like {@code gatherv}, with offsets. */
+    public void Gatherv(
+            @Nullable Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvoffset,
+            int[] recvcount,
+            int[] displs,
+            Datatype recvtype,
+            int root) {
+        run(() -> offsets.gatherv(
+                sendbuf, sendoffset, sendcount, sendtype, recvbuf, recvoffset, recvcount, displs, recvtype, root));
+    }
+
+    /** Like {@code scatter}, with offsets. */
+    public void Scatter(
+            @Nullable Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype,
+            int root) {
+        run(() -> offsets.scatter(
+                sendbuf, sendoffset, sendcount, sendtype, recvbuf, recvoffset, recvcount, recvtype, root));
+    }
+
+    /** Like {@code scatterv}, with offsets. */
+    public void Scatterv(
+            @Nullable Object sendbuf,
+            int sendoffset,
+            int[] sendcount,
+            int[] sdispls,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype,
+            int root) {
+        run(() -> offsets.scatterv(
+                sendbuf, sendoffset, sendcount, sdispls, sendtype, recvbuf, recvoffset, recvcount, recvtype, root));
+    }
+
+    /** Like {@code allGather}, with offsets. */
+    public void Allgather(
+            @Nullable Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype) {
+        run(() ->
+                offsets.allgather(sendbuf, sendoffset, sendcount, sendtype, recvbuf, recvoffset, recvcount, recvtype));
+    }
+
+    /** Like {@code allGatherv}, with offsets. */
+    public void Allgatherv(
+            @Nullable Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvoffset,
+            int[] recvcount,
+            int[] displs,
+            Datatype recvtype) {
+        run(() -> offsets.allgatherv(
+                sendbuf, sendoffset, sendcount, sendtype, recvbuf, recvoffset, recvcount, displs, recvtype));
+    }
+
+    /** Like {@code allToAll}, with offsets. */
+    public void Alltoall(
+            @Nullable Object sendbuf,
+            int sendoffset,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvoffset,
+            int recvcount,
+            Datatype recvtype) {
+        run(() -> offsets.alltoall(sendbuf, sendoffset, sendcount, sendtype, recvbuf, recvoffset, recvcount, recvtype));
+    }
+
+    /** Like {@code allToAllv}, with offsets. */
+    public void Alltoallv(
+            @Nullable Object sendbuf,
+            int sendoffset,
+            int[] sendcount,
+            int[] sdispls,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvoffset,
+            int[] recvcount,
+            int[] displs,
+            Datatype recvtype) {
+        run(() -> offsets.alltoallv(
+                sendbuf, sendoffset, sendcount, sdispls, sendtype, recvbuf, recvoffset, recvcount, displs, recvtype));
+    }
+
+    /** Like {@code reduce}, with offsets. */
+    public void Reduce(
+            @Nullable Object sendbuf,
+            int sendoffset,
+            @Nullable Object recvbuf,
+            int recvoffset,
+            int count,
+            Datatype type,
+            Op op,
+            int root) {
+        run(() -> offsets.reduce(sendbuf, sendoffset, recvbuf, recvoffset, count, type, op, root));
+    }
+
+    /** Like {@code allReduce}, with offsets. */
+    public void Allreduce(
+            @Nullable Object sendbuf,
+            int sendoffset,
+            @Nullable Object recvbuf,
+            int recvoffset,
+            int count,
+            Datatype type,
+            Op op) {
+        run(() -> offsets.allreduce(sendbuf, sendoffset, recvbuf, recvoffset, count, type, op));
+    }
+
+    /** Like {@code scan}, with offsets. */
+    public void Scan(
+            @Nullable Object sendbuf,
+            int sendoffset,
+            @Nullable Object recvbuf,
+            int recvoffset,
+            int count,
+            Datatype type,
+            Op op) {
+        run(() -> offsets.scan(sendbuf, sendoffset, recvbuf, recvoffset, count, type, op));
+    }
+
+    /** Like {@code reduceScatter}, with offsets. */
+    public void Reduce_scatter(
+            @Nullable Object sendbuf,
+            int sendoffset,
+            @Nullable Object recvbuf,
+            int recvoffset,
+            int[] recvcounts,
+            Datatype type,
+            Op op) {
+        run(() -> offsets.reduceScatter(sendbuf, sendoffset, recvbuf, recvoffset, recvcounts, type, op));
+    }
+}

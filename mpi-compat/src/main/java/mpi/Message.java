@@ -1,0 +1,56 @@
+package mpi;
+
+import io.tutti.error.ErrorClass;
+import org.jspecify.annotations.Nullable;
+
+/** A message that a probe took out of matching. It is null before the probe and after the receive. */
+public final class Message {
+    private io.tutti.@Nullable Message claimed;
+    private Comm origin = MPI.COMM_WORLD;
+
+    /** Creates a null message. */
+    public Message() {}
+
+    /** Returns whether there is nothing to receive. */
+    public boolean isNull() {
+        return claimed == null;
+    }
+
+    /** Returns whether it comes from {@link MPI#PROC_NULL}. */
+    public boolean isNoProc() {
+        return claimed != null && claimed.status().source() == MPI.PROC_NULL;
+    }
+
+    /** Waits for a message, and keeps it here. */
+    public Status mProbe(int source, int tag, Comm comm) {
+        return keep(Job.call(() -> Comm.checked(comm)).call(() -> comm.comm().claim(source, tag)), comm);
+    }
+
+    /** Like {@link #mProbe}, but returns null instead of waiting. */
+    public @Nullable Status imProbe(int source, int tag, Comm comm) {
+        return Job.call(() -> Comm.checked(comm))
+                .call(() -> comm.comm().tryClaim(source, tag))
+                .map(message -> keep(message, comm))
+                .orElse(null);
+    }
+
+    private Status keep(io.tutti.Message message, Comm comm) {
+        claimed = message;
+        origin = comm;
+        return new Status(message.status(), null);
+    }
+
+    /** Receives the message. */
+    public Status mRecv(@Nullable Object buf, int count, Datatype type) {
+        return imRecv(buf, count, type).waitStatus();
+    }
+
+    /** Starts to receive the message. */
+    public Request imRecv(@Nullable Object buf, int count, Datatype type) {
+        Request request = origin.start(
+                type,
+                () -> Job.present(claimed, ErrorClass.REQUEST, "message").startReceive(Views.of(buf, count, type)));
+        claimed = null;
+        return request;
+    }
+}

@@ -1,0 +1,334 @@
+package mpi;
+
+import io.tutti.ValueRequest;
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operation that was started. Completing it turns this object null, unless it is persistent. The calls on arrays
+ * pass over null and inactive requests.
+ */
+public class Request implements Freeable {
+    final Handle owner;
+
+    /** Null unless it is active. */
+    io.tutti.@Nullable Request operation;
+
+    /** Where a receive of objects delivers. */
+    @Nullable
+    Slots slots;
+
+    /** What a receive counts. */
+    private final @Nullable Datatype type;
+
+    /** Tutti reports an end to an "any" call only if nobody has seen it, so one that was seen is kept here. */
+    private @Nullable Status seen;
+
+    Request(Handle owner, io.tutti.@Nullable Request operation, @Nullable Datatype type) {
+        this.owner = owner;
+        this.operation = operation;
+        this.type = type;
+    }
+
+    /** Waits for the operation, and leaves it active unless it failed. */
+    private Status outcome() {
+        Job.check();
+        io.tutti.Request active = operation;
+        if (active == null) {
+            return new Status();
+        }
+        if (seen != null) {
+            return seen;
+        }
+        try {
+            io.tutti.Status status = active.await();
+            if (slots != null && !status.isCancelled()) {
+                slots.decode((byte[]) ((ValueRequest<?>) active).get());
+            }
+            return new Status(status, type);
+        } catch (MpiException e) {
+            retire();
+            throw owner.handler.handle(e);
+        }
+    }
+
+    final void retire() {
+        operation = null;
+        seen = null;
+    }
+
+    private boolean isReady() {
+        Job.check();
+        return operation == null || operation.isDone();
+    }
+
+    /** Waits for the operation and completes it. */
+    public Status waitStatus() {
+        Status status = outcome();
+        retire();
+        return status;
+    }
+
+    /** Same as {@link #waitStatus}. */
+    public Status Wait() {
+        return waitStatus();
+    }
+
+    /** Like {@link #waitStatus}, without the status. */
+    public void waitFor() {
+        io.tutti.Request active = operation;
+        if (active == null || slots != null) {
+            waitStatus();
+            return;
+        }
+        Job.check();
+        retire();
+        try {
+            active.await();
+        } catch (MpiException e) {
+            throw owner.handler.handle(e);
+        }
+    }
+
+    /** Completes the operation if it has ended, and else returns null. */
+    public @Nullable Status testStatus() {
+        return isReady() ? waitStatus() : null;
+    }
+
+    /** Same as {@link #testStatus}. */
+    public @Nullable Status Test() {
+        return testStatus();
+    }
+
+    /** Completes the operation if it has ended, and returns whether it had. */
+    public boolean test() {
+        return testStatus() != null;
+    }
+
+    /** Like {@link #testStatus}, but leaves the request active. */
+    public @Nullable Status getStatus() {
+        if (!isReady()) {
+            return null;
+        }
+        Status status = outcome();
+        seen = operation == null ? null : status;
+        return status;
+    }
+
+    /** Asks the operation to end without effect. Complete it as usual: its status says whether it did. */
+    public void cancel() {
+        owner.run(() -> {
+            checkNotNull();
+            if (operation != null) {
+                operation.cancel();
+            }
+        });
+    }
+
+    /** Like {@link #cancel}, and harmless on a null request. */
+    public void Cancel() {
+        if (!isNull()) {
+            cancel();
+        }
+    }
+
+    /** Makes this object null. The operation goes on. */
+    @Override
+    public void free() {
+        owner.run(this::checkNotNull);
+        Free();
+    }
+
+    /** Like {@link #free}, and harmless on a null request. */
+    public void Free() {
+        retire();
+    }
+
+    final void checkNotNull() {
+        if (isNull()) {
+            throw new MpiException(ErrorClass.REQUEST, "the request is null");
+        }
+    }
+
+    /** Returns whether it was completed or freed. */
+    public boolean isNull() {
+        return operation == null;
+    }
+
+    /** Same as {@link #isNull}. */
+    public boolean Is_null() {
+        return isNull();
+    }
+
+    static <R extends Request> R[] checked(R[] requests) {
+        return Job.call(() -> Job.present(requests, ErrorClass.REQUEST, "array of requests"));
+    }
+
+    /** Completes all requests. */
+    public static void waitAll(Request[] requests) {
+        for (Request request : checked(requests)) {
+            if (request != null) {
+                request.waitFor();
+            }
+        }
+    }
+
+    /** Completes all requests. The status of a Java null is null. */
+    public static Status[] waitAllStatus(Request[] requests) {
+        Status[] statuses = new Status[checked(requests).length];
+        for (int i = 0; i < requests.length; i++) {
+            if (requests[i] != null) {
+                statuses[i] = requests[i].waitStatus();
+            }
+        }
+        return statuses;
+    }
+
+    /** Same as {@link #waitAllStatus}. */
+    public static Status[] Waitall(Request[] r) {
+        return waitAllStatus(r);
+    }
+
+    /** Completes all requests if all have ended, and else returns null. */
+    public static Status @Nullable [] testAllStatus(Request[] requests) {
+        for (Request request : checked(requests)) {
+            if (request != null && !request.isReady()) {
+                return null;
+            }
+        }
+        return waitAllStatus(requests);
+    }
+
+    /** Same as {@link #testAllStatus}. */
+    public static Status @Nullable [] Testall(Request[] r) {
+        return testAllStatus(r);
+    }
+
+    /** Completes all requests if all have ended, and returns whether they had. */
+    public static boolean testAll(Request[] requests) {
+        return testAllStatus(requests) != null;
+    }
+
+    /** Completes the requests that {@code choice} finds to have ended. Returns null if none is active. */
+    private static Status @Nullable [] some(Request[] requests, int limit, Function<io.tutti.Request[], int[]> choice) {
+        int[] active = IntStream.range(0, checked(requests).length)
+                .filter(i -> requests[i] != null && requests[i].operation != null)
+                .toArray();
+        if (active.length == 0) {
+            return null;
+        }
+        int[] ended = IntStream.of(active)
+                .filter(i -> requests[i].seen != null)
+                .limit(limit)
+                .toArray();
+        if (ended.length == 0) {
+            io.tutti.Request[] operations =
+                    IntStream.of(active).mapToObj(i -> requests[i].operation).toArray(io.tutti.Request[]::new);
+            try {
+                ended = IntStream.of(choice.apply(operations))
+                        .map(i -> active[i])
+                        .toArray();
+            } catch (MpiException e) {
+                int failed = IntStream.range(0, active.length)
+                        .filter(i -> operations[i].failure().isPresent())
+                        .findFirst()
+                        .orElse(0);
+                requests[active[failed]].retire();
+                throw requests[active[failed]].owner.handler.handle(e);
+            }
+        }
+        // All are delivered before any is retired, so that one failure loses no other's end.
+        for (int index : ended) {
+            requests[index].seen = requests[index].outcome();
+        }
+        Status[] statuses = new Status[ended.length];
+        for (int i = 0; i < ended.length; i++) {
+            statuses[i] = requests[ended[i]].waitStatus();
+            statuses[i].index = ended[i];
+        }
+        return statuses;
+    }
+
+    private static Status @Nullable [] any(Request[] requests, Function<io.tutti.Request[], OptionalInt> choice) {
+        return some(requests, 1, operations -> choice.apply(operations).stream().toArray());
+    }
+
+    /** Completes one request. If none is active, the status has the index {@link MPI#UNDEFINED}. */
+    public static Status waitAnyStatus(Request[] requests) {
+        Status[] ended = any(requests, io.tutti.Request::awaitAny);
+        return ended == null ? new Status() : ended[0];
+    }
+
+    /** Same as {@link #waitAnyStatus}. */
+    public static Status Waitany(Request[] r) {
+        return waitAnyStatus(r);
+    }
+
+    /** Returns the index of {@link #waitAnyStatus}. */
+    public static int waitAny(Request[] requests) {
+        return waitAnyStatus(requests).index;
+    }
+
+    /** Like {@link #waitAnyStatus}, but returns null instead of waiting. */
+    public static @Nullable Status testAnyStatus(Request[] requests) {
+        Status[] ended = any(requests, io.tutti.Request::testAny);
+        if (ended == null) {
+            return new Status();
+        }
+        return ended.length == 0 ? null : ended[0];
+    }
+
+    /** Completes a request that has ended. Returns null if there is none. */
+    public static @Nullable Status Testany(Request[] r) {
+        Status status = testAnyStatus(r);
+        return status == null || status.index == MPI.UNDEFINED ? null : status;
+    }
+
+    /** Completes a request that has ended, and returns its index, or else {@link MPI#UNDEFINED}. */
+    public static int testAny(Request[] requests) {
+        Status status = testAnyStatus(requests);
+        return status == null ? MPI.UNDEFINED : status.index;
+    }
+
+    /** Waits for one request, and completes all that have ended. Returns null if none is active. */
+    public static Status @Nullable [] waitSomeStatus(Request[] requests) {
+        return some(requests, Integer.MAX_VALUE, io.tutti.Request::awaitSome);
+    }
+
+    /** Like {@link #waitSomeStatus}, with an empty array for null. */
+    public static Status[] Waitsome(Request[] r) {
+        return Objects.requireNonNullElse(waitSomeStatus(r), new Status[0]);
+    }
+
+    /** Returns the indices of {@link #waitSomeStatus}. */
+    public static int @Nullable [] waitSome(Request[] requests) {
+        return indicesOf(waitSomeStatus(requests));
+    }
+
+    /** Like {@link #waitSomeStatus}, but returns an empty array instead of waiting. */
+    public static Status @Nullable [] testSomeStatus(Request[] requests) {
+        return some(requests, Integer.MAX_VALUE, io.tutti.Request::testSome);
+    }
+
+    /** Like {@link #testSomeStatus}, with an empty array for null. */
+    public static Status[] Testsome(Request[] r) {
+        return Objects.requireNonNullElse(testSomeStatus(r), new Status[0]);
+    }
+
+    /** Returns the indices of {@link #testSomeStatus}. */
+    public static int @Nullable [] testSome(Request[] requests) {
+        return indicesOf(testSomeStatus(requests));
+    }
+
+    private static int @Nullable [] indicesOf(Status @Nullable [] statuses) {
+        return statuses == null
+                ? null
+                : Stream.of(statuses).mapToInt(Status::getIndex).toArray();
+    }
+}

@@ -1,0 +1,470 @@
+package mpi;
+
+import io.tutti.TargetBuffer;
+import io.tutti.Window;
+import io.tutti.WindowEpochs.Assertion;
+import io.tutti.buffer.Buffer;
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Memory that other ranks read and update. Sizes and units count elements of the buffer that made the window. */
+public final class Win extends Handle implements Freeable {
+
+    /** The handle of no window. */
+    public static final int WIN_NULL = 0;
+
+    /** Allocates memory that only one-sided calls reach. */
+    public static final int FLAVOR_PRIVATE = 0;
+
+    /** Allocates memory that the ranks, all on one node, share. */
+    public static final int FLAVOR_SHARED = 1;
+
+    /** In the order of the bits from {@link MPI#MODE_NOCHECK} up. */
+    private static final List<Assertion> ASSERTIONS = List.of(
+            Assertion.NO_CHECK, Assertion.NO_PRECEDE, Assertion.NO_PUT, Assertion.NO_STORE, Assertion.NO_SUCCEED);
+
+    private static final Assertion[] NO_ASSERTIONS = {};
+
+    private final Attributes attributes = new Attributes();
+    private final Map<java.nio.Buffer, Long> addresses = Collections.synchronizedMap(new IdentityHashMap<>());
+    private @Nullable Window<?> window;
+
+    /** Exposes the first {@code size} elements of a buffer. It is collective. */
+    public Win(java.nio.Buffer base, int size, int dispUnit, Info info, Comm comm) {
+        this(comm, windows -> windows.create(memory(base, size), dispUnit * widthOf(base), Info.hintsOf(info)));
+    }
+
+    /** Allocates {@code size} elements like those of {@code base}, which is not used otherwise. It is collective. */
+    public Win(int size, int dispUnit, Info info, Comm comm, java.nio.Buffer base, int flavor) {
+        this(comm, windows -> switch (flavor) {
+            case FLAVOR_PRIVATE -> windows.allocate(size * widthOf(base), dispUnit * widthOf(base), Info.hintsOf(info));
+            case FLAVOR_SHARED ->
+                windows.allocateShared(size * widthOf(base), dispUnit * widthOf(base), Info.hintsOf(info));
+            default -> throw new MpiException(ErrorClass.ARG, flavor + " is not a flavor of window");
+        });
+    }
+
+    /** Makes a window without memory, to {@link #attach} some later. It is collective. */
+    public Win(Info info, Comm comm) {
+        this(comm, windows -> windows.createDynamic(Info.hintsOf(info)));
+    }
+
+    private Win(Comm comm, Function<io.tutti.Windows, Window<?>> creation) {
+        super(Errhandler.DEFAULT);
+        Window<?> made = Job.call(() -> Comm.checked(comm))
+                .call(() -> creation.apply(comm.comm().windows()));
+        window = made;
+        attributes.predefine(Map.of(
+                MPI.WIN_BASE,
+                0L,
+                MPI.WIN_SIZE,
+                (int) Math.min(made.bytesOf(made.rank()), Integer.MAX_VALUE),
+                MPI.WIN_DISP_UNIT,
+                (int) made.unitOf(made.rank())));
+    }
+
+    private static long widthOf(java.nio.@Nullable Buffer base) {
+        if (base instanceof LongBuffer || base instanceof DoubleBuffer) {
+            return 8;
+        }
+        if (base instanceof IntBuffer || base instanceof FloatBuffer) {
+            return 4;
+        }
+        return base instanceof ShortBuffer || base instanceof CharBuffer ? 2 : 1;
+    }
+
+    private static Buffer<byte[]> memory(java.nio.Buffer base, int size) {
+        if (size < 0) {
+            throw new MpiException(ErrorClass.SIZE, "a window cannot have the size " + size);
+        }
+        return Views.bytes(base, size * widthOf(base));
+    }
+
+    private Window<?> window() {
+        return Job.present(window, ErrorClass.WIN, "window");
+    }
+
+    @Override
+    void checkOpen() {
+        window();
+    }
+
+    private static Assertion[] assertions(int bits) {
+        if (bits == 0) {
+            return NO_ASSERTIONS;
+        }
+        if (bits >>> ASSERTIONS.size() != 0) {
+            throw new MpiException(ErrorClass.ASSERT, bits + " is not a set of assertions");
+        }
+        return IntStream.range(0, ASSERTIONS.size())
+                .filter(bit -> (bits >> bit & 1) != 0)
+                .mapToObj(ASSERTIONS::get)
+                .toArray(Assertion[]::new);
+    }
+
+    private static TargetBuffer<Object> target(
+            Datatype originType, int rank, int displacement, int count, Datatype type) {
+        io.tutti.buffer.Datatype<Object> layout = Datatype.primitiveLayoutOf(type);
+        if (originType.openBase != type.openBase) {
+            throw new IllegalArgumentException("the origin's base type is %s, but the target's is %s"
+                    .formatted(originType.openBase, type.openBase));
+        }
+        return new TargetBuffer<>(rank, displacement, count, layout);
+    }
+
+    /** Returns the window beneath. */
+    public Window<?> tutti() {
+        return call(this::window);
+    }
+
+    /** Exposes the first {@code size} elements of a buffer in a dynamic window. */
+    public void attach(java.nio.Buffer base, int size) {
+        run(() -> addresses.put(base, window().attach(memory(base, size))));
+    }
+
+    /** Withdraws a buffer that was attached. */
+    public void detach(java.nio.Buffer base) {
+        run(() -> {
+            Long address = addresses.remove(base);
+            if (address == null) {
+                throw new MpiException(ErrorClass.BASE, "the buffer is not attached");
+            }
+            window().detach(address);
+        });
+    }
+
+    /** Writes to the target. */
+    public void put(
+            @Nullable Object origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType) {
+        run(() -> window().put(
+                        Views.of(origin, orgCount, orgType),
+                        target(orgType, targetRank, targetDisp, targetCount, targetType)));
+    }
+
+    /** Like {@link #put}, with a request that ends when the buffers are the program's again. */
+    public Request rPut(
+            @Nullable Object origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType) {
+        return start(
+                null,
+                () -> window().nonBlocking()
+                        .put(
+                                Views.of(origin, orgCount, orgType),
+                                target(orgType, targetRank, targetDisp, targetCount, targetType)));
+    }
+
+    /** Reads from the target. */
+    public void get(
+            @Nullable Object origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType) {
+        run(() -> window().get(
+                        Views.of(origin, orgCount, orgType),
+                        target(orgType, targetRank, targetDisp, targetCount, targetType)));
+    }
+
+    /** Like {@link #get}, with a request that ends when the buffers are the program's again. */
+    public Request rGet(
+            @Nullable Object origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType) {
+        return start(
+                null,
+                () -> window().nonBlocking()
+                        .get(
+                                Views.of(origin, orgCount, orgType),
+                                target(orgType, targetRank, targetDisp, targetCount, targetType)));
+    }
+
+    /** Combines each element into the target atomically. */
+    public void accumulate(
+            @Nullable Object origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op) {
+        run(() -> window().accumulate(
+                        Views.of(origin, orgCount, orgType),
+                        target(orgType, targetRank, targetDisp, targetCount, targetType),
+                        Op.on(op, targetType)));
+    }
+
+    /** Like {@link #accumulate}, with a request that ends when the buffers are the program's again. */
+    public Request rAccumulate(
+            @Nullable Object origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op) {
+        return start(
+                null,
+                () -> window().nonBlocking()
+                        .accumulate(
+                                Views.of(origin, orgCount, orgType),
+                                target(orgType, targetRank, targetDisp, targetCount, targetType),
+                                Op.on(op, targetType)));
+    }
+
+    /** Accumulates, and gets the old values. {@link MPI#NO_OP} ignores the origin. */
+    public void getAccumulate(
+            @Nullable Object origin,
+            int orgCount,
+            Datatype orgType,
+            @Nullable Object resultAddr,
+            int resultCount,
+            Datatype resultType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op) {
+        run(() -> {
+            Buffer<Object> old = Views.of(resultAddr, resultCount, resultType);
+            window().getAccumulate(
+                            MPI.NO_OP.equals(op) ? old : Views.of(origin, orgCount, orgType),
+                            old,
+                            target(
+                                    MPI.NO_OP.equals(op) ? resultType : orgType,
+                                    targetRank,
+                                    targetDisp,
+                                    targetCount,
+                                    targetType),
+                            Op.on(op, targetType));
+        });
+    }
+
+    /** Like {@link #getAccumulate}, with a request that ends when the buffers are the program's again. */
+    public Request rGetAccumulate(
+            @Nullable Object origin,
+            int orgCount,
+            Datatype orgType,
+            @Nullable Object resultAddr,
+            int resultCount,
+            Datatype resultType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op) {
+        return start(null, () -> {
+            Buffer<Object> old = Views.of(resultAddr, resultCount, resultType);
+            return window().nonBlocking()
+                    .getAccumulate(
+                            MPI.NO_OP.equals(op) ? old : Views.of(origin, orgCount, orgType),
+                            old,
+                            target(
+                                    MPI.NO_OP.equals(op) ? resultType : orgType,
+                                    targetRank,
+                                    targetDisp,
+                                    targetCount,
+                                    targetType),
+                            Op.on(op, targetType));
+        });
+    }
+
+    /** Completes all operations of all ranks, and opens an epoch. It is collective. */
+    public void fence(int assertion) {
+        run(() -> window().fence(assertions(assertion)));
+    }
+
+    /** Waits until the targets have posted, and gives access to them. */
+    public void start(Group group, int assertion) {
+        run(() -> window().start(Group.membersOf(group), assertions(assertion)));
+    }
+
+    /** Ends the epoch of {@link #start(Group, int)}. */
+    public void complete() {
+        run(() -> window().complete());
+    }
+
+    /** Lets a group access this rank. */
+    public void post(Group group, int assertion) {
+        run(() -> window().post(Group.membersOf(group), assertions(assertion)));
+    }
+
+    /** Ends the epoch of {@link #post}, once all its origins have completed. */
+    public void waitFor() {
+        run(() -> window().awaitOrigins());
+    }
+
+    /** Completes the operations on a rank, and releases its lock. */
+    public void unlock(int rank) {
+        run(() -> window().unlock(rank));
+    }
+
+    /** Takes every rank's shared lock. */
+    public void lockAll(int assertion) {
+        run(() -> window().lockAll(assertions(assertion)));
+    }
+
+    /** Ends the epoch of {@link #lockAll}. */
+    public void unlockAll() {
+        run(() -> window().unlockAll());
+    }
+
+    /** Orders this thread's loads and stores with other ranks' operations. */
+    public void sync() {
+        run(() -> window().sync());
+    }
+
+    /** Waits until all operations on a rank have taken effect there. */
+    public void flush(int targetRank) {
+        run(() -> window().flush(targetRank));
+    }
+
+    /** Flushes all ranks. */
+    public void flushAll() {
+        run(() -> window().flushAll());
+    }
+
+    /** Waits until the buffers of all operations on a rank are the program's again. */
+    public void flushLocal(int targetRank) {
+        run(() -> window().flushLocal(targetRank));
+    }
+
+    /** Does that for all ranks. */
+    public void flushLocalAll() {
+        run(() -> window().flushLocalAll());
+    }
+
+    /** Adds hints, or replaces those with the same keys. */
+    public void setInfo(Info info) {
+        run(() -> window().setInfo(Info.hintsOf(info)));
+    }
+
+    /** Names the window on this rank. */
+    public void setName(String name) {
+        run(() -> window().setName(Job.name(name)));
+    }
+
+    /** Accumulates one element, and gets its old value. */
+    public void fetchAndOp(
+            @Nullable Object origin,
+            @Nullable Object resultAddr,
+            Datatype dataType,
+            int targetRank,
+            int targetDisp,
+            Op op) {
+        getAccumulate(origin, 1, dataType, resultAddr, 1, dataType, targetRank, targetDisp, 1, dataType, op);
+    }
+
+    /** Replaces one element by the origin's if it equals the compared one, and gets its old value. */
+    public void compareAndSwap(
+            @Nullable Object origin,
+            @Nullable Object compareAddr,
+            @Nullable Object resultAddr,
+            Datatype targetType,
+            int targetRank,
+            int targetDisp) {
+        run(() -> window().compareAndSwap(
+                        Views.of(compareAddr, 1, targetType),
+                        Views.of(origin, 1, targetType),
+                        Views.of(resultAddr, 1, targetType),
+                        targetRank,
+                        targetDisp));
+    }
+
+    /** Takes a rank's lock, as {@link MPI#LOCK_EXCLUSIVE} or {@link MPI#LOCK_SHARED}. */
+    public void lock(int lockType, int rank, int assertion) {
+        run(() -> {
+            switch (lockType) {
+                case MPI.LOCK_EXCLUSIVE -> window().lockExclusive(rank, assertions(assertion));
+                case MPI.LOCK_SHARED -> window().lockShared(rank, assertions(assertion));
+                default -> throw new MpiException(ErrorClass.LOCKTYPE, lockType + " is not a type of lock");
+            }
+        });
+    }
+
+    /** Like {@link #waitFor}, but returns false instead of waiting. */
+    public boolean test() {
+        return call(() -> window().testOrigins());
+    }
+
+    /** Returns the processes. */
+    public Group getGroup() {
+        return new Group(call(() -> window().group()), false);
+    }
+
+    /** Returns a copy of the hints. */
+    public Info getInfo() {
+        return new Info(call(() -> window().info()));
+    }
+
+    /** Returns the name, which is empty for a new window. */
+    public String getName() {
+        return call(() -> window().name());
+    }
+
+    /** Returns a new attribute key. */
+    public static int createKeyval() {
+        return Attributes.createKey();
+    }
+
+    /** Frees an attribute key. */
+    public static void freeKeyval(int keyval) {
+        Attributes.freeKey(keyval);
+    }
+
+    /** Keeps a serialised copy of a value under a key. */
+    public void setAttr(int keyval, @Nullable Object value) {
+        run(this::checkOpen);
+        run(() -> attributes.set(keyval, value));
+    }
+
+    /** Returns a copy of the value under a key, or null. */
+    public @Nullable Object getAttr(int keyval) {
+        run(this::checkOpen);
+        return this.<@Nullable Object>call(() -> attributes.get(keyval));
+    }
+
+    /** Removes the value under a key. */
+    public void deleteAttr(int keyval) {
+        run(this::checkOpen);
+        run(() -> attributes.delete(keyval));
+    }
+
+    /** Waits for all ranks, and frees the window. No epoch but a fence's may be open. */
+    @Override
+    public void free() {
+        run(() -> window().free());
+        window = null;
+    }
+}
