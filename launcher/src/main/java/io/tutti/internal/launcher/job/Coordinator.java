@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
@@ -21,6 +22,7 @@ final class Coordinator implements ControlServer.Listener {
     /** How long the ranks behind a failure get to report it. Ending the job takes a moment more. */
     private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(1000);
 
+    private static final long LAST_WORDS_SECONDS = 5;
     private static final int TIMED_OUT = 124;
     private static final int MAX_RANKS_NAMED = 16;
 
@@ -86,7 +88,14 @@ final class Coordinator implements ControlServer.Listener {
     }
 
     synchronized void onExit(int number, int status) {
-        ranks.get(number).exitStatus = status;
+        RankState rank = ranks.get(number);
+        rank.exitStatus = status;
+        ControlChannel channel = rank.channel;
+        if (channel != null) {
+            // Its last words may still be on their way. But over a broken network, its hang-up would never come.
+            CompletableFuture.delayedExecutor(LAST_WORDS_SECONDS, TimeUnit.SECONDS)
+                    .execute(channel::close);
+        }
         review();
     }
 

@@ -97,6 +97,16 @@ class CoordinatorTest {
                 .isEqualTo("rank 1 on here lost its connection to the launcher");
     }
 
+    @Test
+    void aRankThatExitsFailsTheJobEvenIfItsHangUpNeverArrives() throws Exception {
+        try (Bootstrap silent = join(1)) {
+            coordinator.onExit(silent.placement().rank(), 0);
+
+            assertThat(coordinator.awaitOutcome(Optional.empty()).message())
+                    .isEqualTo("rank 1 on here exited with status 0 without closing Mpi");
+        }
+    }
+
     private void threw(int rank, String trace) throws IOException {
         try (ControlChannel channel = ControlChannel.dial(server.environment(rank, "127.0.0.1"))) {
             channel.send(new ControlMessage(ControlMessage.Kind.THREW, 0, trace));
