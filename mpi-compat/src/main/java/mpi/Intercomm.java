@@ -71,7 +71,6 @@ public final class Intercomm extends Comm {
 
     /** Returns the link to the job that spawned this one, or a null communicator. */
     public static Intercomm getParent() {
-        Job.check();
-        return new Intercomm(null);
+        return Dynamic.parent();
     }
 }

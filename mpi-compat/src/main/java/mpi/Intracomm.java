@@ -1,10 +1,12 @@
 package mpi;
 
+import io.tutti.Command;
 import io.tutti.Communicator;
 import io.tutti.Edge;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
@@ -387,5 +389,94 @@ public class Intracomm extends Comm {
             Datatype type,
             Op op) {
         run(() -> offsets.reduceScatter(sendbuf, sendoffset, recvbuf, recvoffset, recvcounts, type, op));
+    }
+
+    /** Opens a port at which other jobs can connect, and returns its name. */
+    public static String openPort() {
+        return Job.call(Dynamic::openPort);
+    }
+
+    /** The same; no hint has an effect. */
+    public static String openPort(Info info) {
+        return openPort();
+    }
+
+    /** Closes a port of this rank. */
+    public static void closePort(String name) {
+        Job.run(() -> Dynamic.closePort(name));
+    }
+
+    /** Waits for a job that connects to the root's port. */
+    public Intercomm accept(String port, int root) {
+        return adopt(new Intercomm(
+                call(() -> comm().processes().accept(rank == root ? Dynamic.port(port) : null, root))));
+    }
+
+    /** The same; no hint has an effect. */
+    public Intercomm accept(String port, Info info, int root) {
+        return accept(port, root);
+    }
+
+    /** Joins the job that has the port which the root names. */
+    public Intercomm connect(String port, int root) {
+        return adopt(new Intercomm(call(() -> comm().processes().connect(port, root))));
+    }
+
+    /** The same; no hint has an effect. */
+    public Intercomm connect(String port, Info info, int root) {
+        return connect(port, root);
+    }
+
+    /** Publishes a port of this rank under a service's name. */
+    public static void publishName(String service, String port) {
+        Job.run(() -> Dynamic.port(port).publish(service));
+    }
+
+    /** The same; no hint has an effect. */
+    public static void publishName(String service, Info info, String port) {
+        publishName(service, port);
+    }
+
+    /** Withdraws a published name. */
+    public static void unpublishName(String service, String port) {
+        Job.run(() -> Dynamic.port(port).unpublish(service));
+    }
+
+    /** The same; no hint has an effect. */
+    public static void unpublishName(String service, Info info, String port) {
+        unpublishName(service, port);
+    }
+
+    /** Returns the port that is published under a service's name. */
+    public static String lookupName(String service) {
+        return Job.call(() -> Dynamic.lookUp(service));
+    }
+
+    /** The same; no hint has an effect. */
+    public static String lookupName(String service, Info info) {
+        return lookupName(service);
+    }
+
+    /** Starts a job on the root's host. A {@code java} command inherits the class path. */
+    public Intercomm spawn(
+            String command, String @Nullable [] argv, int maxprocs, Info info, int root, int @Nullable [] errcodes) {
+        return spawnMultiple(
+                new String[] {command}, new String[][] {argv}, new int[] {maxprocs}, new Info[] {info}, root, errcodes);
+    }
+
+    /** Starts one job of several programs. It starts whole or throws, so each child's error code is a success. */
+    public Intercomm spawnMultiple(
+            String[] commands,
+            String @Nullable [][] argv,
+            int[] maxprocs,
+            Info @Nullable [] info,
+            int root,
+            int @Nullable [] errcodes) {
+        Intercomm children = adopt(new Intercomm(call(() -> comm().processes()
+                .spawn(root, rank == root ? Dynamic.commands(commands, argv, maxprocs, info) : new Command[0]))));
+        if (errcodes != null) {
+            Arrays.fill(errcodes, 0, Math.min(errcodes.length, children.peers), MPI.SUCCESS);
+        }
+        return children;
     }
 }
