@@ -6,11 +6,22 @@ import io.tutti.SendMode;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** What every part of {@link Comm} needs: the communicator beneath, and the paths of point-to-point messages. */
 abstract class CommHandle extends Handle {
+    /** MPJ Express never makes a send of up to this many bytes wait for its receive, and its programs rely on that. */
+    private static final long MPJ_EAGER_BYTES = 128 * 1024;
+
+    /** Tutti sends this much at once on any link. */
+    private static final long SHORT_BYTES = 2048;
+
+    private static final Duration MPJ_PATIENCE = Duration.ofMillis(10);
+
     final Attributes attributes = new Attributes();
+    private final RecentView sent = new RecentView();
+    private final RecentView received = new RecentView();
 
     @Nullable
     Communicator communicator;
@@ -56,13 +67,34 @@ abstract class CommHandle extends Handle {
     }
 
     final Buffer<?> outgoing(@Nullable Object buf, int offset, int count, Datatype type) {
-        return Datatype.isObject(type) ? slots(buf, offset, count, type).message() : Views.of(buf, offset, count, type);
+        return Datatype.isObject(type) ? slots(buf, offset, count, type).message() : sent.of(buf, offset, count, type);
     }
 
     final void sendIn(SendMode mode, @Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
         Job.check();
         try {
             comm().send(outgoing(buf, offset, count, type), dest, tag, mode);
+        } catch (MpiException e) {
+            throw handler.handle(e);
+        }
+    }
+
+    /** Sends without a copy to a receiver that is there, and leaves a copy for one that is not. */
+    final void sendEagerly(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
+        Job.check();
+        try {
+            Buffer<?> data = outgoing(buf, offset, count, type);
+            if (data.bytes() <= SHORT_BYTES || data.bytes() > MPJ_EAGER_BYTES) {
+                comm().send(data, dest, tag);
+                return;
+            }
+            io.tutti.Request send = comm().nonBlocking().send(data, dest, tag);
+            if (send.await(MPJ_PATIENCE).isEmpty()) {
+                send.cancel();
+                if (send.await().isCancelled()) {
+                    comm().send(data, dest, tag, SendMode.BUFFERED);
+                }
+            }
         } catch (MpiException e) {
             throw handler.handle(e);
         }
@@ -105,7 +137,7 @@ abstract class CommHandle extends Handle {
         }
         Job.check();
         try {
-            return new Status(comm().receive(Views.of(buf, offset, count, type), source, tag), type);
+            return new Status(comm().receive(received.of(buf, offset, count, type), source, tag), type);
         } catch (MpiException e) {
             throw handler.handle(e);
         }

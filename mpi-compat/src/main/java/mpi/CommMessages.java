@@ -79,7 +79,7 @@ abstract class CommMessages extends CommHandle {
 
     /** Like {@link #send}, from an offset. */
     public void Send(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        sendIn(SendMode.STANDARD, buf, offset, count, type, dest, tag);
+        sendEagerly(buf, offset, count, type, dest, tag);
     }
 
     /** Starts {@link #Send} on a copy of the data. */

@@ -49,6 +49,15 @@ class MpjChecks extends Checks {
         }
     }
 
+    public void allRanksMaySendBeforeTheyReceive() {
+        int[] data = new int[30_000];
+        data[29_999] = comm.Rank();
+        comm.Send(data, 0, data.length, MPI.INT, next, 0);
+        data[29_999] = -1;
+        comm.Recv(data, 0, data.length, MPI.INT, previous, 0);
+        same(data[29_999], previous);
+    }
+
     public void everySendModeArrives() {
         MPI.Buffer_attach(ByteBuffer.allocate(1));
         forBothTypes(IntStream.range(0, 12).toArray(), (got, type) -> {
