@@ -17,9 +17,11 @@
     <module>runtime-actors</module>
     <module>collectives</module>
     <module>rma-windows</module>
+    <module>tracing</module>
     <module>api</module>
     <module>mpi-compat</module>
     <module>launcher</module>
+    <module>testkit</module>
     <module>samples</module>
     <module>system-tests</module>
   </modules>
@@ -51,6 +53,11 @@
       <dependency>
         <groupId>org.apache.pekko</groupId>
         <artifactId>pekko-actor-typed_2.13</artifactId>
+        <version>1.7.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.pekko</groupId>
+        <artifactId>pekko-stream_2.13</artifactId>
         <version>1.7.0</version>
       </dependency>
       <dependency>

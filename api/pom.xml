@@ -22,6 +22,11 @@
       <artifactId>rma-windows</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.tutti</groupId>
+      <artifactId>tracing</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

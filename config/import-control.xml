@@ -6,7 +6,7 @@
   <allow pkg="(?!io\.tutti).*" regex="true"/>
   <allow pkg="io\.tutti\.(attribute|buffer|op|error|internal\.data)" regex="true"/>
   <!-- The public classes of api, directly in io.tutti. -->
-  <allow pkg="io\.tutti\.internal\.(runtime|collectives|rma|api|io)" regex="true" local-only="true"/>
+  <allow pkg="io\.tutti\.internal\.(runtime|collectives|rma|tracing|api|io|stream|tools)" regex="true" local-only="true"/>
 
   <subpackage name="internal\.transport" regex="true">
     <allow pkg="io\.tutti\.internal\.transport" regex="true"/>
@@ -20,7 +20,10 @@
   <subpackage name="internal\.collectives" regex="true">
     <allow pkg="io\.tutti\.internal\.(transport|runtime|collectives)" regex="true"/>
   </subpackage>
-  <subpackage name="internal\.(launcher|io|api)|samples" regex="true">
+  <subpackage name="internal\.tracing" regex="true">
+    <allow pkg="io\.tutti\.internal\.(transport|runtime|tracing)" regex="true"/>
+  </subpackage>
+  <subpackage name="internal\.(launcher|io|api|stream|tools|testkit)|pekko|testkit|samples" regex="true">
     <allow pkg="io\.tutti" regex="true"/>
   </subpackage>
 </import-control>
