@@ -22,11 +22,9 @@ class SettingsTest {
 
     @Test
     void aBadValueIsNamedWithItsOrigin() {
-        Settings settings = new Settings(Map.of("TUTTI_TRANSPORT", "tcp"), Map.of("tutti.deadline", "5"));
-
-        assertThatThrownBy(() -> settings.get(Settings.TRANSPORT))
+        assertThatThrownBy(() -> new Settings(Map.of("TUTTI_TRANSPORT", "tcp"), Map.of()))
                 .hasMessageContainingAll("TUTTI_TRANSPORT", "'tcp'", "ring, ipc or udp");
-        assertThatThrownBy(() -> settings.get(Settings.DEADLINE))
-                .hasMessageContainingAll("tutti.deadline", "'5'", "1s or more");
+        assertThatThrownBy(() -> new Settings(Map.of(), Map.of("tutti.deadline", "5")))
+                .hasMessageContainingAll("tutti.deadline", "'5'", "from 1s");
     }
 }
