@@ -37,21 +37,29 @@ public final class Chaos {
     private Communicator ranks;
     private CompletableFuture<Void> blow;
 
-    Chaos(Mpi mpi, long seed) {
+    /** Plays on what is left of the job's ranks. */
+    Chaos(Mpi mpi, Communicator ranks, long seed) {
         this.seed = seed;
-        ranks = mpi.world();
-        self = ranks.rank();
-        everyone = ranks.group();
+        this.ranks = ranks;
+        self = mpi.world().rank();
+        everyone = mpi.world().group();
     }
 
-    /** The arguments are the seed, and how many ranks to kill. Each survivor prints what it went through. */
+    /**
+     * The arguments are the first seed, and how many ranks to kill under it and under each that follows. After each
+     * seed, each survivor prints what it went through.
+     */
     public static void main(String[] args) {
         try (Mpi mpi = Mpi.init()) {
-            System.out.println(new Chaos(mpi, Long.parseLong(args[0]))
-                    .run(
-                            Integer.parseInt(args[1]),
+            Communicator ranks = mpi.world();
+            for (int i = 1; i < args.length; i++) {
+                Chaos chaos = new Chaos(mpi, ranks, Long.parseLong(args[0]) + i - 1);
+                String outcome = chaos.run(Integer.parseInt(args[i]),
                             () -> shell("kill -KILL $PPID"),
-                            () -> shell("kill -STOP $PPID; sleep 0.3; kill -CONT $PPID")));
+                            () -> shell("kill -STOP $PPID; sleep 0.3; kill -CONT $PPID"));
+                System.out.println("seed " + chaos.seed + ": " + outcome);
+                ranks = chaos.ranks;
+            }
         }
     }
 
@@ -73,7 +81,7 @@ public final class Chaos {
                 new ArrayList<>(IntStream.range(0, ranks.size()).boxed().toList());
         Collections.shuffle(order, new Random(new SplittableRandom(seed).nextLong()));
         SplittableRandom fate = new SplittableRandom(seed * 1000 + self);
-        int place = order.indexOf(self);
+        int place = order.indexOf(ranks.rank());
         Runnable fault = place < kills ? kill : place == kills || fate.nextBoolean() ? pause : () -> {};
         int faultyBatch = fate.nextInt(BATCHES - 1);
         boolean strikesInRecovery = place > 0 && fate.nextBoolean();

@@ -35,7 +35,7 @@ class ChaosTest {
             ranks.run(mpi -> {
                 int self = mpi.world().rank();
                 try (mpi) {
-                    outcomes.add(new Chaos(mpi, seed)
+                    outcomes.add(new Chaos(mpi, mpi.world(), seed)
                             .run(kills, () -> ranks.kill(self), () -> Ranks.freeze(mpi, Duration.ofMillis(20))));
                     assertThat(mpi.droppedPackets()).isZero();
                 } catch (MpiException e) {

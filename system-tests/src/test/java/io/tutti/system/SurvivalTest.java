@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -14,6 +15,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Jobs that go on although their processes are killed or stopped. */
 class SurvivalTest extends Jobs {
+    private static final String CHAOS_CLASSES = Path.of("../api/target/test-classes").toAbsolutePath().toString();
+
+    /** How many ranks each seed of a chaos job kills. Every seed also pauses some. */
+    private static final List<Integer> KILLS = List.of(1, 0, 2, 0, 0, 1, 0, 0);
 
     @Test
     void theSampleOutlivesOneOfItsRanks() throws Exception {
@@ -24,26 +29,35 @@ class SurvivalTest extends Jobs {
         assertThat(result.out().lines()).last().isEqualTo("verified on 2 ranks");
     }
 
-    static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("chaos.runs", 1));
+    static IntStream chaosJobs() {
+        return IntStream.range(0, (Integer.getInteger("chaos.runs", 1) + KILLS.size() - 1) / KILLS.size());
     }
 
-    /** The program is the one that the API's tests run on threads. */
+    /** The program is the one that the API's tests run on threads. Processes are dear, so seeds share a job. */
     @Tag("cluster")
     @ParameterizedTest
-    @MethodSource("seeds")
-    void threeOfFiveRanksAreKilledDuringRandomCollectives(int seed) throws Exception {
+    @MethodSource("chaosJobs")
+    void fourOfSixRanksAreKilledDuringRandomCollectives(int job) throws Exception {
         String links = List.of("--local-nodes 2", "--transport ring", "--transport udp", "--transport ipc")
-                .get(seed % 4);
-        String classes = Path.of("../api/target/test-classes").toAbsolutePath().toString();
+                .get(job % 4);
+        int firstSeed = job * KILLS.size();
+        List<Integer> kills = new ArrayList<>(KILLS);
+        Collections.rotate(kills, job / 4);
+        List<String> words = new ArrayList<>(List.of("-cp", CHAOS_CLASSES, "io.tutti.Chaos", "" + firstSeed));
+        kills.forEach(count -> words.add(count.toString()));
 
-        Running.Result result = tutti(
-                        "run -n 5 --on-failure continue " + links, "-cp", classes, "io.tutti.Chaos", "" + seed, "3")
+        Running.Result result = tutti("run -n 6 --on-failure continue " + links, words.toArray(String[]::new))
                 .finish();
 
         assertThat(result.status()).as(result.err()).isZero();
-        assertThat(result.out().lines()).hasSize(2).allMatch(line -> line.startsWith("2 survivors"));
-        assertThat(result.out().lines().distinct()).hasSize(1);
+        assertThat(result.err().lines()).hasSize(4).allMatch(line -> line.contains("SIGKILL"));
+        for (int i = 0, survivors = 6; i < kills.size(); i++) {
+            survivors -= kills.get(i);
+            String seed = "seed " + (firstSeed + i) + ": ";
+            List<String> outcomes = result.out().lines().filter(line -> line.startsWith(seed)).toList();
+            assertThat(outcomes).hasSize(survivors).containsOnly(outcomes.get(0));
+            assertThat(outcomes.get(0)).startsWith(seed + survivors + " survivors");
+        }
     }
 
     @Tag("cluster")
