@@ -48,7 +48,9 @@ public final class Processes {
                 "accept",
                 ErrorClass.PORT,
                 root,
-                () -> Arguments.present(port, "port").door.accept(deadline));
+                () -> Arguments.present(port, "port")
+                        .door
+                        .accept(deadline, context.instance().rank().roster()::countDropped));
     }
 
     /** Joins the job that has the {@linkplain Port#name named} port, which must accept by the deadline. */

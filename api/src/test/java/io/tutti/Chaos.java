@@ -54,9 +54,10 @@ public final class Chaos {
             Communicator ranks = mpi.world();
             for (int i = 1; i < args.length; i++) {
                 Chaos chaos = new Chaos(mpi, ranks, Long.parseLong(args[0]) + i - 1);
-                String outcome = chaos.run(Integer.parseInt(args[i]),
-                            () -> shell("kill -KILL $PPID"),
-                            () -> shell("kill -STOP $PPID; sleep 0.3; kill -CONT $PPID"));
+                String outcome = chaos.run(
+                        Integer.parseInt(args[i]),
+                        () -> shell("kill -KILL $PPID"),
+                        () -> shell("kill -STOP $PPID; sleep 0.3; kill -CONT $PPID"));
                 System.out.println("seed " + chaos.seed + ": " + outcome);
                 ranks = chaos.ranks;
             }

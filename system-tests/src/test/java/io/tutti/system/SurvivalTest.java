@@ -15,7 +15,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Jobs that go on although their processes are killed or stopped. */
 class SurvivalTest extends Jobs {
-    private static final String CHAOS_CLASSES = Path.of("../api/target/test-classes").toAbsolutePath().toString();
+    private static final String CHAOS_CLASSES =
+            Path.of("../api/target/test-classes").toAbsolutePath().toString();
 
     /** How many ranks each seed of a chaos job kills. Every seed also pauses some. */
     private static final List<Integer> KILLS = List.of(1, 0, 2, 0, 0, 1, 0, 0);
@@ -54,7 +55,8 @@ class SurvivalTest extends Jobs {
         for (int i = 0, survivors = 6; i < kills.size(); i++) {
             survivors -= kills.get(i);
             String seed = "seed " + (firstSeed + i) + ": ";
-            List<String> outcomes = result.out().lines().filter(line -> line.startsWith(seed)).toList();
+            List<String> outcomes =
+                    result.out().lines().filter(line -> line.startsWith(seed)).toList();
             assertThat(outcomes).hasSize(survivors).containsOnly(outcomes.get(0));
             assertThat(outcomes.get(0)).startsWith(seed + survivors + " survivors");
         }

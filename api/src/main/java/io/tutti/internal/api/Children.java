@@ -81,7 +81,7 @@ public final class Children {
             String late = "the children have not called Mpi.init within " + deadline.toSeconds() + " s";
             trouble.completeOnTimeout(late, deadline.toMillis(), TimeUnit.MILLISECONDS)
                     .thenRun(door::close);
-            Door.Call call = door.accept(deadline);
+            Door.Call call = door.accept(deadline, parent.roster()::countDropped);
             // The launcher ends whatever a rank leaves running, so this JVM outlives its children.
             Thread keeper =
                     new Thread(() -> processes.forEach(child -> child.onExit().join()), "tutti-children");

@@ -6,6 +6,8 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.runtime.bootstrap.JobListener;
 import io.tutti.internal.runtime.bootstrap.Placement;
+import io.tutti.internal.runtime.control.Bootstraps;
+import io.tutti.internal.runtime.control.Door;
 import io.tutti.internal.runtime.control.Lifelines;
 import io.tutti.internal.runtime.control.Network;
 import java.io.IOException;
@@ -15,13 +17,14 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Who a rank's peers are. Those of its own job are numbered by their ranks. Guests, the ranks of other jobs, follow in
  * the order in which this rank met them, so only identities mean the same everywhere.
  */
-public final class Roster {
+public final class Roster implements JobListener {
     /** An identity is a hash of the job in the high bits, and a rank or a node in these. */
     private static final long NUMBER_BITS = 0xFFF;
 
@@ -33,6 +36,9 @@ public final class Roster {
     private final long job;
     private final List<Guest> guests = new CopyOnWriteArrayList<>();
     private final Map<Long, Integer> guestPeers = new ConcurrentHashMap<>();
+
+    private final Map<Integer, String> verdicts = new ConcurrentHashMap<>();
+    private final AtomicLong dropped = new AtomicLong();
 
     // Guarded by the progress lock.
     private @Nullable Lifelines lifelines;
@@ -75,8 +81,15 @@ public final class Roster {
         return (int) identity & 0x3FFF_FFFF;
     }
 
-    /** Where other jobs reach this rank. A job on one host stays on loopback unless an interface is chosen. */
+    /**
+     * Where other jobs reach this rank. A job on one host stays on loopback, unless its parent is not there or an
+     * interface is chosen.
+     */
     public InetAddress address() throws IOException {
+        String parent = rank.settings().environment().get(Bootstraps.PARENT);
+        if (parent != null && placement.address().isLoopbackAddress()) {
+            return Door.addressTowards(parent);
+        }
         Network network = Network.of(rank.settings());
         boolean isChosen =
                 placement.address().isLoopbackAddress() && !network.interfaces().isEmpty();
@@ -117,6 +130,37 @@ public final class Roster {
         }
     }
 
+    /** Counts a caller at one of this rank's ports that was not let in. */
+    public void countDropped() {
+        dropped.incrementAndGet();
+    }
+
+    /** How many control messages were malformed, or came from strangers. */
+    public long droppedControlMessages() {
+        return dropped.get();
+    }
+
+    /** Why a rank of this job has failed, or null. It is known even while no thread polls, and needs no lock. */
+    public @Nullable String verdictOn(int peer) {
+        return verdicts.get(peer);
+    }
+
+    @Override
+    public void onLeft(int peer) {
+        membership.onLeft(peer);
+    }
+
+    @Override
+    public void onFailed(int peer, String cause) {
+        verdicts.putIfAbsent(peer, cause);
+        membership.onFailed(peer, cause);
+    }
+
+    @Override
+    public void onJobFailed(String cause) {
+        membership.onJobFailed(cause);
+    }
+
     /** No launcher judges guests, so each rank goes by its own suspicion. */
     void accuse(int peer, String cause) {
         if (isGuest(peer)) {
@@ -126,8 +170,9 @@ public final class Roster {
         }
     }
 
+    /** A rank that its own job has given up must count as failed in other jobs too. */
     void leave() {
-        if (lifelines != null) {
+        if (lifelines != null && rank.messaging().faults().breakdown() == null) {
             lifelines.leave();
         }
     }

@@ -26,15 +26,20 @@ public record MemoryBudget(int ringCapacity, int termLength) {
     /**
      * The shared memory without which a node cannot run.
      *
-     * @param remoteRanks how many peers each of its ranks reaches over UDP
-     * @param ipc whether its ranks reach each other over IPC instead of rings
+     * @param remoteRanks how many ranks the other nodes have
      */
-    public static long minimumBytes(int ranksOnNode, int remoteRanks, boolean ipc) {
-        int local = ranksOnNode - 1;
-        long running = ranksOnNode * SMALLEST.bytesPerRank(ipc ? 0 : local, ipc ? local : 0, remoteRanks);
+    public static long minimumBytes(int ranksOnNode, int remoteRanks, LinkKind withinNode) {
+        boolean ipc = withinNode == LinkKind.IPC;
+        int udp = remoteRanks + (withinNode == LinkKind.UDP ? ranksOnNode - 1 : 0);
+        int local = ranksOnNode - 1 + remoteRanks - udp;
+        long running = ranksOnNode * SMALLEST.bytesPerRank(ipc ? 0 : local, ipc ? local : 0, udp);
         // UDP drivers can start one at a time, and before any link is in use.
-        long starting = remoteRanks == 0 ? 0 : DRIVER_BYTES + (ranksOnNode - 1) * SMALL_DRIVER_BYTES;
+        long starting = udp == 0 ? 0 : DRIVER_BYTES + (ranksOnNode - 1) * SMALL_DRIVER_BYTES;
         return Math.max(running, starting) + (ipc ? DRIVER_BYTES : 0);
+    }
+
+    public static long minimumBytes(int ranksOnNode, int remoteRanks, boolean ipc) {
+        return minimumBytes(ranksOnNode, remoteRanks, ipc ? LinkKind.IPC : LinkKind.RING);
     }
 
     static MemoryBudget of(LinkPlan plan) throws IOException {

@@ -63,13 +63,11 @@ final class LocalStation implements Station {
     }
 
     private long minimumSharedBytes(LinkKind link) {
-        if (link == LinkKind.UDP) {
-            return share.nodes().size() * MemoryBudget.minimumBytes(1, share.size() - 1, false);
-        }
+
         return share.nodes().stream()
                 .distinct()
                 .mapToInt(node -> Collections.frequency(share.nodes(), node))
-                .mapToLong(ranks -> MemoryBudget.minimumBytes(ranks, share.size() - ranks, link == LinkKind.IPC))
+                .mapToLong(ranks -> MemoryBudget.minimumBytes(ranks, share.size() - ranks, link))
                 .sum();
     }
 

@@ -5,7 +5,9 @@ import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.UTFDataFormatException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
@@ -91,17 +93,25 @@ public final class ControlChannel implements AutoCloseable {
         socket.setSoTimeout(Network.millis(timeout));
     }
 
-    /** Waits for the next message, and throws once the other side has hung up. */
+    /**
+     * Waits for the next message, and throws once the other side has hung up.
+     *
+     * @throws ProtocolException if the message is malformed. Where the next begins is then unknown.
+     */
     public ControlMessage receive() throws IOException {
         int version = in.readUnsignedByte();
         if (version != VERSION) {
             throw new ProtocolException("control protocol version " + version + " is not " + VERSION);
         }
-        int kind = in.readUnsignedByte();
-        if (kind >= KINDS.length) {
-            throw new ProtocolException("unknown control message " + kind);
+        try {
+            int kind = in.readUnsignedByte();
+            if (kind >= KINDS.length) {
+                throw new ProtocolException("unknown control message " + kind);
+            }
+            return new ControlMessage(KINDS[kind], in.readInt(), in.readUTF());
+        } catch (EOFException | UTFDataFormatException e) {
+            throw new ProtocolException("a control message is cut short or damaged: " + e);
         }
-        return new ControlMessage(KINDS[kind], in.readInt(), in.readUTF());
     }
 
     @Override

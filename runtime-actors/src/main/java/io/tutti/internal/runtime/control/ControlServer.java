@@ -2,11 +2,13 @@ package io.tutti.internal.runtime.control;
 
 import io.tutti.internal.runtime.control.ControlMessage.Kind;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.agrona.CloseHelper;
 
 /** Takes the ranks' control connections and drops any that lacks the job's secret. */
@@ -20,6 +22,7 @@ public final class ControlServer implements AutoCloseable {
         void onHangUp(int rank, ControlChannel channel);
     }
 
+    private final AtomicLong dropped = new AtomicLong();
     private final String secret;
     private final int ranks;
     private final Listener listener;
@@ -44,6 +47,11 @@ public final class ControlServer implements AutoCloseable {
                 String.valueOf(rank));
     }
 
+    /** How many connections it has dropped, for a malformed message or for lack of the secret. */
+    public long dropped() {
+        return dropped.get();
+    }
+
     private void accept() {
         try (server) {
             while (true) {
@@ -59,9 +67,10 @@ public final class ControlServer implements AutoCloseable {
         try (socket) {
             ControlChannel channel = new ControlChannel(socket);
             socket.setSoTimeout(HELLO_TIMEOUT_MILLIS);
-            ControlMessage hello = channel.receive();
+            ControlMessage hello = receive(channel);
             int rank = hello.number();
             if (hello.kind() != Kind.HELLO || !isSecret(hello.text()) || rank < 0 || rank >= ranks) {
+                dropped.incrementAndGet();
                 channel.send(new ControlMessage(Kind.FAILED, 0, "the secret or the rank is not of this job"));
                 channel.receive(); // closing with input unread could discard the answer
                 return;
@@ -69,13 +78,22 @@ public final class ControlServer implements AutoCloseable {
             socket.setSoTimeout(0);
             try {
                 while (true) {
-                    listener.onMessage(rank, channel, channel.receive());
+                    listener.onMessage(rank, channel, receive(channel));
                 }
             } finally {
                 listener.onHangUp(rank, channel);
             }
         } catch (IOException ended) {
             // Every connection ends this way.
+        }
+    }
+
+    private ControlMessage receive(ControlChannel channel) throws IOException {
+        try {
+            return channel.receive();
+        } catch (ProtocolException malformed) {
+            dropped.incrementAndGet();
+            throw malformed;
         }
     }
 

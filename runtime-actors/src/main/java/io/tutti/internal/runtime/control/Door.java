@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.tutti.internal.runtime.control.ControlMessage.Kind;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProtocolException;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.channels.DatagramChannel;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,6 +34,16 @@ public final class Door implements AutoCloseable {
         return name;
     }
 
+    /** The address of this host from which the one behind a name is reached. Nothing is sent to find it. */
+    public static InetAddress addressTowards(String name) throws IOException {
+        InetSocketAddress endpoint = endpointOf(name);
+        try (DatagramChannel probe = DatagramChannel.open()) {
+            return probe.connect(new InetSocketAddress(endpoint.getHostString(), endpoint.getPort()))
+                    .socket()
+                    .getLocalAddress();
+        }
+    }
+
     /** Whether anything still listens behind a name. */
     public static boolean exists(String name) {
         try {
@@ -42,10 +55,14 @@ public final class Door implements AutoCloseable {
     }
 
     private static Socket dial(String name) throws IOException {
+        return Network.connect(endpointOf(name), PATIENCE);
+    }
+
+    private static InetSocketAddress endpointOf(String name) throws IOException {
         if (!name.contains("@")) {
             throw new IOException("'" + name + "' is not the name of a port");
         }
-        return Network.connect(Network.parseEndpoint(name.substring(name.indexOf('@') + 1)), PATIENCE);
+        return Network.parseEndpoint(name.substring(name.indexOf('@') + 1));
     }
 
     /** Waits until the job behind a name accepts, for at most the deadline. */
@@ -63,8 +80,12 @@ public final class Door implements AutoCloseable {
         }
     }
 
-    /** Waits for a caller that knows the secret and has not given up, until the door is closed. */
-    public Call accept(Duration deadline) throws IOException {
+    /**
+     * Waits for a caller that knows the secret and has not given up, until the door is closed.
+     *
+     * @param onDropped runs for each caller that says something else
+     */
+    public Call accept(Duration deadline, Runnable onDropped) throws IOException {
         while (true) {
             ControlChannel channel = new ControlChannel(server.accept());
             try {
@@ -75,7 +96,10 @@ public final class Door implements AutoCloseable {
                     channel.receive();
                     return new Call(channel);
                 }
-            } catch (IOException stranger) {
+                onDropped.run();
+            } catch (ProtocolException malformed) {
+                onDropped.run();
+            } catch (IOException gone) {
                 // The next one, then.
             }
             channel.close();

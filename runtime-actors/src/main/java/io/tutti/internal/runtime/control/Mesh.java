@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import org.agrona.CloseHelper;
 
 /**
@@ -34,6 +35,7 @@ final class Mesh implements AutoCloseable {
     private static final int MESSAGE_LENGTH = 512;
     private static final int STRANGER = -1;
     private static final Kind[] KINDS = Kind.values();
+    private static final Set<Kind> NEWS = Set.of(Kind.LEFT, Kind.LOST, Kind.FAILED);
 
     private final Placement placement;
     private final JobListener news;
@@ -43,6 +45,7 @@ final class Mesh implements AutoCloseable {
     // Guarded by this.
     private final List<Line> lines = new ArrayList<>();
     private final BitSet gone = new BitSet();
+    private long dropped;
 
     Mesh(Placement placement, Network network, JobListener news) throws IOException {
         this.placement = placement;
@@ -55,6 +58,11 @@ final class Mesh implements AutoCloseable {
 
     String card() {
         return placement.address().getHostAddress() + ":" + server.socket().getLocalPort();
+    }
+
+    /** How many messages were malformed, or came from strangers. */
+    synchronized long dropped() {
+        return dropped;
     }
 
     /** Calls the lower ranks, and waits for the higher ones to call. */
@@ -96,7 +104,7 @@ final class Mesh implements AutoCloseable {
 
     private void handle(int sender, ControlMessage message) {
         int subject = message.number();
-        if (gone.get(sender) || subject < 0 || subject >= placement.size() || gone.get(subject)) {
+        if (gone.get(sender) || gone.get(subject)) {
             return;
         }
         if (message.kind() == Kind.FAILED) {
@@ -109,6 +117,10 @@ final class Mesh implements AutoCloseable {
             if (subject == placement.rank()) {
                 news.onJobFailed("rank " + sender + " has given this rank up: " + message.text());
             } else {
+                // Two ranks that accuse each other do not hear each other. The loser learns it from the rest.
+                lines.stream()
+                        .filter(line -> line.peer == subject && sender != placement.rank())
+                        .forEach(line -> line.send(message));
                 news.onFailed(subject, message.text());
             }
         }
@@ -145,7 +157,11 @@ final class Mesh implements AutoCloseable {
         } catch (IOException e) {
             if (key.attachment() instanceof Line line && line.socket.isOpen()) {
                 CloseHelper.quietClose(line.socket);
-                handle(placement.rank(), new ControlMessage(Kind.LOST, line.peer, "its process has ended"));
+                if (line.peer == STRANGER) {
+                    lines.remove(line);
+                } else {
+                    handle(placement.rank(), new ControlMessage(Kind.LOST, line.peer, "its process has ended"));
+                }
             }
         }
     }
@@ -185,6 +201,7 @@ final class Mesh implements AutoCloseable {
 
         void read() throws IOException {
             if (socket.read(unread) < 0) {
+                dropped += unread.position() > 0 ? 1 : 0;
                 throw new IOException("hung up");
             }
             if (unread.hasRemaining()) {
@@ -194,15 +211,25 @@ final class Mesh implements AutoCloseable {
             int number = unread.getInt();
             String text = UTF_8.decode(unread).toString().replace("\0", "");
             unread.clear();
-            if (peer != STRANGER && kind < KINDS.length) {
+            boolean isWellFormed = kind < KINDS.length && number >= 0 && number < placement.size();
+            if (isWellFormed && peer != STRANGER && NEWS.contains(KINDS[kind])) {
                 handle(peer, new ControlMessage(KINDS[kind], number, text));
-            } else if (MessageDigest.isEqual(
-                    text.getBytes(UTF_8), placement.secret().getBytes(UTF_8))) {
+            } else if (isWellFormed && peer == STRANGER && KINDS[kind] == Kind.HELLO && isExpected(number, text)) {
                 peer = number;
                 Mesh.this.notifyAll();
             } else {
-                throw new IOException("not of this job");
+                dropped++;
+                if (peer == STRANGER) {
+                    throw new IOException("not of this job");
+                }
             }
+        }
+
+        private boolean isExpected(int caller, String secret) {
+            return MessageDigest.isEqual(
+                            secret.getBytes(UTF_8), placement.secret().getBytes(UTF_8))
+                    && caller > placement.rank()
+                    && lines.stream().noneMatch(line -> line.peer == caller);
         }
     }
 }

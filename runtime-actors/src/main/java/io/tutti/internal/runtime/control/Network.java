@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Network(String interfaces, int firstPort, int lastPort) {
     private static final int BACKLOG = 4096;
+    private static final Pattern NOT_IPV6 =
+            Pattern.compile("localhost|(25[0-5]|(2[0-4]|1\\d|[1-9]?)\\d)(\\.(25[0-5]|(2[0-4]|1\\d|[1-9]?)\\d)){1,3}");
     private static final Pattern ENDPOINT = Pattern.compile("\\[?(.+?)]?:(\\d{1,5})");
 
     public static Network of(Settings settings) {
@@ -107,9 +109,11 @@ public record Network(String interfaces, int firstPort, int lastPort) {
         return (int) Math.max(1, Math.min(timeout.toMillis(), Integer.MAX_VALUE));
     }
 
+    /** Reads an address in numbers, or {@code localhost}. No name server is asked, whatever the text. */
     @SuppressWarnings("AddressSelection") // a literal has one address
     public static InetAddress literal(String address) throws IOException {
-        return InetAddress.getByName(address);
+        // Within brackets, Java takes only IPv6.
+        return InetAddress.getByName(NOT_IPV6.matcher(address).matches() ? address : "[" + address + "]");
     }
 
     /** Asks Linux first, because Java's own answer needs a name server, which may be slow or not know the name. */

@@ -13,6 +13,7 @@ import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InaccessibleObjectException;
+import java.net.ProtocolException;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,6 +28,8 @@ final class Pmi implements Exchange {
     private static final String END = ".";
 
     private static final int PIECE_LENGTH = 240;
+    private static final int MAX_LINE_LENGTH = 1 << 14;
+    private static final int MAX_CARD_DIGITS = 1 << 17;
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(60);
 
     private final BufferedReader in;
@@ -36,7 +39,7 @@ final class Pmi implements Exchange {
     private final String space;
     private int rounds;
 
-    private Pmi(InputStream source, OutputStream sink, Map<String, String> environment) throws IOException {
+    Pmi(InputStream source, OutputStream sink, Map<String, String> environment) throws IOException {
         in = new BufferedReader(new InputStreamReader(source, UTF_8));
         out = sink;
         Map<String, String> facts = new HashMap<>(environment);
@@ -48,8 +51,11 @@ final class Pmi implements Exchange {
         }
         rank = Bootstraps.number(facts, "PMI_RANK");
         size = Bootstraps.number(facts, "PMI_SIZE");
+        if (rank >= size) {
+            throw new ProtocolException("PMI's rank " + rank + " of " + size + " is impossible");
+        }
         ask("init pmi_version=1 pmi_subversion=1", "response_to_init");
-        space = "kvsname=" + ask("get_my_kvsname", "my_kvsname").get("kvsname");
+        space = "kvsname=" + word(ask("get_my_kvsname", "my_kvsname"), "kvsname");
     }
 
     static Pmi open(Map<String, String> environment) throws IOException {
@@ -89,13 +95,36 @@ final class Pmi implements Exchange {
         ask("barrier_in", "barrier_out");
         List<String> cards = new ArrayList<>();
         for (int other = 0; other < size; other++) {
-            StringBuilder hex = new StringBuilder();
-            while (hex.indexOf(END) < 0) {
-                hex.append(ask("get " + key(other, hex.length()), "get_result").getOrDefault("value", END));
-            }
-            cards.add(new String(HexFormat.of().parseHex(hex, 0, hex.length() - 1), UTF_8));
+            cards.add(cardOf(other));
         }
         return cards;
+    }
+
+    private String cardOf(int owner) throws IOException {
+        StringBuilder hex = new StringBuilder();
+        while (hex.length() < MAX_CARD_DIGITS) {
+            String piece = word(ask("get " + key(owner, hex.length()), "get_result"), "value");
+            boolean isLast = piece.endsWith(END);
+            String digits = isLast ? piece.substring(0, piece.length() - END.length()) : piece;
+            if (digits.length() % 2 != 0
+                    || !digits.chars().allMatch(HexFormat::isHexDigit)
+                    || (!isLast && digits.length() != PIECE_LENGTH)) {
+                throw new ProtocolException("the PMI server gave '" + piece + "' for the card of rank " + owner);
+            }
+            hex.append(digits);
+            if (isLast) {
+                return new String(HexFormat.of().parseHex(hex), UTF_8);
+            }
+        }
+        throw new ProtocolException("the PMI server's card of rank " + owner + " has no end");
+    }
+
+    private static String word(Map<String, String> reply, String key) throws ProtocolException {
+        String value = reply.get(key);
+        if (value == null) {
+            throw new ProtocolException("the PMI server's " + reply.get("cmd") + " lacks its " + key);
+        }
+        return value;
     }
 
     private String key(int owner, int offset) {
@@ -134,11 +163,22 @@ final class Pmi implements Exchange {
         out.write(("cmd=" + command + "\n").getBytes(UTF_8));
     }
 
-    private Map<String, String> reply(String expected) throws IOException {
-        String line = in.readLine();
-        if (line == null) {
-            throw new IOException("the PMI server hung up before its " + expected);
+    private String readLine(String expected) throws IOException {
+        StringBuilder line = new StringBuilder();
+        for (int next; (next = in.read()) != '\n'; line.append((char) next)) {
+            if (next < 0) {
+                throw new IOException("the PMI server hung up before its " + expected);
+            }
+            if (line.length() == MAX_LINE_LENGTH) {
+                throw new ProtocolException(
+                        "the PMI server's " + expected + " exceeds " + MAX_LINE_LENGTH + " characters");
+            }
         }
+        return line.toString().strip();
+    }
+
+    private Map<String, String> reply(String expected) throws IOException {
+        String line = readLine(expected);
         Map<String, String> words = new HashMap<>();
         for (String word : line.split(" ", -1)) {
             String[] pair = word.split("=", 2);
