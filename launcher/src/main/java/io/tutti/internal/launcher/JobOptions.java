@@ -1,5 +1,6 @@
 package io.tutti.internal.launcher;
 
+
 import io.tutti.internal.launcher.hosts.Host;
 import io.tutti.internal.launcher.job.JobPlan;
 import io.tutti.internal.runtime.settings.Setting;
@@ -80,6 +81,16 @@ final class JobOptions {
             paramLabel = "MODE",
             description = "When a rank dies: abort (the default) or continue.")
     JobPlan.OnFailure onFailure = JobPlan.OnFailure.ABORT;
+
+    @Option(
+            names = "--deadlock",
+            paramLabel = "MODE",
+            description = "When ranks wait for each other: warn (the default), abort or off.")
+    Settings.@Nullable Deadlock deadlock;
+
+    @Option(names = "--trace", paramLabel = "DIR", description = "Record the job in DIR/traces.otf2.")
+    @Nullable
+    Path trace;
 
     @Option(
             names = "-x",
@@ -175,6 +186,14 @@ final class JobOptions {
                 transport == null ? null : transport.name().toLowerCase(Locale.ROOT));
         set(environment, Settings.INTERFACE, networkInterface);
         set(environment, Settings.PORTS, ports);
+        set(
+                environment,
+                Settings.DEADLOCK,
+                deadlock == null ? null : deadlock.name().toLowerCase(Locale.ROOT));
+        set(
+                environment,
+                Settings.TRACE,
+                trace == null ? null : trace.toAbsolutePath().toString());
         return environment;
     }
 

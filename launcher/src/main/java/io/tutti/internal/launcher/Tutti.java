@@ -39,6 +39,7 @@ public final class Tutti {
         CommandLine commands = new CommandLine(tutti).addSubcommand(RunCommand.create(tutti.installation));
         BenchCommand.create(tutti.installation).ifPresent(commands::addSubcommand);
         commands.addSubcommand(new TuneCommand(tutti.installation)).addSubcommand(new InfoCommand());
+        commands.addSubcommand(new StatusCommand());
         return commands.setExpandAtFiles(false)
                 .setPosixClusteredShortOptionsAllowed(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)

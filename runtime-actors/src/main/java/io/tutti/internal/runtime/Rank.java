@@ -7,6 +7,11 @@ import io.tutti.internal.runtime.actors.Membership;
 import io.tutti.internal.runtime.bootstrap.Bootstrap;
 import io.tutti.internal.runtime.bootstrap.Placement;
 import io.tutti.internal.runtime.control.Network;
+import io.tutti.internal.runtime.diagnosis.Examiner;
+import io.tutti.internal.runtime.diagnosis.Farewell;
+import io.tutti.internal.runtime.diagnosis.Labels;
+import io.tutti.internal.runtime.diagnosis.Leftovers;
+import io.tutti.internal.runtime.diagnosis.Snapshot;
 import io.tutti.internal.runtime.messaging.BufferedSends;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.PeerFailure;
@@ -37,6 +42,9 @@ public final class Rank implements AutoCloseable {
     private final Roster roster;
     private final Standby standby;
     private final List<String> greetings;
+    private final Labels labels = new Labels();
+    private final Leftovers leftovers;
+    private final Examiner examiner;
     private boolean isClosed;
 
     /** Joins the job, together with all its other ranks. The rank owns the bootstrap from here on. */
@@ -66,6 +74,8 @@ public final class Rank implements AutoCloseable {
         bufferedSends = new BufferedSends(messaging, bufferedSendLimit);
         progress = new Progress(
                 messaging, placement.ranksOnHost() <= Runtime.getRuntime().availableProcessors());
+        leftovers = new Leftovers(messaging, labels);
+        examiner = new Examiner(progress, messaging, labels);
         actors = new Actors(progress.tasks(), placement.rank());
         agreements = new Agreements(messaging, actors);
         ActorRef<Membership.Command> membership;
@@ -76,6 +86,7 @@ public final class Rank implements AutoCloseable {
             membership = actors.spawn(Membership.create(messaging.faults(), watch), "membership");
             roster = new Roster(this, Membership.listener(membership));
             bootstrap.listen(Membership.listener(membership));
+            progress.onStall(settings.get(Settings.DEADLOCK_AFTER), bootstrap::onStall);
         } finally {
             progress.exit();
         }
@@ -88,6 +99,7 @@ public final class Rank implements AutoCloseable {
             throw e;
         }
         membership.tell(new Membership.AllJoined());
+        bootstrap.answerWith(examiner);
     }
 
     private static LinkPlan linkPlan(Placement placement, Settings settings) {
@@ -161,6 +173,19 @@ public final class Rank implements AutoCloseable {
         return actors;
     }
 
+    public Labels labels() {
+        return labels;
+    }
+
+    public Leftovers leftovers() {
+        return leftovers;
+    }
+
+    /** What this rank is doing. Any thread that does not hold the progress lock may ask, and changes nothing. */
+    public Snapshot snapshot() {
+        return examiner.snapshot();
+    }
+
     /**
      * The exception that the user gets when a call fails. It is made on the caller's thread, for the stack trace. If
      * the fault lies with another rank the launcher is told, so that it reports that one.
@@ -205,6 +230,8 @@ public final class Rank implements AutoCloseable {
     }
 
     private void leave(MpiException closed) {
+        progress.poll();
+        Farewell farewell = leftovers.farewell(placement().size());
         messaging.faults().beginClosing(closed);
         // The watch ends this wait if a peer stays silent.
         progress.awaitUninterruptibly(messaging::isDrained, Progress.FOREVER);
@@ -214,6 +241,7 @@ public final class Rank implements AutoCloseable {
             bootstrap.accuse(number(), String.valueOf(breakdown.getMessage()));
             return;
         }
+        bootstrap.bidFarewell(farewell);
         bootstrap.leave();
         roster.leave();
         // Buffered sends are owed to their receivers, however late those come for them.

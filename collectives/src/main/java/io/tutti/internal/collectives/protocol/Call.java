@@ -8,7 +8,9 @@ import io.tutti.internal.collectives.schedule.Plan;
 import io.tutti.internal.collectives.schedule.Shape;
 import io.tutti.internal.data.Reducer;
 import io.tutti.internal.data.Region;
+import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.runtime.progress.Operation;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,6 +133,11 @@ public final class Call extends Operation {
         if (run != null) {
             run.onStall();
         }
+    }
+
+    @Override
+    public List<Need> needs() {
+        return run == null ? List.of() : run.needs();
     }
 
     /** A collective cannot be taken back, so this fails it and with it the communicator's other collectives. */

@@ -12,9 +12,11 @@ import io.tutti.internal.runtime.Rank;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.Transfer;
 import io.tutti.internal.runtime.progress.Goal;
+import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.runtime.progress.Operation;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.jspecify.annotations.Nullable;
@@ -171,7 +173,7 @@ final class Run implements Coordinator.Command, Goal {
 
         for (int i = 0; i < share.peers().size() && !hasFailed; i++) {
             int peer = protocol().members.peerAt(share.peers().get(i));
-            if (!(isStaged && messaging.postShared(protocol().context, peer, slot.length()))) {
+            if (!(isStaged && messaging.postShared(protocol().context, peer, tag, slot.length()))) {
                 send(slot, peer, fingerprint);
             }
         }
@@ -242,6 +244,20 @@ final class Run implements Coordinator.Command, Goal {
         if (mismatch != null) {
             fail(mismatch);
         }
+    }
+
+    /** Ranks go on with a non-blocking call whatever they wait for, so any of them could be the one that is missing. */
+    @Override
+    public List<Need> needs() {
+        String name = call().collective.label(call().isBlocking);
+        long context = protocol().context;
+        List<Need> messages = workspace.needs();
+        if (call().isBlocking || messages.isEmpty()) {
+            return messages.stream()
+                    .map(message -> Need.joint(name, context, IntStream.of(message.peer())))
+                    .toList();
+        }
+        return List.of(Need.joint(name, context, protocol().members.peers().filter(peer -> peer != rank.number())));
     }
 
     void succeed() {

@@ -6,6 +6,7 @@ import io.tutti.internal.data.Region;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.Send;
 import io.tutti.internal.runtime.messaging.Transfer;
+import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.runtime.progress.Operation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -83,6 +84,10 @@ final class Workspace {
             }
         }
         started.clear();
+    }
+
+    List<Need> needs() {
+        return Need.ofAll(started.stream());
     }
 
     void abandonTransfers(MpiException cause) {

@@ -6,7 +6,6 @@ import io.tutti.internal.runtime.control.ControlMessage;
 import io.tutti.internal.runtime.control.ControlMessage.Kind;
 import io.tutti.internal.runtime.control.ControlServer;
 import io.tutti.internal.runtime.control.Welcome;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -23,8 +22,6 @@ final class Coordinator implements ControlServer.Listener {
     private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(1000);
 
     private static final long LAST_WORDS_SECONDS = 5;
-    private static final int TIMED_OUT = 124;
-    private static final int MAX_RANKS_NAMED = 16;
 
     private final List<RankState> ranks;
     private @Nullable RankState firstFailed;
@@ -116,13 +113,24 @@ final class Coordinator implements ControlServer.Listener {
         }
     }
 
-    synchronized Outcome awaitOutcome(Optional<Duration> timeout) throws InterruptedException {
+    /** Sends a rank a question, or else returns why it cannot answer, such as {@code "has exited"}. */
+    synchronized Optional<String> ask(int number, ControlMessage question) {
+        RankState rank = ranks.get(number);
+        if (rank.channel != null && !rank.isGivenUp) {
+            rank.channel.sendIfOpen(question);
+            return Optional.empty();
+        }
+        return Optional.of(rank.standing());
+    }
+
+    /** Returns nothing when the time is up. */
+    synchronized Optional<Outcome> awaitOutcome(Optional<Duration> timeout) throws InterruptedException {
         long start = System.nanoTime();
         long limit = timeout.map(Duration::toNanos).orElse(Long.MAX_VALUE);
         while (outcome == null && firstFailed == null) {
             long left = limit - (System.nanoTime() - start);
             if (left <= 0) {
-                return timedOut(limit);
+                return Optional.empty();
             }
             TimeUnit.NANOSECONDS.timedWait(this, left);
         }
@@ -135,7 +143,7 @@ final class Coordinator implements ControlServer.Listener {
                 TimeUnit.NANOSECONDS.timedWait(this, left);
             }
         }
-        return outcome;
+        return Optional.of(outcome);
     }
 
     private void join(RankState rank, ControlChannel channel) {
@@ -213,16 +221,5 @@ final class Coordinator implements ControlServer.Listener {
                                     + FirstCause.describe(rank).message())
                             .collect(Collectors.joining("\n"))));
         }
-    }
-
-    private Outcome timedOut(long nanos) {
-        List<RankState> running =
-                ranks.stream().filter(rank -> rank.exitStatus == null).toList();
-        String names = running.stream()
-                .limit(MAX_RANKS_NAMED)
-                .map(rank -> String.valueOf(rank.placement.rank()))
-                .collect(Collectors.joining(", ", "", running.size() > MAX_RANKS_NAMED ? ", ..." : ""));
-        String seconds = BigDecimal.valueOf(nanos, 9).stripTrailingZeros().toPlainString();
-        return new Outcome(TIMED_OUT, "the job timed out after " + seconds + " s; ranks still running: " + names);
     }
 }

@@ -5,8 +5,13 @@ import io.tutti.internal.launcher.program.Program;
 import io.tutti.internal.runtime.bootstrap.Placement;
 import io.tutti.internal.runtime.control.ControlServer;
 import io.tutti.internal.runtime.control.Network;
+import io.tutti.internal.runtime.diagnosis.Deadlock;
+import io.tutti.internal.runtime.diagnosis.Snapshot;
+import io.tutti.internal.runtime.settings.Settings;
+import io.tutti.internal.transport.Daemons;
 import java.io.IOException;
 import java.io.InputStream;
+import java.math.BigDecimal;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -15,6 +20,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -22,6 +28,8 @@ import java.util.stream.Collectors;
 
 /** One job, from its first file to its last. */
 public final class Job implements Station.Listener {
+    private static final int DEADLOCKED = 123;
+    private static final int TIMED_OUT = 124;
     private static final int INTERRUPTED = 130;
     private static final long SHUTDOWN_SECONDS = 5;
 
@@ -35,6 +43,8 @@ public final class Job implements Station.Listener {
     private final Stations stations;
     private final Printer printer;
     private final Coordinator coordinator;
+    private final DeadlockWatch deadlocks = new DeadlockWatch();
+    private final Inquiry inquiry;
 
     private Job(JobPlan plan, Stations stations) throws IOException {
         this.plan = plan;
@@ -59,6 +69,7 @@ public final class Job implements Station.Listener {
                 placements,
                 plan.onFailure(),
                 rank -> stations.of(plan.hosts().get(rank)).kill(rank));
+        inquiry = new Inquiry(coordinator, placements, deadlocks::onStall);
     }
 
     /** Runs one program on all ranks, and returns the launcher's exit status. */
@@ -80,7 +91,12 @@ public final class Job implements Station.Listener {
                 Runtime.getRuntime().addShutdownHook(new Thread(() -> job.interrupt(cleanedUp)));
                 outcome = job.supervise(tasks);
             }
-            job.printer.finish(outcome.message());
+            job.printer.drain();
+            // A rank that fails leaves work behind as a matter of course.
+            if (outcome.status() == 0) {
+                job.inquiry.warnings().forEach(warning -> job.printer.say("warning: " + warning));
+            }
+            job.printer.say(outcome.message());
             return outcome.status();
         } finally {
             cleanedUp.complete(null);
@@ -91,16 +107,48 @@ public final class Job implements Station.Listener {
         ServerSocket socket = Network.of(plan.settings())
                 .listen(stations.areAllLocal() ? InetAddress.getLoopbackAddress() : null)
                 .socket();
-        try (ControlServer server = new ControlServer(socket, plan.ranks(), secret, coordinator)) {
+        try (ControlServer server = new ControlServer(socket, plan.ranks(), secret, inquiry)) {
+            Thread watcher =
+                    Daemons.named("tutti-deadlocks").newThread(() -> deadlocks.watch(inquiry, this::onDeadlock));
             try {
                 for (int rank = 0; rank < plan.ranks(); rank++) {
                     start(rank, tasks.get(rank), server);
                 }
-                return coordinator.awaitOutcome(plan.timeout());
+                StatusFile.write(
+                        stations.scratch(),
+                        server.environment(0, InetAddress.getLoopbackAddress().getHostAddress()));
+                if (plan.settings().get(Settings.DEADLOCK) != Settings.Deadlock.OFF) {
+                    watcher.start();
+                }
+                return coordinator.awaitOutcome(plan.timeout()).orElseGet(this::timedOut);
             } finally {
+                watcher.interrupt();
                 stations.stop();
             }
         }
+    }
+
+    private void onDeadlock(String picture) {
+        if (plan.settings().get(Settings.DEADLOCK) == Settings.Deadlock.ABORT) {
+            coordinator.end(new Outcome(DEADLOCKED, picture));
+        } else {
+            printer.say(picture
+                    + "\n  The job goes on, since another thread might still send. --deadlock abort would end it.");
+        }
+    }
+
+    private Outcome timedOut() {
+        SortedMap<Integer, Snapshot> snapshots = inquiry.askAll();
+        BigDecimal seconds = BigDecimal.valueOf(plan.timeout().orElseThrow().toNanos(), 9);
+        return new Outcome(
+                TIMED_OUT,
+                "the job timed out after %s s%s\n%s"
+                        .formatted(
+                                seconds.stripTrailingZeros().toPlainString(),
+                                Deadlock.among(snapshots)
+                                        .map(found -> ", in what looks like a " + found.headline())
+                                        .orElse(""),
+                                inquiry.picture(snapshots.keySet(), snapshots)));
     }
 
     private void start(int rank, Task task, ControlServer server) throws IOException {

@@ -50,13 +50,21 @@ final class Printer {
         route.output.relay(rank, isTagged ? new Tagged(rank, rankErr) : rankErr, route.err);
     }
 
-    /** Passes on the ranks' last output, so that the launcher's message, if any, comes after it. */
-    void finish(String message) throws IOException, InterruptedException {
+    /** Passes on the ranks' last output, so that the launcher's last words come after it. */
+    void drain() throws InterruptedException {
         for (Output output : routes.stream().map(Route::output).distinct().toList()) {
             output.drain();
         }
-        if (!message.isEmpty()) {
-            console.say(err, ("tutti: " + message + "\n").getBytes(Charset.defaultCharset()));
+    }
+
+    /** Prints the launcher's own words, if there are any. */
+    void say(String message) {
+        try {
+            if (!message.isEmpty()) {
+                console.say(err, ("tutti: " + message + "\n").getBytes(Charset.defaultCharset()));
+            }
+        } catch (IOException readerGone) {
+            // There is nobody left to tell.
         }
     }
 

@@ -73,6 +73,17 @@ final class RankState {
         return aborted != null || accusation != null || (channel == null && (stackTrace != null || exitStatus != null));
     }
 
+    /** What can be said of it while it cannot be asked. */
+    String standing() {
+        if (exitStatus != null) {
+            return "has exited with status " + exitStatus;
+        }
+        if (hasFailed()) {
+            return "has failed";
+        }
+        return left ? "has closed Mpi, and is still running" : "is running, and has not called Mpi.init";
+    }
+
     @Override
     public String toString() {
         return "rank " + placement.rank() + " on " + placement.host();

@@ -59,7 +59,7 @@ class CoordinatorTest {
         }
         coordinator.onExit(0, 0);
         coordinator.onExit(1, 0);
-        assertThat(coordinator.awaitOutcome(Optional.empty())).isEqualTo(new Outcome(0, ""));
+        assertThat(coordinator.awaitOutcome(Optional.empty()).orElseThrow()).isEqualTo(new Outcome(0, ""));
     }
 
     @Test
@@ -87,13 +87,14 @@ class CoordinatorTest {
         }
         threw(0, "Result");
         threw(1, "Cause");
-        assertThat(coordinator.awaitOutcome(Optional.empty())).isEqualTo(new Outcome(1, "rank 1 on here threw Cause"));
+        assertThat(coordinator.awaitOutcome(Optional.empty()).orElseThrow())
+                .isEqualTo(new Outcome(1, "rank 1 on here threw Cause"));
     }
 
     @Test
     void aRankThatHangsUpAndLivesOnFailsTheJob() throws Exception {
         join(1).close();
-        assertThat(coordinator.awaitOutcome(Optional.empty()).message())
+        assertThat(coordinator.awaitOutcome(Optional.empty()).orElseThrow().message())
                 .isEqualTo("rank 1 on here lost its connection to the launcher");
     }
 
@@ -102,7 +103,7 @@ class CoordinatorTest {
         try (Bootstrap silent = join(1)) {
             coordinator.onExit(silent.placement().rank(), 0);
 
-            assertThat(coordinator.awaitOutcome(Optional.empty()).message())
+            assertThat(coordinator.awaitOutcome(Optional.empty()).orElseThrow().message())
                     .isEqualTo("rank 1 on here exited with status 0 without closing Mpi");
         }
     }

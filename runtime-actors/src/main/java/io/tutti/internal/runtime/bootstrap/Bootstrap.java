@@ -1,6 +1,10 @@
 package io.tutti.internal.runtime.bootstrap;
 
+import io.tutti.internal.runtime.diagnosis.Examiner;
+import io.tutti.internal.runtime.diagnosis.Farewell;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** A rank's line to whatever started its job. It works before any link exists, and after all are gone. */
 public interface Bootstrap extends AutoCloseable {
@@ -29,6 +33,19 @@ public interface Bootstrap extends AutoCloseable {
 
     /** Ends the whole job. */
     void abort(int exitCode, String reason);
+
+    /** Names who answers when the job asks what this rank is doing. Only a launcher asks. */
+    default void answerWith(Examiner examiner) {}
+
+    /** Says that a wait here has lasted long enough to suspect a deadlock. */
+    default void onStall() {}
+
+    /** Passes on what this rank leaves undone, just before it {@linkplain #leave leaves}. */
+    default void bidFarewell(Farewell farewell) {
+        for (String warning : Farewell.warnings(new TreeMap<>(Map.of(placement().rank(), farewell)))) {
+            System.getLogger("io.tutti").log(System.Logger.Level.WARNING, warning);
+        }
+    }
 
     /** Says that this rank has closed, and that all it sent has arrived. News of other ranks still comes in. */
     void leave();

@@ -24,7 +24,15 @@ public record ControlMessage(Kind kind, int number, String text) {
         /** Why the job cannot go on. */
         FAILED,
         /** The numbered rank has failed: from a rank an accusation, and to a rank the verdict. */
-        LOST
+        LOST,
+        /** A rank has waited long enough to suspect a deadlock. */
+        STALLED,
+        /** To a rank, the question what it is doing; from a rank, the answer. The number pairs them. */
+        SNAPSHOT,
+        /** What a rank leaves undone. */
+        FAREWELL,
+        /** From {@code tutti status}, on a connection of its own; the answer is one for each rank, and a hang-up. */
+        STATUS
     }
 
     public ControlMessage(Kind kind, int number) {

@@ -7,6 +7,9 @@ import io.tutti.internal.runtime.bootstrap.JobListener;
 import io.tutti.internal.runtime.bootstrap.News;
 import io.tutti.internal.runtime.bootstrap.Placement;
 import io.tutti.internal.runtime.control.ControlMessage.Kind;
+import io.tutti.internal.runtime.diagnosis.Examiner;
+import io.tutti.internal.runtime.diagnosis.Farewell;
+import io.tutti.internal.runtime.diagnosis.Snapshot;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -25,6 +28,7 @@ public final class LauncherBootstrap implements Bootstrap {
     private final Thread reader = new Thread(this::read, "tutti-control");
     private final News news = new News();
     private volatile boolean closed;
+    private volatile @Nullable Examiner examiner;
 
     // Guarded by this.
     private final List<String> cards = new ArrayList<>();
@@ -115,6 +119,30 @@ public final class LauncherBootstrap implements Bootstrap {
     }
 
     @Override
+    public void answerWith(Examiner newExaminer) {
+        examiner = newExaminer;
+    }
+
+    @Override
+    public void onStall() {
+        channel.sendIfOpen(new ControlMessage(Kind.STALLED, 0));
+    }
+
+    @Override
+    public void bidFarewell(Farewell farewell) {
+        String text = farewell.encode();
+        if (fits(text)) {
+            channel.sendIfOpen(new ControlMessage(Kind.FAREWELL, 0, text));
+        } else {
+            Bootstrap.super.bidFarewell(farewell);
+        }
+    }
+
+    private static boolean fits(String text) {
+        return ControlChannel.clip(text).equals(text);
+    }
+
+    @Override
     public void leave() {
         channel.sendIfOpen(new ControlMessage(Kind.LEFT, placement.rank()));
     }
@@ -128,13 +156,27 @@ public final class LauncherBootstrap implements Bootstrap {
     private void read() {
         try {
             while (true) {
-                handle(channel.receive());
+                ControlMessage message = channel.receive();
+                if (message.kind() == Kind.SNAPSHOT) {
+                    channel.sendIfOpen(new ControlMessage(Kind.SNAPSHOT, message.number(), snapshot()));
+                } else {
+                    handle(message);
+                }
             }
         } catch (IOException e) {
             if (!closed) {
                 fail("the launcher is gone");
             }
         }
+    }
+
+    private String snapshot() {
+        Examiner known = examiner;
+        String text = known == null ? "" : known.snapshot().encode();
+        return !text.isEmpty() && fits(text)
+                ? text
+                : Snapshot.saying(known == null ? "waits for all ranks to join" : "waits for more than it can list")
+                        .encode();
     }
 
     private synchronized void handle(ControlMessage message) throws ProtocolException {

@@ -30,6 +30,10 @@ public final class Arrival implements Envelope {
         payload = new byte[capacity];
     }
 
+    public long context() {
+        return context;
+    }
+
     @Override
     public int peer() {
         return peer;

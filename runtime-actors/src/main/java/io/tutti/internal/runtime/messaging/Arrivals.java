@@ -45,6 +45,10 @@ final class Arrivals {
         return table.isEmpty() ? null : table.oldest(context, peer, tag);
     }
 
+    List<Arrival> all() {
+        return table.items().stream().distinct().toList();
+    }
+
     void remove(Arrival arrival) {
         for (int i = 0; i < arrival.places.size(); i++) {
             table.remove(arrival.places.get(i));

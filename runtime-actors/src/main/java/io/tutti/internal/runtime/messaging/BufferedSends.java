@@ -4,6 +4,8 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.runtime.progress.Goal;
+import io.tutti.internal.runtime.progress.Need;
+import java.util.List;
 
 /** Sends that copy their payload and go on by themselves, within a limit on the copies that are held. */
 public final class BufferedSends implements Goal {
@@ -50,5 +52,10 @@ public final class BufferedSends implements Goal {
     @Override
     public boolean isReached() {
         return heldBytes == 0;
+    }
+
+    @Override
+    public List<Need> needs() {
+        return new Outstanding(messaging).bufferedSends();
     }
 }

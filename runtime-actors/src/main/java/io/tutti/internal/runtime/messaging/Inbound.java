@@ -66,9 +66,9 @@ final class Inbound implements FrameHandler {
             }
             case Frame.PING -> {
                 peer.signal(Frame.PONG, 0, 0);
-                messaging.hasDoneChore = true;
+                onChore(peer);
             }
-            case Frame.PONG -> messaging.hasDoneChore = true;
+            case Frame.PONG -> onChore(peer);
             default -> {
                 return false;
             }
@@ -76,10 +76,16 @@ final class Inbound implements FrameHandler {
         return true;
     }
 
+    private void onChore(Peer peer) {
+        peer.choresIn++;
+        messaging.hasDoneChore = true;
+    }
+
     private boolean onEager(Peer peer, long frame, int length) {
         if (Frame.tag(frame) < 0) {
             return false;
         }
+        peer.received.add(Frame.context(frame), Frame.tag(frame), length);
         Receive receive = messaging.posted.take(Frame.context(frame), peer.number, Frame.tag(frame));
         if (receive != null) {
             receive.onEager(peer, frame, length);
@@ -96,6 +102,7 @@ final class Inbound implements FrameHandler {
         if (Frame.tag(frame) < 0 || Frame.announcedLength(frame) < 0 || Frame.announcedId(frame) < 0) {
             return false;
         }
+        peer.received.add(Frame.context(frame), Frame.tag(frame), Frame.announcedLength(frame));
         Receive receive = messaging.posted.take(Frame.context(frame), peer.number, Frame.tag(frame));
         if (receive != null) {
             receive.onAnnounced(peer.number, frame);

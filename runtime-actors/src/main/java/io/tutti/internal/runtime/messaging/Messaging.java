@@ -4,6 +4,7 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.runtime.progress.Engine;
+import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.transport.Board;
 import io.tutti.internal.transport.Link;
 import io.tutti.internal.transport.LinkPlan;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -136,12 +138,13 @@ public final class Messaging implements Engine {
     }
 
     /** Sends the staged message to one peer; returns false, having done nothing, if that needs a {@link Send}. */
-    public boolean postShared(long context, int to, long length) {
+    public boolean postShared(long context, int to, int tag, long length) {
         Peer peer = peers[to];
         boolean isSent = canWriteEager(context, peer, length)
                 && Objects.requireNonNull(links.board()).post(peer.link);
         if (isSent) {
             peer.credit.spend(length);
+            peer.sent.add(context, tag, length);
         }
         return isSent;
     }
@@ -194,6 +197,18 @@ public final class Messaging implements Engine {
         return isDrained;
     }
 
+    public boolean hasArrival(long context) {
+        return peekArrival(context, Envelope.ANY, Envelope.ANY) != null;
+    }
+
+    public Tally sentTo(int peer) {
+        return peers[peer].sent;
+    }
+
+    public Tally receivedFrom(int peer) {
+        return peers[peer].received;
+    }
+
     public long malformedFrames() {
         return inbound.malformedFrames();
     }
@@ -231,6 +246,15 @@ public final class Messaging implements Engine {
             arrivals.remove(arrival);
         }
         return arrival;
+    }
+
+    List<Need> needOfReceive(long context, int peer, int tag, @Nullable Members senders) {
+        IntStream helpers = peer != Envelope.ANY
+                ? IntStream.of(peer)
+                : senders != null ? senders.peers() : IntStream.range(0, peers.length);
+        List<Integer> alive =
+                helpers.filter(helper -> !faults.isGone(helper)).boxed().toList();
+        return List.of(new Need(Need.RECEIVE, context, peer, tag, alive));
     }
 
     /** Frees what an arrival held, once it is out of the queue. */

@@ -22,6 +22,8 @@ final class Peer {
     final int number;
     final Link link;
     final Credit credit;
+    final Tally sent = new Tally();
+    final Tally received = new Tally();
 
     /** The peer's announced messages, by its ids: those not yet matched, and those on their way. */
     final Long2ObjectHashMap<Arrival> announcedIn = new Long2ObjectHashMap<>();
@@ -43,6 +45,9 @@ final class Peer {
     final List<Revocation> revocationsHeard = new ArrayList<>(0);
 
     long framesIn;
+
+    /** Those of the frames that were only signs of life. */
+    long choresIn;
 
     /** Whether the link may still be written to. */
     boolean isReachable = true;
@@ -89,6 +94,7 @@ final class Peer {
         data.read(offset, null, Frame.payload(frame), length);
         link.commit();
         credit.spend(length);
+        sent.add(context, tag, length);
         return true;
     }
 

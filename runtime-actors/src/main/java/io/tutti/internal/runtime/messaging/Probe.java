@@ -2,6 +2,8 @@ package io.tutti.internal.runtime.messaging;
 
 import io.tutti.error.MpiException;
 import io.tutti.internal.runtime.progress.Goal;
+import io.tutti.internal.runtime.progress.Need;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for a message without receiving it. Reached when there is one, or when none can come. */
@@ -39,6 +41,11 @@ public final class Probe implements Goal {
     /** Why no message can come, if that is so. */
     public @Nullable MpiException failure() {
         return desertion != null ? desertion : messaging.faults().obstacle(context, peer, senders);
+    }
+
+    @Override
+    public List<Need> needs() {
+        return messaging.needOfReceive(context, peer, tag, senders);
     }
 
     @Override

@@ -4,6 +4,8 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.data.Elements;
 import io.tutti.internal.data.Region;
+import io.tutti.internal.runtime.progress.Need;
+import java.util.List;
 import org.agrona.BufferUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -248,6 +250,12 @@ public non-sealed class Receive extends Transfer implements Envelope {
             stopStreaming();
         }
         fail(cause);
+    }
+
+    /** Once it has matched, the sender's progress engine does the rest. */
+    @Override
+    public final List<Need> needs() {
+        return id == NOT_STREAMING ? messaging.needOfReceive(context, wantedPeer, wantedTag, senders) : List.of();
     }
 
     @Override

@@ -2,7 +2,9 @@ package io.tutti.internal.runtime.messaging;
 
 import io.tutti.error.MpiException;
 import io.tutti.internal.data.Region;
+import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.transport.Link;
+import java.util.List;
 
 /** The sending end of a message. Messages to one peer are matched in the order in which they were started. */
 public non-sealed class Send extends Transfer {
@@ -84,6 +86,7 @@ public non-sealed class Send extends Transfer {
         Frame.putEnvelope(frame, Frame.ANNOUNCE, element, tag, context, fingerprint);
         Frame.putAnnouncement(frame, capacity, id);
         peer.link.commit();
+        peer.sent.add(context, tag, capacity);
         return true;
     }
 
@@ -195,6 +198,13 @@ public non-sealed class Send extends Transfer {
             peer().signal(Frame.ABANDON, id, 0);
         }
         fail(cause);
+    }
+
+    @Override
+    public final List<Need> needs() {
+        return stage == Stage.ANNOUNCED && !isCancelling
+                ? List.of(new Need(Need.SEND, context, destination, tag, List.of(destination)))
+                : List.of();
     }
 
     private Peer peer() {

@@ -1,5 +1,7 @@
 package io.tutti.internal.runtime.progress;
 
+import java.util.List;
+
 /** Something that a thread can wait for. Its methods are called with the progress lock held, by any thread. */
 @FunctionalInterface
 public interface Goal {
@@ -8,4 +10,9 @@ public interface Goal {
 
     /** Called now and then during a long wait: the place for checks that are too costly for every poll. */
     default void onStall() {}
+
+    /** What other ranks must do before it is reached. Nothing, if that is unknown or it may be reached without them. */
+    default List<Need> needs() {
+        return List.of();
+    }
 }

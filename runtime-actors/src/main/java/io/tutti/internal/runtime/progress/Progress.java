@@ -1,6 +1,11 @@
 package io.tutti.internal.runtime.progress;
 
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,9 +39,13 @@ public final class Progress {
     /** A nap lasts this fraction of the time waited so far, which bounds the delay that it can add. */
     static final int NAP_DIVISOR = 32;
 
+    /** A longer time-out is none. */
+    private static final long MAX_TIMEOUT_NS = FOREVER / 2;
+
     private final ProgressLock lock = new ProgressLock();
     private final Sleepers sleepers = new Sleepers();
     private final Tasks tasks = new Tasks(lock);
+    private final Callbacks callbacks = new Callbacks();
     private final long firstThread = Thread.currentThread().getId();
     private final Engine engine;
     private final Core core;
@@ -45,6 +54,8 @@ public final class Progress {
     private int polls;
     private long waitsEnded;
     private boolean isSingleThreaded = true;
+    private long stallNs = FOREVER;
+    private Runnable stallListener = () -> {};
 
     /** The standby thread, while it naps for longer than a rank in use can afford. */
     private volatile @Nullable Thread dozer;
@@ -57,6 +68,10 @@ public final class Progress {
 
     public Tasks tasks() {
         return tasks;
+    }
+
+    public Callbacks callbacks() {
+        return callbacks;
     }
 
     /** Takes the progress lock, which every method here and every operation needs. It is not reentrant. */
@@ -84,7 +99,29 @@ public final class Progress {
 
     /** A number that stays the same while the application stands still in a wait, or {@link #NO_WAIT}. */
     public long currentWait() {
-        return awakeWaiters + sleepers.count() > 0 ? waitsEnded : NO_WAIT;
+        return awakeWaiters + sleepers.parked() > 0 ? waitsEnded : NO_WAIT;
+    }
+
+    public long waitsEnded() {
+        return waitsEnded;
+    }
+
+    /** Has the listener called, with the lock held, once for each wait with no time-out that lasts this long. */
+    public void onStall(Duration after, Runnable listener) {
+        stallNs = TimeUnit.NANOSECONDS.convert(after);
+        stallListener = listener;
+    }
+
+    /** Looks at the long waits, with the lock but not as a caller. Returns nothing if the lock stays taken. */
+    public <T> Optional<T> inspect(Function<List<Sleeper>, T> look, Duration patience) {
+        if (!lock.tryLock(patience)) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(look.apply(sleepers.all()));
+        } finally {
+            exit();
+        }
     }
 
     /** Does what can be done without waiting, and returns 0 only if that was nothing. */
@@ -160,6 +197,7 @@ public final class Progress {
         long startNs = timeoutNs == FOREVER ? 0 : System.nanoTime();
         long idleSinceNs = NOT_IDLE;
         int spins = 0;
+        Sleeper sleeper = null;
         awakeWaiters++;
         try {
             while (true) {
@@ -184,12 +222,23 @@ public final class Progress {
                     idleSinceNs = idleSinceNs == NOT_IDLE ? nowNs : idleSinceNs;
                     boolean keepsSpinning = nowNs - idleSinceNs < SPIN_NS && maySpin();
                     spins = keepsSpinning ? 0 : POLLS_PER_CLOCK_READ;
-                    if (!keepsSpinning) {
-                        rest(goal, nowNs, nowNs - idleSinceNs, remainingNs);
+                    if (keepsSpinning) {
+                        continue;
+                    }
+                    if (nowNs - idleSinceNs < YIELD_NS && awakeWaiters == 1) {
+                        yieldCore(nowNs);
+                    } else {
+                        sleeper = sleeper != null
+                                ? sleeper
+                                : sleepers.addCaller(goal, idleSinceNs, timeoutNs < MAX_TIMEOUT_NS);
+                        nap(sleeper, nowNs, nowNs - idleSinceNs, remainingNs);
                     }
                 }
             }
         } finally {
+            if (sleeper != null) {
+                sleepers.remove(sleeper);
+            }
             awakeWaiters--;
             waitsEnded++;
         }
@@ -199,31 +248,32 @@ public final class Progress {
         return awakeWaiters == 1 && !core.isShared();
     }
 
-    private void rest(Goal goal, long nowNs, long idleNs, long remainingNs) {
-        if (idleNs < YIELD_NS && awakeWaiters == 1) {
-            lock.unlock();
-            Thread.yield();
-            lock.lock();
-            core.onYielded(System.nanoTime() - nowNs);
-            return;
-        }
-        goal.onStall();
-        if (!goal.isReached()) {
-            nap(goal, idleNs, remainingNs);
-        }
+    private void yieldCore(long nowNs) {
+        lock.unlock();
+        Thread.yield();
+        lock.lock();
+        core.onYielded(System.nanoTime() - nowNs);
     }
 
-    private void nap(Goal goal, long idleNs, long remainingNs) {
+    private void nap(Sleeper sleeper, long nowNs, long idleNs, long remainingNs) {
+        sleeper.goal.onStall();
+        if (sleeper.goal.isReached()) {
+            return;
+        }
+        if (!sleeper.hasTimeout && !sleeper.isStalled && nowNs - sleeper.sinceNs >= stallNs) {
+            sleeper.isStalled = true;
+            stallListener.run();
+        }
         sleepers.wakeThoseDone();
-        sleepers.addCaller(goal);
+        sleepers.setParked(sleeper, true);
         // The more sleepers, the longer each may sleep for the links to be polled just as often.
-        long napNs = Math.max(MIN_NAP_NS, Math.min(MAX_NAP_NS, idleNs / NAP_DIVISOR)) * sleepers.count();
+        long napNs = Math.max(MIN_NAP_NS, Math.min(MAX_NAP_NS, idleNs / NAP_DIVISOR)) * sleepers.parked();
         awakeWaiters--;
         lock.unlock();
         LockSupport.parkNanos(this, Math.min(napNs, remainingNs));
         lock.lock();
         awakeWaiters++;
-        sleepers.removeCaller();
+        sleepers.setParked(sleeper, false);
     }
 
     /** Changes whenever someone polls. Read without the lock, so only a hint. */
@@ -238,6 +288,16 @@ public final class Progress {
         boolean wasLeftAlone = dozer != null;
         dozer = null;
         return wasLeftAlone;
+    }
+
+    /** Looks for what keeps the operations of {@link Callbacks} from ending. */
+    void checkUnattended() {
+        lock.lock();
+        try {
+            callbacks.onStall();
+        } finally {
+            exit();
+        }
     }
 
     /** Polls once on behalf of an absent application; returns -1 if it is present. */

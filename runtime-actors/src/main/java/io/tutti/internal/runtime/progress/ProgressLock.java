@@ -2,6 +2,7 @@ package io.tutti.internal.runtime.progress;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -24,6 +25,18 @@ final class ProgressLock {
 
     boolean tryLock() {
         return owner.compareAndSet(FREE, Thread.currentThread().getId());
+    }
+
+    /** For a thread that can do without. */
+    boolean tryLock(Duration patience) {
+        contenders.incrementAndGet();
+        long startNs = System.nanoTime();
+        boolean isTaken;
+        while (!(isTaken = tryLock()) && System.nanoTime() - startNs < patience.toNanos()) {
+            LockSupport.parkNanos(PARK_NS);
+        }
+        contenders.decrementAndGet();
+        return isTaken;
     }
 
     void lock() {

@@ -1,41 +1,59 @@
 package io.tutti.internal.runtime.progress;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
-/** The parked threads of a rank, each with its goal. Whoever reaches that goal for them wakes them. */
+/** The threads of a rank that are in a long wait. Whoever reaches the goal of a parked one wakes it. */
 final class Sleepers {
-    // Two lists, so that parking allocates nothing.
-    private final List<Thread> threads = new ArrayList<>();
-    private final List<Goal> goals = new ArrayList<>();
+    private static final Goal NOTHING = () -> true;
 
-    int count() {
-        return threads.size();
+    private final List<Sleeper> all = new ArrayList<>();
+    private final Deque<Sleeper> spares = new ArrayDeque<>();
+    private int parked;
+
+    /** How many are parked, and have not been woken. */
+    int parked() {
+        return parked;
     }
 
-    void addCaller(Goal goal) {
-        threads.add(Thread.currentThread());
-        goals.add(goal);
+    List<Sleeper> all() {
+        return List.copyOf(all);
     }
 
-    void removeCaller() {
-        int index = threads.indexOf(Thread.currentThread());
-        if (index >= 0) {
-            remove(index);
+    Sleeper addCaller(Goal goal, long sinceNs, boolean hasTimeout) {
+        Sleeper sleeper = spares.isEmpty() ? new Sleeper(Thread.currentThread(), goal) : spares.pop();
+        sleeper.thread = Thread.currentThread();
+        sleeper.goal = goal;
+        sleeper.sinceNs = sinceNs;
+        sleeper.hasTimeout = hasTimeout;
+        sleeper.isStalled = false;
+        all.add(sleeper);
+        return sleeper;
+    }
+
+    void remove(Sleeper sleeper) {
+        all.remove(sleeper);
+        sleeper.goal = NOTHING;
+        spares.push(sleeper);
+    }
+
+    void setParked(Sleeper sleeper, boolean isParked) {
+        if (sleeper.isParked != isParked) {
+            sleeper.isParked = isParked;
+            parked += isParked ? 1 : -1;
         }
     }
 
     void wakeThoseDone() {
-        for (int i = goals.size() - 1; i >= 0; i--) {
-            if (goals.get(i).isReached()) {
-                LockSupport.unpark(remove(i));
+        for (int i = 0; parked > 0 && i < all.size(); i++) {
+            Sleeper sleeper = all.get(i);
+            if (sleeper.isParked && sleeper.goal.isReached()) {
+                setParked(sleeper, false);
+                LockSupport.unpark(sleeper.thread);
             }
         }
-    }
-
-    private Thread remove(int index) {
-        goals.remove(index);
-        return threads.remove(index);
     }
 }

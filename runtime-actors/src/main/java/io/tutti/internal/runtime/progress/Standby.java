@@ -25,10 +25,15 @@ public final class Standby implements AutoCloseable {
     private void run() {
         long napNs = MAX_NAP_NS;
         long idleNs = 0;
+        Callbacks callbacks = progress.callbacks();
+        callbacks.wakeOnNews(Thread.currentThread());
+        long checkedNs = System.nanoTime();
         while (isRunning) {
+            idleNs = callbacks.takeNews() ? 0 : idleNs;
             int pollsBefore = progress.pollCount();
             long dozeNs = Math.min(Progress.MAX_NAP_NS, idleNs / Progress.NAP_DIVISOR);
             if (dozeNs <= MAX_NAP_NS) {
+                napNs = callbacks.isExpecting() ? Math.max(MIN_NAP_NS, dozeNs) : napNs;
                 LockSupport.parkNanos(this, napNs);
                 idleNs += napNs;
             } else {
@@ -37,6 +42,10 @@ public final class Standby implements AutoCloseable {
             boolean wasNeeded = progress.pollCount() == pollsBefore && standIn();
             idleNs = wasNeeded ? 0 : idleNs;
             napNs = wasNeeded ? MIN_NAP_NS : Math.min(MAX_NAP_NS, 2 * napNs);
+            if (callbacks.isExpecting() && System.nanoTime() - checkedNs > Progress.MAX_NAP_NS) {
+                progress.checkUnattended();
+                checkedNs = System.nanoTime();
+            }
         }
     }
 

@@ -1,0 +1,64 @@
+package io.tutti.internal.runtime.diagnosis;
+
+import io.tutti.internal.runtime.messaging.Arrival;
+import io.tutti.internal.runtime.messaging.Members;
+import io.tutti.internal.runtime.progress.Need;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The user's communicators, by context, so that messages can be described in the user's terms. */
+public final class Labels {
+    /** A communicator's other contexts, such as that of its collectives, differ from its own in these bits. */
+    private static final long KIND_BITS = 3;
+
+    private record Label(String name, Members addressees) {}
+
+    private final Map<Long, Label> labels = new ConcurrentHashMap<>();
+
+    public void put(long context, String name, Members addressees) {
+        labels.put(context, new Label(name.replaceAll("\\p{Cntrl}", " "), addressees));
+    }
+
+    void remove(long context) {
+        labels.remove(context);
+    }
+
+    /** Whether the user's own messages travel in this context. */
+    boolean isUsers(long context) {
+        return labels.containsKey(context);
+    }
+
+    boolean isKnown(long context) {
+        return isUsers(context & ~KIND_BITS);
+    }
+
+    /** Such as {@code " on world"}; nothing for a context that is no communicator's. */
+    String on(long context) {
+        Label label = labels.get(context & ~KIND_BITS);
+        return label == null ? "" : " on " + label.name;
+    }
+
+    /** Ranks go by their numbers in the job, which are the same on every line. */
+    String rank(long context, int peer) {
+        Label label = labels.get(context & ~KIND_BITS);
+        int there = label == null || peer == Need.ANY ? peer : label.addressees.rankOf(peer);
+        return peer == Need.ANY
+                ? "any rank"
+                : "rank " + peer + (there == peer || there == Members.ABSENT ? "" : " (" + there + " there)");
+    }
+
+    String envelope(long context, int tag) {
+        return (tag == Need.ANY ? "with any tag" : "with tag " + tag) + on(context);
+    }
+
+    /** Such as {@code "a receive from rank 1 with tag 5 on world"}. */
+    String describe(Need message) {
+        return (message.action().equals(Need.SEND) ? "a send to " : "a receive from ")
+                + rank(message.context(), message.peer()) + " " + envelope(message.context(), message.tag());
+    }
+
+    String describe(Arrival message) {
+        return message.length() + " bytes from " + rank(message.context(), message.peer()) + " "
+                + envelope(message.context(), message.tag());
+    }
+}

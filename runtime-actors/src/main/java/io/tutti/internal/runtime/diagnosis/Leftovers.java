@@ -1,0 +1,70 @@
+package io.tutti.internal.runtime.diagnosis;
+
+import io.tutti.internal.runtime.messaging.Messaging;
+import io.tutti.internal.runtime.messaging.Outstanding;
+import io.tutti.internal.runtime.messaging.Tally;
+import io.tutti.internal.runtime.progress.Need;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongPredicate;
+import java.util.stream.Stream;
+
+/** What a rank leaves unfinished when it closes a communicator or itself. Needs the progress lock. */
+public final class Leftovers {
+    /** A program that always leaves messages behind must not fill the heap with the news. */
+    private static final int MAX_KEPT = 1000;
+
+    private final Messaging messaging;
+    private final Outstanding outstanding;
+    private final Labels labels;
+    private final List<String> lines = new ArrayList<>();
+
+    public Leftovers(Messaging messaging, Labels labels) {
+        this.messaging = messaging;
+        this.labels = labels;
+        outstanding = new Outstanding(messaging);
+    }
+
+    /** Call it before the messages of a communicator are dropped. Its requests go on. */
+    public void onClosed(long context) {
+        if (labels.isUsers(context) && messaging.hasArrival(context) && lines.size() < MAX_KEPT) {
+            unreceived(other -> other == context).limit(MAX_KEPT).forEach(lines::add);
+        }
+        labels.remove(context);
+    }
+
+    /** Call it before the rank's operations are ended. */
+    public Farewell farewell(int jobSize) {
+        List<Need> pending = outstanding.transfers();
+        Stream<String> requests = pending.stream()
+                .filter(need -> labels.isUsers(need.context()))
+                .map(need -> "pending: " + labels.describe(need));
+        Stream<String> collectives = pending.stream()
+                .filter(need -> !labels.isUsers(need.context()) && labels.isKnown(need.context()))
+                .map(need -> "pending: a collective" + labels.on(need.context()))
+                .distinct();
+        Map<Integer, Long> received = new HashMap<>();
+        List<Farewell.Sent> sent = new ArrayList<>();
+        for (int peer = 0; peer < jobSize; peer++) {
+            Tally out = messaging.sentTo(peer);
+            if (labels.isUsers(out.lastContext()) && !messaging.faults().isRevoked(out.lastContext())) {
+                sent.add(new Farewell.Sent(peer, out.messages(), labels.envelope(out.lastContext(), out.lastTag())));
+            }
+            if (messaging.receivedFrom(peer).messages() > 0) {
+                received.put(peer, messaging.receivedFrom(peer).messages());
+            }
+        }
+        Stream<String> all = Stream.of(requests, collectives, lines.stream(), unreceived(labels::isUsers))
+                .flatMap(some -> some);
+        return new Farewell(Phrases.abridge(all), received, sent);
+    }
+
+    private Stream<String> unreceived(LongPredicate isOfContext) {
+        return outstanding.arrivals().stream()
+                .filter(arrival -> isOfContext.test(arrival.context()))
+                .map(arrival -> "not received: " + labels.describe(arrival))
+                .sorted();
+    }
+}

@@ -1,0 +1,5 @@
+/** What a rank can say of itself when it stands still or leaves work behind, and how that adds up to a deadlock. */
+@NullMarked
+package io.tutti.internal.runtime.diagnosis;
+
+import org.jspecify.annotations.NullMarked;

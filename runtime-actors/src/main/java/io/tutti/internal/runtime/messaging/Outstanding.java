@@ -1,0 +1,48 @@
+package io.tutti.internal.runtime.messaging;
+
+import io.tutti.internal.runtime.progress.Need;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A look at the messages of a rank that are not finished. It takes time and needs the progress lock. */
+public final class Outstanding {
+    private final Messaging messaging;
+
+    public Outstanding(Messaging messaging) {
+        this.messaging = messaging;
+    }
+
+    /** The receives that have no message, and the sends that have no receive and whose caller still cares. */
+    public List<Need> transfers() {
+        return Need.ofAll(Stream.concat(messaging.posted.all().stream(), sends().filter(send -> !send.isDetached)));
+    }
+
+    List<Need> bufferedSends() {
+        return Need.ofAll(sends().filter(send -> send.isDetached));
+    }
+
+    private Stream<Send> sends() {
+        return messaging.peers().flatMap(peer -> peer.sends().stream());
+    }
+
+    /** The messages that have no receive, but for those that can have none. */
+    public List<Arrival> arrivals() {
+        return messaging.arrivals.all().stream()
+                .filter(arrival -> !arrival.isAbandoned && !messaging.faults().isRevoked(arrival.context))
+                .toList();
+    }
+
+    /** The peers to which frames may be on their way. Asking sends for receipts, so a later answer is better. */
+    public IntStream peersInTransit() {
+        return messaging.peers().filter(peer -> !peer.isDrained()).mapToInt(peer -> peer.number);
+    }
+
+    /** A count that stands still while nothing arrives but signs of life. */
+    public long framesOfWork() {
+        return messaging
+                .peers()
+                .mapToLong(peer -> peer.framesIn - peer.choresIn)
+                .sum();
+    }
+}

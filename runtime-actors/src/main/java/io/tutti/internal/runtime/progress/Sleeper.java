@@ -1,0 +1,39 @@
+package io.tutti.internal.runtime.progress;
+
+import java.time.Duration;
+
+/** A thread whose wait has lasted long enough for a nap. It is used again, so that waiting allocates nothing. */
+public final class Sleeper {
+    Thread thread;
+    Goal goal;
+    long sinceNs;
+    boolean hasTimeout;
+    boolean isParked;
+    boolean isStalled;
+
+    Sleeper(Thread thread, Goal goal) {
+        this.thread = thread;
+        this.goal = goal;
+    }
+
+    public Thread thread() {
+        return thread;
+    }
+
+    public Goal goal() {
+        return goal;
+    }
+
+    public Duration waited() {
+        return Duration.ofNanos(System.nanoTime() - sinceNs);
+    }
+
+    public boolean hasTimeout() {
+        return hasTimeout;
+    }
+
+    /** Whether it has waited, with no time-out, for longer than {@link Progress#onStall} allows. */
+    public boolean isStalled() {
+        return isStalled;
+    }
+}
