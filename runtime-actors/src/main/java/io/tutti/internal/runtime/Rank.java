@@ -85,7 +85,7 @@ public final class Rank implements AutoCloseable {
                     messaging, settings.get(Settings.DEADLINE), (peer, cause) -> roster().accuse(peer, cause));
             membership = actors.spawn(Membership.create(messaging.faults(), watch), "membership");
             roster = new Roster(this, Membership.listener(membership));
-            bootstrap.listen(Membership.listener(membership));
+            bootstrap.listen(roster);
             progress.onStall(settings.get(Settings.DEADLOCK_AFTER), bootstrap::onStall);
         } finally {
             progress.exit();

@@ -124,6 +124,10 @@ public final class Job implements Station.Listener {
             } finally {
                 watcher.interrupt();
                 stations.stop();
+                if (server.dropped() > 0) {
+                    printer.say("dropped %d control connections that were malformed or lacked the secret"
+                            .formatted(server.dropped()));
+                }
             }
         }
     }

@@ -34,6 +34,11 @@ public interface Bootstrap extends AutoCloseable {
     /** Ends the whole job. */
     void abort(int exitCode, String reason);
 
+    /** How many control messages this rank has dropped, as malformed or from strangers. */
+    default long droppedMessages() {
+        return 0;
+    }
+
     /** Names who answers when the job asks what this rank is doing. Only a launcher asks. */
     default void answerWith(Examiner examiner) {}
 
