@@ -1,0 +1,114 @@
+package io.tutti.internal.stream;
+
+import io.tutti.PointToPoint;
+import io.tutti.StreamSender;
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.internal.api.Arguments;
+import io.tutti.internal.api.Context;
+import io.tutti.internal.api.StreamContexts;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Flow;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the arguments of a communicator's streams, and puts their ends together. */
+public final class Channels {
+    public static final Object EVERY_RANK = new Object();
+
+    private final Context context;
+    private final StreamContexts contexts;
+
+    public Channels(Context context) {
+        this.context = context;
+        contexts = new StreamContexts(context);
+    }
+
+    public <T> StreamSender<T> send(Class<? super T> type, int destination, int tag) {
+        Batches<T> batches = new Batches<>(context, type);
+        Fate fate = new Fate(context, "streams.send");
+        return new Sending<>(fate, batches, wireTo(destination, true, tag), element -> 0).start();
+    }
+
+    public <T> Flow.Publisher<T> receive(Class<? super T> type, int source, int tag) {
+        Batches<T> batches = new Batches<>(context, type);
+        Fate fate = new Fate(context, "streams.receive");
+        return new Receiving<>(fate, batches, wireTo(source, false, tag), CompletableFuture.completedFuture(null))
+                .start();
+    }
+
+    public <T> Flow.Processor<T, T> shuffle(
+            Class<? super T> type, Function<? super T, ? extends @Nullable Object> key, int tag) {
+        Batches<T> batches = new Batches<>(context, type);
+        Arguments.present(key, "key function");
+        Arguments.tag(tag);
+        int ranks = shufflers();
+        ToIntFunction<T> router = element -> {
+            Object value = key.apply(element);
+            return value == EVERY_RANK ? Sending.ALL_WIRES : Keys.rankOf(value, ranks);
+        };
+        List<Wire> out;
+        List<Wire> in;
+        synchronized (this) {
+            out = wiresToAll(true, tag);
+            in = wiresToAll(false, tag);
+        }
+        Fate fate = new Fate(context, "streams.shuffle");
+        Sending<T> sending = new Sending<>(fate, batches, out, router).start();
+        return new Shuffle<>(sending, new Receiving<>(fate, batches, in, sending.done()).start());
+    }
+
+    public int rankOf(@Nullable Object key) {
+        return Keys.rankOf(key, shufflers());
+    }
+
+    private int shufflers() {
+        if (context.isInter()) {
+            throw new MpiException(ErrorClass.COMM, "an intercommunicator has no shuffle");
+        }
+        return context.size();
+    }
+
+    private List<Wire> wireTo(int rank, boolean isSending, int tag) {
+        Arguments.tag(tag);
+        return rank == PointToPoint.PROC_NULL
+                ? List.of()
+                : List.of(new Wire(context, contexts.next(false, isSending, rank, tag)));
+    }
+
+    private List<Wire> wiresToAll(boolean isSending, int tag) {
+        return IntStream.range(0, context.size())
+                .mapToObj(rank -> new Wire(context, contexts.next(true, isSending, rank, tag)))
+                .toList();
+    }
+
+    private record Shuffle<T>(Flow.Subscriber<T> input, Flow.Publisher<T> output) implements Flow.Processor<T, T> {
+        @Override
+        public void onSubscribe(Flow.Subscription subscription) {
+            input.onSubscribe(subscription);
+        }
+
+        @Override
+        public void onNext(T element) {
+            input.onNext(element);
+        }
+
+        @Override
+        public void onError(Throwable error) {
+            input.onError(error);
+        }
+
+        @Override
+        public void onComplete() {
+            input.onComplete();
+        }
+
+        @Override
+        public void subscribe(Flow.Subscriber<? super T> subscriber) {
+            output.subscribe(subscriber);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package io.tutti.internal.stream;
+
+import io.tutti.internal.runtime.progress.Progress;
+import io.tutti.internal.transport.Daemons;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a step after each signal, never two at once and never on the signaller's thread. It has a thread only while
+ * signals keep coming, so a quiet or finished stream holds none and there is no pool to shut down.
+ */
+final class Loop {
+    private static final long LINGER_NS = 100_000_000;
+
+    private enum State {
+        WITHOUT_THREAD,
+        RUNNING,
+        SIGNALLED
+    }
+
+    private final String name;
+    private final @Nullable Progress progress;
+    private final BooleanSupplier step;
+    private final AtomicReference<State> state = new AtomicReference<>(State.WITHOUT_THREAD);
+    private volatile @Nullable Thread thread;
+
+    /**
+     * @param progress what to poll between steps, which is quicker than leaving that to the standby thread
+     * @param step returns false if it is never to run again
+     */
+    Loop(String name, @Nullable Progress progress, BooleanSupplier step) {
+        this.name = name;
+        this.progress = progress;
+        this.step = step;
+    }
+
+    /** Any thread may call this, also under the progress lock. */
+    void signal() {
+        State before = isSignalled() ? State.SIGNALLED : state.getAndSet(State.SIGNALLED);
+        if (before == State.WITHOUT_THREAD) {
+            Daemons.named(name).newThread(this::run).start();
+        } else if (before == State.RUNNING) {
+            LockSupport.unpark(thread);
+        }
+    }
+
+    private boolean isSignalled() {
+        return state.get() == State.SIGNALLED;
+    }
+
+    private void run() {
+        thread = Thread.currentThread();
+        do {
+            state.set(State.RUNNING);
+            if (!step.getAsBoolean()) {
+                return;
+            }
+            linger();
+        } while (!state.compareAndSet(State.RUNNING, State.WITHOUT_THREAD));
+    }
+
+    private void linger() {
+        if (isSignalled()) {
+            return;
+        }
+        if (progress != null) {
+            progress.enter();
+            try {
+                progress.await(this::isSignalled, LINGER_NS);
+            } finally {
+                progress.exit();
+            }
+            return;
+        }
+        long endNs = System.nanoTime() + LINGER_NS;
+        for (long leftNs = LINGER_NS; leftNs > 0 && !isSignalled(); leftNs = endNs - System.nanoTime()) {
+            LockSupport.parkNanos(this, leftNs);
+        }
+    }
+}

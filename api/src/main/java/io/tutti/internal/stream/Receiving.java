@@ -1,0 +1,212 @@
+package io.tutti.internal.stream;
+
+import io.tutti.error.MpiException;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The end of a stream that hands what its wires bring to one subscriber. A batch is decoded, and its credit returned,
+ * only when the subscriber asks for its first element.
+ *
+ * @param <T> the type of the elements
+ */
+final class Receiving<T> implements Flow.Publisher<T>, Flow.Subscription {
+    /** The batches that a sender may be ahead. */
+    static final int WINDOW = 8;
+
+    private final Fate fate;
+    private final Batches<T> batches;
+    private final List<Wire> wires;
+    private final List<Lane> lanes;
+    private final CompletionStage<?> ownSending;
+    private final Loop loop;
+    private final AtomicBoolean isTaken = new AtomicBoolean();
+
+    /** A total since the start, which stops at the largest long. */
+    private final AtomicLong requested = new AtomicLong();
+
+    private volatile Flow.@Nullable Subscriber<? super T> subscriber;
+    private volatile boolean isCancelled;
+    private volatile boolean isOwnSendingSettled;
+
+    /** The lane of each batch that waits, in the order in which they were seen. */
+    private final Queue<Lane> turns = new ArrayDeque<>();
+
+    private Iterator<T> current = Collections.emptyIterator();
+    private long delivered;
+    private boolean isGreeted;
+
+    /** The subscriber hears of the end only after {@code ownSending}, since it may then close the rank. */
+    Receiving(Fate fate, Batches<T> batches, List<Wire> wires, CompletionStage<?> ownSending) {
+        this.fate = fate;
+        this.batches = batches;
+        this.wires = wires;
+        this.ownSending = ownSending;
+        lanes = wires.stream().map(Lane::new).toList();
+        loop = fate.newLoop("receive", true, this::step);
+    }
+
+    Receiving<T> start() {
+        fate.open(wires, loop);
+        wires.forEach(wire -> wire.send(Note.credit(WINDOW, batches.acceptedBytes())));
+        ownSending.whenComplete((nothing, error) -> {
+            isOwnSendingSettled = true;
+            loop.signal();
+        });
+        return this;
+    }
+
+    @Override
+    public void subscribe(Flow.Subscriber<? super T> candidate) {
+        Objects.requireNonNull(candidate, "subscriber");
+        if (isTaken.getAndSet(true)) {
+            candidate.onSubscribe(new Refusal());
+            candidate.onError(new IllegalStateException("a stream between ranks takes only one subscriber"));
+        } else {
+            subscriber = candidate;
+            loop.signal();
+        }
+    }
+
+    @Override
+    public void request(long count) {
+        if (count <= 0) {
+            fate.stop(fate.usersFailure(
+                    new IllegalArgumentException("rule 3.9 forbids a non-positive subscription request: " + count)));
+        } else {
+            requested.accumulateAndGet(count, (total, more) -> total + Math.min(more, Long.MAX_VALUE - total));
+            loop.signal();
+        }
+    }
+
+    @Override
+    public void cancel() {
+        isCancelled = true;
+        fate.stop(fate.cancellation());
+        loop.signal();
+    }
+
+    private boolean step() {
+        Flow.Subscriber<? super T> target = subscriber;
+        try {
+            if (target != null && !isGreeted) {
+                isGreeted = true;
+                greet(target);
+            }
+            if (!fate.isStopped()) {
+                advance(target);
+            }
+        } catch (Throwable thrown) {
+            fate.stop(fate.failure(thrown));
+        }
+        // A wire settles only after this end's last note, which confirms the delivery or tells of a stop.
+        boolean isOver = isOwnSendingSettled && wires.stream().allMatch(Wire::isSettled);
+        boolean isComplete = lanes.stream().allMatch(lane -> lane.isConfirmed);
+        if (target == null || !(isCancelled || (isOver && (isComplete || fate.isStopped())))) {
+            return true;
+        }
+        subscriber = null;
+        if (isCancelled) {
+            return false;
+        }
+        if (fate.isStopped()) {
+            target.onError(fate.error());
+        } else {
+            target.onComplete();
+        }
+        return false;
+    }
+
+    private void greet(Flow.Subscriber<? super T> target) {
+        try {
+            target.onSubscribe(this);
+        } catch (Throwable thrown) {
+            fate.stop(fate.usersFailure(thrown));
+        }
+    }
+
+    private void advance(Flow.@Nullable Subscriber<? super T> target) {
+        Fate.Stop trouble = null;
+        for (Lane lane : lanes) {
+            Fate.Stop found = lane.listen();
+            trouble = trouble == null ? found : trouble;
+        }
+        // What came before the trouble is delivered first, but only as far as the subscriber has asked.
+        while (target != null && delivered < requested.get() && !fate.isStopped() && hasElement()) {
+            delivered++;
+            try {
+                target.onNext(current.next());
+            } catch (Throwable thrown) {
+                fate.stop(fate.usersFailure(thrown));
+            }
+        }
+        if (trouble != null) {
+            fate.stop(trouble);
+        } else if (!current.hasNext() && !fate.isStopped()) {
+            lanes.forEach(Lane::confirmIfDelivered);
+        }
+    }
+
+    private boolean hasElement() {
+        for (Lane lane; !current.hasNext() && (lane = turns.poll()) != null; ) {
+            current = List.of(batches.decode(lane.waiting.remove())).iterator();
+            if (!lane.hasEnded) {
+                lane.wire.send(Note.credit(1, batches.acceptedBytes()));
+            }
+        }
+        return current.hasNext();
+    }
+
+    private final class Lane {
+        final Wire wire;
+        final Queue<byte[]> waiting = new ArrayDeque<>();
+        boolean hasEnded;
+        boolean isConfirmed;
+
+        Lane(Wire wire) {
+            this.wire = wire;
+        }
+
+        /** Takes in the notes that have arrived, and returns the reason to stop if there is one. */
+        Fate.@Nullable Stop listen() {
+            MpiException failure = wire.failure();
+            for (Note note; (note = wire.poll()) != null; ) {
+                switch (note.kind()) {
+                    case BATCH -> {
+                        waiting.add(note.payload());
+                        turns.add(this);
+                    }
+                    case END -> hasEnded = true;
+                    default -> {
+                        return Fate.heard(note);
+                    }
+                }
+            }
+            return failure == null ? null : fate.failure(failure);
+        }
+
+        void confirmIfDelivered() {
+            if (hasEnded && waiting.isEmpty() && !isConfirmed) {
+                isConfirmed = true;
+                wire.send(Note.END);
+            }
+        }
+    }
+
+    private static final class Refusal implements Flow.Subscription {
+        @Override
+        public void request(long count) {}
+
+        @Override
+        public void cancel() {}
+    }
+}

@@ -1,0 +1,148 @@
+package io.tutti.internal.stream;
+
+import io.tutti.buffer.Buffer;
+import io.tutti.buffer.ObjectPolicy;
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.internal.api.Context;
+import io.tutti.internal.api.Messages;
+import io.tutti.internal.api.StreamContexts;
+import io.tutti.internal.data.Region;
+import io.tutti.internal.runtime.messaging.Messaging;
+import io.tutti.internal.runtime.messaging.Receive;
+import io.tutti.internal.runtime.messaging.Send;
+import io.tutti.internal.runtime.progress.Operation;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries notes both ways between two ends of a stream, in order, until each has sent its last.
+ *
+ * <p>A receive is always posted, whatever the subscriber's demand, so the loss of the peer is noticed at once. Its
+ * methods take the progress lock, which guards what is not marked for other threads.
+ */
+final class Wire {
+    private static final List<Note.Kind> KINDS = List.of(Note.Kind.values());
+
+    private final Context context;
+    private final Messaging messaging;
+    private final StreamContexts.Route route;
+    private final ObjectPolicy sizeLimit;
+    private final Queue<Note> inbox = new ConcurrentLinkedQueue<>();
+    private final Set<Operation> sends = new HashSet<>();
+    private Runnable onNews = () -> {};
+    private boolean isFinished;
+    private volatile boolean isSettled;
+    private volatile @Nullable MpiException failure;
+
+    Wire(Context context, StreamContexts.Route route) {
+        this.context = context;
+        this.route = route;
+        messaging = context.instance().rank().messaging();
+        // However strict the policy is about elements, the other notes must get through.
+        ObjectPolicy policy = context.objectPolicy();
+        sizeLimit = policy.withMaxBytes(Math.max(policy.maxBytes(), Batches.MAX_BYTES));
+    }
+
+    /** Starts to listen. {@code listener} runs under the progress lock whenever there is something new to look at. */
+    void open(Runnable listener) {
+        locked(() -> {
+            onNews = listener;
+            messaging.faults().tie(route.inbound(), context.id());
+            listen();
+        });
+    }
+
+    /** Sends a note without waiting. After a last one it does nothing. */
+    void send(Note note) {
+        locked(() -> {
+            if (!isFinished) {
+                isFinished = note.kind().isLast();
+                Region<?> payload = Region.of(Buffer.of(note.payload()));
+                Send send = new Send(messaging)
+                        .to(route.outbound(), route.peer(), KINDS.indexOf(note.kind()), payload, false);
+                sends.add(send);
+                send.listen(this::onSent);
+                send.start();
+                messaging.flush();
+            }
+        });
+    }
+
+    /** Takes the oldest note that has arrived. */
+    @Nullable
+    Note poll() {
+        return inbox.poll();
+    }
+
+    /** Why the next note did not arrive. All earlier ones can be polled by the time that this is set. */
+    @Nullable
+    MpiException failure() {
+        return failure;
+    }
+
+    /** Whether the last note has left or never can, so that the rank may close. */
+    boolean isSettled() {
+        return isSettled;
+    }
+
+    /** A send fails only when the peer or this rank is gone, of which the receive hears too. */
+    private void onSent(Operation send) {
+        sends.remove(send);
+        if (isFinished && sends.isEmpty()) {
+            isSettled = true;
+            onNews.run();
+        }
+    }
+
+    private void listen() {
+        Receive receive = StreamContexts.newReceive(context, route, sizeLimit);
+        receive.listen(ended -> onReceived(receive));
+        receive.start();
+    }
+
+    private void onReceived(Receive receive) {
+        MpiException problem = receive.failure();
+        if (problem != null && !receive.isMisfit()) {
+            lose(problem);
+        } else if (receive.tag() < 0 || receive.tag() >= KINDS.size()) {
+            lose(new MpiException(ErrorClass.INTERN, "a stream got a note of the unknown kind " + receive.tag()));
+        } else {
+            Note.Kind kind = KINDS.get(receive.tag());
+            if (failure == null && problem == null) {
+                inbox.add(new Note(kind, Messages.bytesOf(receive)));
+            }
+            failure = failure == null ? problem : failure;
+            if (kind.isLast()) {
+                messaging.retireContext(route.inbound());
+            } else {
+                listen();
+            }
+        }
+        onNews.run();
+    }
+
+    private void lose(MpiException cause) {
+        failure = failure == null ? cause : failure;
+        if (messaging.faults().isRevoked(route.inbound())) {
+            // The peer listens no more either.
+            List.copyOf(sends).forEach(Operation::cancel);
+        }
+        isFinished = true;
+        isSettled = true;
+        messaging.retireContext(route.inbound());
+    }
+
+    private void locked(Runnable body) {
+        context.progress().enter();
+        try {
+            body.run();
+        } finally {
+            context.progress().exit();
+        }
+    }
+}
