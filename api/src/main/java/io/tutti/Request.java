@@ -1,5 +1,6 @@
 package io.tutti;
 
+import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.api.Reporter;
@@ -8,8 +9,11 @@ import io.tutti.internal.runtime.progress.Progress;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An operation that was started and may still be under way. It goes on even if the request is dropped. Asking a request
@@ -27,7 +31,10 @@ public class Request {
     /** Whether the program has been told of the end, so that the "any" and "some" forms pass over this request. */
     boolean isCollected;
 
-    /** {@code status} is asked once the operation has succeeded, without the progress lock. */
+    /** Completes with the run that is under way, if a stage was asked of it. Guarded by the progress lock. */
+    private @Nullable CompletableFuture<Status> ending;
+
+    /** {@code status} is asked once the operation has succeeded, perhaps with the progress lock held. */
     Request(
             Progress progress,
             Reporter reporter,
@@ -97,6 +104,55 @@ public class Request {
         }
     }
 
+    /**
+     * Returns a stage that completes as {@link #await()} would return or throw, with no thread waiting for it. For a
+     * persistent request it stands for the latest run.
+     *
+     * <p>What depends on it never runs on a thread that is moving messages, so it may block and may call Tutti.
+     * Cancelling the stage's future leaves the operation alone: use {@link #cancel}.
+     */
+    public final CompletionStage<Status> stage() {
+        CompletableFuture<Status> stage;
+        Runnable outcome = null;
+        progress.enter();
+        try {
+            stage = ending == null ? new CompletableFuture<>() : ending;
+            if (operation.isReached()) {
+                outcome = outcome(stage);
+            } else if (ending == null) {
+                ending = stage;
+                progress.callbacks().expect(operation, ended -> {
+                    ending = null;
+                    progress.callbacks().execute(outcome(stage));
+                });
+                progress.poll();
+            }
+        } finally {
+            progress.exit();
+        }
+        if (outcome != null) {
+            outcome.run();
+        }
+        return stage.copy();
+    }
+
+    /** Notes how the operation has ended, before it can be started again. The result tells the stage. */
+    private Runnable outcome(CompletableFuture<Status> stage) {
+        MpiException failure =
+                operation.isReached() ? operation.failure() : new MpiException(ErrorClass.OTHER, "this rank is closed");
+        if (failure == null) {
+            Status result = result();
+            return () -> stage.complete(result);
+        }
+        return () -> {
+            try {
+                stage.completeExceptionally(reporter.report(call, failure));
+            } catch (RuntimeException | Error ofHandler) {
+                stage.completeExceptionally(ofHandler);
+            }
+        };
+    }
+
     private boolean reach(long timeoutNs) {
         progress.enter();
         try {
@@ -124,6 +180,10 @@ public class Request {
 
     private Status collect() {
         check();
+        return result();
+    }
+
+    private Status result() {
         if (operation.isCancelled()) {
             return Status.CANCELLED;
         }

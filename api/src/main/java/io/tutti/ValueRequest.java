@@ -5,6 +5,7 @@ import io.tutti.error.MpiException;
 import io.tutti.internal.runtime.progress.Operation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,7 @@ public final class ValueRequest<T extends @Nullable Object> extends Request {
     /** The value, once it is made. */
     private final List<T> made = new ArrayList<>(1);
 
-    /** {@code source} is asked once the operation has succeeded, on the user's thread and without the lock. */
+    /** {@code source} is asked once the operation has succeeded, without the progress lock. */
     ValueRequest(Communicator communicator, String call, Operation operation, Supplier<T> source) {
         super(communicator, call, operation);
         this.source = source;
@@ -27,9 +28,17 @@ public final class ValueRequest<T extends @Nullable Object> extends Request {
 
     /** Waits for the operation and returns its value. Throws if it failed or was cancelled. */
     public T get() {
-        boolean isCancelled = await().isCancelled();
+        return valueAfter(await());
+    }
+
+    /** Like {@link #stage()}, but completes as {@link #get} would return or throw. */
+    public CompletionStage<T> valueStage() {
+        return stage().thenApply(this::valueAfter);
+    }
+
+    private T valueAfter(Status status) {
         try {
-            if (isCancelled) {
+            if (status.isCancelled()) {
                 throw new MpiException(ErrorClass.REQUEST, "it was cancelled, so it has no value");
             }
             return value();
