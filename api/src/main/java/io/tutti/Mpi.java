@@ -6,11 +6,13 @@ import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.api.Instance;
 import io.tutti.internal.api.Names;
+import io.tutti.internal.data.JvmAccess;
 import io.tutti.internal.runtime.bootstrap.Bootstrap;
 import io.tutti.internal.runtime.control.Bootstraps;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.runtime.settings.Settings;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -48,20 +50,29 @@ public final class Mpi implements AutoCloseable {
     private final Set<Port> ports = ConcurrentHashMap.newKeySet();
 
     Mpi(Bootstrap bootstrap, Settings settings) {
+        this(bootstrap, settings, settings.environment().get(Bootstraps.PARENT));
+    }
+
+    Mpi(Bootstrap bootstrap, Settings settings, @Nullable String parentPort) {
         instance = new Instance(bootstrap, settings);
         world = new Communicator(instance.world());
         world.setName("world");
         PredefinedAttributes.setOn(world);
         self = new Communicator(instance.self());
         self.setName("self");
-        String parentPort = settings.environment().get(Bootstraps.PARENT);
         parent = parentPort == null ? null : world.processes().connect(parentPort, 0);
     }
 
     /** Joins the job that launched this process, and returns once all its ranks have. With none, it is a job of one. */
     public static Mpi init() {
+        JvmAccess.check();
         Settings settings = Settings.ofProcess();
         return new Mpi(Bootstraps.join(settings), settings);
+    }
+
+    /** Begins to join a job of {@code size} ranks from code, as an application does that no launcher has started. */
+    public static Joining joining(int rank, int size) {
+        return new Joining(rank, size, 0, null, Map.of());
     }
 
     /** Returns the communicator of all ranks of the job. */
@@ -96,7 +107,12 @@ public final class Mpi implements AutoCloseable {
 
     /** Opens a session with hints. */
     public Session session(Info hints) {
-        return self.context.call("session", () -> new Session(instance, hints));
+        return self.context.call("session", () -> new Session(instance, hints, () -> {}));
+    }
+
+    /** A session that owns this membership. */
+    Session soleSession() {
+        return new Session(instance, Info.EMPTY, this::close);
     }
 
     /**
@@ -145,10 +161,11 @@ public final class Mpi implements AutoCloseable {
         return "Tutti " + Objects.requireNonNullElse(Mpi.class.getPackage().getImplementationVersion(), "(unreleased)");
     }
 
-    /** Returns how many stray datagrams and malformed frames this rank has dropped. */
+    /** Returns how many stray datagrams, malformed frames and bad control messages this rank has dropped. */
     public long droppedPackets() {
         Messaging messaging = instance.rank().messaging();
-        return Waits.locked(instance.rank().progress(), () -> messaging.strayDatagrams() + messaging.malformedFrames());
+        return Waits.locked(instance.rank().progress(), () -> messaging.strayDatagrams() + messaging.malformedFrames())
+                + instance.rank().roster().droppedControlMessages();
     }
 
     /** Returns whether {@link #close} has finished. */
@@ -156,7 +173,7 @@ public final class Mpi implements AutoCloseable {
         return isClosed;
     }
 
-    /** Ends the whole job, which exits with {@code exitCode}. It never returns: it throws, until the launcher acts. */
+    /** Ends the whole job, which exits with {@code exitCode}. It throws, and by itself never ends the JVM. */
     public void abort(int exitCode, String reason) {
         instance.rank().bootstrap().abort(exitCode, reason);
         throw new MpiException(ErrorClass.PROC_ABORTED, "rank " + world.rank() + " aborted the job: " + reason);
@@ -177,6 +194,13 @@ public final class Mpi implements AutoCloseable {
             }
         } finally {
             instance.close();
+            Progress progress = instance.rank().progress();
+            progress.enter();
+            try {
+                progress.callbacks().close();
+            } finally {
+                progress.exit();
+            }
             isClosed = true;
         }
     }

@@ -31,12 +31,22 @@ public final class Session implements AutoCloseable {
     private final Instance instance;
     private final Info info;
     private final Errors<Session> errors;
+    private final Runnable onClose;
     private volatile boolean isClosed;
 
-    Session(Instance instance, Info hints) {
+    Session(Instance instance, Info hints, Runnable onClose) {
         this.instance = instance;
+        this.onClose = onClose;
         info = Info.EMPTY.withAll(hints).with("thread_level", "MPI_THREAD_MULTIPLE");
         errors = new Errors<>(instance.rank(), this);
+    }
+
+    /**
+     * Joins the job as {@link Mpi#init} does, for a program that wants no {@link Mpi}. Closing this session leaves the
+     * job. A launched rank joins only once, so where there is an {@code Mpi}, use {@link Mpi#session()}.
+     */
+    public static Session open() {
+        return Mpi.init().soleSession();
     }
 
     /** Returns the hints that it was opened with, and the {@code thread_level} provided. */
@@ -117,10 +127,11 @@ public final class Session implements AutoCloseable {
         errors.handle(call("callErrorHandler", () -> Arguments.present(error, "error")));
     }
 
-    /** Makes later calls fail. The communicators that it made stay open until they are closed. */
+    /** Makes later calls fail. Its communicators stay open until they are closed, or the rank leaves the job. */
     @Override
     public void close() {
         isClosed = true;
+        onClose.run();
     }
 
     private <T> T call(String name, Supplier<T> body) {

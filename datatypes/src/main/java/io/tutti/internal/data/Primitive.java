@@ -25,6 +25,7 @@ enum Primitive {
     final long base;
 
     Primitive(Class<?> arrayType) {
+        JvmAccess.check();
         this.arrayType = arrayType;
         this.width = UnsafeApi.arrayIndexScale(arrayType);
         this.shift = Integer.numberOfTrailingZeros(width);

@@ -6,9 +6,11 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import io.tutti.internal.runtime.settings.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -26,7 +28,7 @@ import java.util.stream.Stream;
  * however the user ends: a directory whose locks are all free belongs to no job.
  */
 public final class JobDirectory implements AutoCloseable {
-    private static final String OVERRIDE = "TUTTI_SHARED_MEMORY_DIRECTORY";
+    private static final String OVERRIDE = Settings.SHARED_MEMORY_DIRECTORY.variable();
     private static final String PREFIX = "tutti-job-";
     private static final String LOCK = "lock-";
     private static final String OWN_LOCK = LOCK + ProcessHandle.current().pid() + "-";
@@ -74,8 +76,16 @@ public final class JobDirectory implements AutoCloseable {
     }
 
     /** Where jobs keep their directories. */
+    public static Path root(Settings settings) {
+        return root(settings.get(Settings.SHARED_MEMORY_DIRECTORY));
+    }
+
+    /** The same for a process that has only the job's environment. */
     public static Path root(Map<String, String> environment) {
-        String chosen = environment.getOrDefault(OVERRIDE, "");
+        return root(environment.getOrDefault(OVERRIDE, ""));
+    }
+
+    private static Path root(String chosen) {
         if (!chosen.isEmpty()) {
             return Path.of(chosen).toAbsolutePath();
         }
@@ -109,8 +119,17 @@ public final class JobDirectory implements AutoCloseable {
         return !mayBeNew && !isInUse(job);
     }
 
+    boolean hasOtherUsers() throws IOException {
+        return isAnyHeld(
+                locks(path).stream().filter(file -> !file.equals(lockFile)).toList());
+    }
+
     private static boolean isInUse(Path job) throws IOException {
-        for (Path held : locks(job)) {
+        return isAnyHeld(locks(job));
+    }
+
+    private static boolean isAnyHeld(List<Path> locks) throws IOException {
+        for (Path held : locks) {
             // Merely closing a file would drop the lock that this process has on it.
             if (held.getFileName().toString().startsWith(OWN_LOCK)) {
                 return true;
@@ -119,6 +138,8 @@ public final class JobDirectory implements AutoCloseable {
                 if (file.tryLock() == null) {
                     return true;
                 }
+            } catch (NoSuchFileException | OverlappingFileLockException free) {
+                // Its user has just left, or another rank of this JVM has taken it to see whether it could.
             }
         }
         return false;

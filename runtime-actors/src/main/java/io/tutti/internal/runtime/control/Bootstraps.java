@@ -7,7 +7,6 @@ import io.tutti.internal.runtime.bootstrap.LocalJob;
 import io.tutti.internal.runtime.settings.Settings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -41,10 +40,10 @@ public final class Bootstraps {
                 int rank = number(environment, isPod ? POD_INDEX : ControlChannel.RANK);
                 int size = number(environment, SIZE);
                 String secret = required(environment, ControlChannel.SECRET);
-                Duration deadline = settings.get(Settings.DEADLINE);
+                Seat seat = new Seat(rank, size, 0, settings.get(Settings.JOIN_DEADLINE));
                 Exchange rendezvous = environment.containsKey(PARENT)
-                        ? Rendezvous.join(null, address, rank, size, secret, deadline)
-                        : Rendezvous.open(address, rank, size, secret, deadline);
+                        ? Rendezvous.attend(address, seat, secret)
+                        : Rendezvous.open(address, seat, secret);
                 return PeerBootstrap.join(rendezvous, settings);
             }
             if (environment.containsKey("PMI_FD") || environment.containsKey("PMI_PORT")) {

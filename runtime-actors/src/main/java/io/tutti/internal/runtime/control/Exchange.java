@@ -11,6 +11,11 @@ public interface Exchange extends AutoCloseable {
     /** Gives every rank the card of every rank, in rank order. Only ranks of the job may see the cards. */
     List<String> allgather(String card) throws IOException;
 
+    /** How many malformed messages and strangers it has dropped. */
+    default long dropped() {
+        return 0;
+    }
+
     /** Says that this rank ends in good order. */
     default void finish() {}
 

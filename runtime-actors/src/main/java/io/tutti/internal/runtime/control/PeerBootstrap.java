@@ -3,6 +3,7 @@ package io.tutti.internal.runtime.control;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.runtime.bootstrap.Bootstrap;
+import io.tutti.internal.runtime.bootstrap.HostedDriver;
 import io.tutti.internal.runtime.bootstrap.JobDirectory;
 import io.tutti.internal.runtime.bootstrap.JobListener;
 import io.tutti.internal.runtime.bootstrap.News;
@@ -49,11 +50,8 @@ public final class PeerBootstrap implements Bootstrap {
             throws IOException, InterruptedException {
         this.exchange = exchange;
         this.resources = resources;
-        if (settings.get(Settings.TRANSPORT) == LinkKind.IPC) {
-            throw new IOException("the ipc transport needs 'tutti run', which hosts its driver");
-        }
         Network network = Network.of(settings);
-        Path root = JobDirectory.root(settings.environment());
+        Path root = JobDirectory.root(settings);
         String secret = exchange.allgather(UUID.randomUUID().toString()).get(0);
         List<String> identities = exchange.allgather(nodeIdentity(root));
         List<Integer> nodes = identities.stream()
@@ -67,7 +65,7 @@ public final class PeerBootstrap implements Bootstrap {
                 Network.hostName(),
                 neighbors,
                 findAddress(nodes, network),
-                shareDirectory(root, nodes, neighbors),
+                shareDirectory(root, nodes, neighbors, settings.get(Settings.TRANSPORT)),
                 secret);
         mesh = new Mesh(placement, network, news);
         resources.push(mesh);
@@ -99,7 +97,7 @@ public final class PeerBootstrap implements Bootstrap {
         }
     }
 
-    private Path shareDirectory(Path root, List<Integer> nodes, int neighbors) throws IOException {
+    private Path shareDirectory(Path root, List<Integer> nodes, int neighbors, LinkKind link) throws IOException {
         int first = nodes.indexOf(nodes.get(exchange.rank()));
         if (first != exchange.rank()) {
             Path path = Path.of(exchange.allgather("").get(first));
@@ -107,8 +105,12 @@ public final class PeerBootstrap implements Bootstrap {
             return path;
         }
         JobDirectory directory =
-                JobDirectory.create(root, MemoryBudget.minimumBytes(neighbors, nodes.size() - neighbors, false));
+                JobDirectory.create(root, MemoryBudget.minimumBytes(neighbors, nodes.size() - neighbors, link));
         resources.push(directory);
+        if (link == LinkKind.IPC) {
+            // Last, so that this rank has left the directory when the driver asks who still needs it.
+            resources.addLast(new HostedDriver(directory, neighbors));
+        }
         exchange.allgather(directory.path().toString());
         return directory.path();
     }
@@ -152,6 +154,11 @@ public final class PeerBootstrap implements Bootstrap {
     public void leave() {
         mesh.announce(new ControlMessage(Kind.LEFT, placement.rank()));
         exchange.finish();
+    }
+
+    @Override
+    public long droppedMessages() {
+        return exchange.dropped() + mesh.dropped();
     }
 
     @Override

@@ -1,0 +1,117 @@
+package io.tutti;
+
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.internal.api.Arguments;
+import io.tutti.internal.data.JvmAccess;
+import io.tutti.internal.runtime.control.Exchange;
+import io.tutti.internal.runtime.control.HostExchange;
+import io.tutti.internal.runtime.control.Network;
+import io.tutti.internal.runtime.control.PeerBootstrap;
+import io.tutti.internal.runtime.control.Rendezvous;
+import io.tutti.internal.runtime.control.Seat;
+import io.tutti.internal.runtime.settings.Settings;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an application joins a job from code, with no launcher. It is immutable.
+ *
+ * <pre>{@code
+ * try (Mpi mpi = Mpi.joining(rank, size).withAttempt(attempt).join("node0:7000", secret)) {
+ *     mpi.world().barrier();
+ * }
+ * }</pre>
+ *
+ * A JVM may hold any number of ranks, of one job or of several. Each joins on a thread of its own.
+ */
+public final class Joining {
+    private static final Duration MAX_DEADLINE = Duration.ofDays(365);
+
+    /** The application's own way to let all ranks swap a text, such as Spark's {@code BarrierTaskContext.allGather}. */
+    @FunctionalInterface
+    public interface Allgather {
+        /** Returns the texts of all ranks, this one's included, in any order. No one else may see them. */
+        String[] allgather(String text) throws Exception;
+    }
+
+    private interface Opener {
+        Exchange open(Seat seat) throws IOException;
+    }
+
+    private final int rank;
+    private final int size;
+    private final int attempt;
+    private final @Nullable Duration deadline;
+    private final Map<String, String> settings;
+
+    Joining(int rank, int size, int attempt, @Nullable Duration deadline, Map<String, String> settings) {
+        this.rank = rank;
+        this.size = size;
+        this.attempt = attempt;
+        this.deadline = deadline;
+        this.settings = settings;
+    }
+
+    /** Says how often the application has restarted the job; 0 by default. Ranks of earlier attempts are refused. */
+    public Joining withAttempt(int number) {
+        if (number < 0) {
+            throw new MpiException(ErrorClass.ARG, "the attempt is " + number + ", but attempts count from 0");
+        }
+        return new Joining(rank, size, number, deadline, settings);
+    }
+
+    /** Limits how long a rank waits for the others to come. The default is the setting {@code join-deadline}. */
+    public Joining withDeadline(Duration limit) {
+        if (Arguments.present(limit, "deadline").isNegative() || limit.isZero()) {
+            throw new MpiException(ErrorClass.ARG, "the deadline is " + limit + ", but it must be positive");
+        }
+        return new Joining(rank, size, attempt, limit.compareTo(MAX_DEADLINE) < 0 ? limit : MAX_DEADLINE, settings);
+    }
+
+    /** Chooses a setting, such as {@code transport}, for this rank alone. It wins over those of the process. */
+    public Joining withSetting(String name, String value) {
+        Map<String, String> more = new HashMap<>(settings);
+        more.put(Arguments.present(name, "name of the setting"), Arguments.present(value, "value of " + name));
+        return new Joining(rank, size, attempt, deadline, more);
+    }
+
+    /**
+     * Meets the other ranks at an address, and returns once all have come. They may come in any order.
+     *
+     * @param address {@code host:port}, where rank 0 will listen
+     * @param secret the same on all ranks, and known to no one else
+     */
+    public Mpi join(String address, String secret) {
+        Arguments.present(address, "address");
+        if (Arguments.present(secret, "secret").isBlank()) {
+            throw new MpiException(ErrorClass.ARG, "the secret is empty");
+        }
+        return open(seat -> Rendezvous.open(Network.parseEndpoint(address.strip()), seat, secret.strip()));
+    }
+
+    /**
+     * Meets the other ranks through the application, and returns once all have come. The function is called a few
+     * times, equally often on every rank, on a thread of its own that is interrupted at the deadline.
+     */
+    public Mpi join(Allgather allgather) {
+        Arguments.present(allgather, "function");
+        return open(seat -> new HostExchange(seat, text -> () -> allgather.allgather(text)));
+    }
+
+    private Mpi open(Opener opener) {
+        JvmAccess.check();
+        Settings all = Settings.ofProcess().with(settings);
+        Seat seat =
+                new Seat(rank, size, attempt, Objects.requireNonNullElse(deadline, all.get(Settings.JOIN_DEADLINE)));
+        try {
+            return new Mpi(PeerBootstrap.join(opener.open(seat), all), all, null);
+        } catch (IOException e) {
+            throw new MpiException(ErrorClass.OTHER, "rank " + rank + " cannot join the job: " + e.getMessage(), e);
+        }
+    }
+}
