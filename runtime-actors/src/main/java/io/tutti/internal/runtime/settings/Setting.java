@@ -23,8 +23,7 @@ public record Setting<T>(
     /** Who may change a setting once the rank has started. The code that uses a writable one reads it each time. */
     public enum Scope {
         READ_ONLY,
-        LOCAL,
-        ALL_EQUAL
+        LOCAL
     }
 
     /** The environment variable: {@code TUTTI_} and the name, in upper case with underscores. */

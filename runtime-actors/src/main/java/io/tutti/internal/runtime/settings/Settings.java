@@ -30,6 +30,13 @@ public final class Settings {
         OFF
     }
 
+    /** When to register MBeans. */
+    public enum Jmx {
+        AUTO,
+        ON,
+        OFF
+    }
+
     public static final Setting<String> SETTINGS_FILE = new Setting<>(
             "settings-file", Type.TEXT, "", Category.JOB, READ_ONLY, USER_BASIC, "A HOCON file of settings.");
 
@@ -169,6 +176,15 @@ public final class Settings {
             USER_BASIC,
             "The directory that gets an OTF2 trace of the job. Empty for no trace.");
 
+    public static final Setting<Jmx> JMX = new Setting<>(
+            "jmx",
+            Type.enumeration(Jmx::valueOf, "auto", "on", "off"),
+            "auto",
+            Category.TOOLS,
+            READ_ONLY,
+            USER_DETAIL,
+            "When a rank shows its variables through JMX: once a tool attaches, from its start, or never.");
+
     /** In the order in which they are listed for users. */
     public static final List<Setting<?>> ALL = List.of(
             SETTINGS_FILE,
@@ -186,35 +202,40 @@ public final class Settings {
             DEADLINE,
             DEADLOCK,
             DEADLOCK_AFTER,
-            TRACE);
+            TRACE,
+            JMX);
 
     private static final String DEFAULT = "default";
 
+    /** The values that yield to the settings file, and those that win over it. Either may name the file. */
+    private record Layers(Map<String, Value> below, Map<String, Value> above) {}
+
     private final Map<String, String> environment;
-    private final Map<String, Value> ofHost;
-    private final Map<String, Value> aboveFile;
+    private final Layers layers;
 
     /** By name. Defaults are added as they are first read. */
     private final Map<String, Value> values;
 
     public Settings(Map<String, String> environment, Map<String, String> properties) {
-        this(
-                Map.copyOf(environment),
-                Map.of(),
-                merged(Sources.environment(environment), Sources.properties(properties)));
+        this(environment, properties, Map.of());
     }
 
-    private Settings(Map<String, String> environment, Map<String, Value> ofHost, Map<String, Value> aboveFile) {
+    public Settings(Map<String, String> environment, Map<String, String> properties, Map<String, String> fromCode) {
+        this(
+                Map.copyOf(environment),
+                new Layers(Map.of(), merged(check(environment, properties), Sources.code(fromCode))));
+    }
+
+    private Settings(Map<String, String> environment, Layers layers) {
         this.environment = environment;
-        this.ofHost = ofHost;
-        this.aboveFile = aboveFile;
-        Value file = merged(ofHost, aboveFile).get(SETTINGS_FILE.name());
+        this.layers = layers;
+        Value file = merged(layers.below, layers.above).get(SETTINGS_FILE.name());
         Map<String, Value> ofFile = file == null || file.text().isEmpty() ? Map.of() : Sources.file(file.text());
         Value nested = ofFile.get(SETTINGS_FILE.name());
         if (nested != null) {
             throw new MpiException(ErrorClass.ARG, nested.origin() + " cannot be set in a settings file; use include");
         }
-        values = new ConcurrentHashMap<>(merged(merged(ofHost, ofFile), aboveFile));
+        values = new ConcurrentHashMap<>(merged(merged(layers.below, ofFile), layers.above));
     }
 
     /** Those of this JVM's environment, system properties and {@code application.conf}. */
@@ -224,20 +245,22 @@ public final class Settings {
             properties.put(name, System.getProperty(name, ""));
         }
         Map<String, String> environment = System.getenv();
-        return new Settings(
-                environment,
-                Sources.application(),
-                merged(Sources.environment(environment), Sources.properties(properties)));
+        return new Settings(environment, new Layers(Sources.application(), check(environment, properties)));
+    }
+
+    /** Checks variables and system properties, without opening a file that they name. Returns their values. */
+    public static Map<String, Value> check(Map<String, String> environment, Map<String, String> properties) {
+        return merged(Sources.environment(environment), Sources.properties(properties));
     }
 
     /** A copy with values from code, by the settings' names. Writing to the copy leaves this as it is. */
     public Settings with(Map<String, String> fromCode) {
-        return new Settings(environment, ofHost, merged(aboveFile, Sources.code(fromCode)));
+        return new Settings(environment, new Layers(layers.below, merged(layers.above, Sources.code(fromCode))));
     }
 
     /** A copy with the {@code tutti} block of this configuration, in place of {@code application.conf}'s. */
     public Settings withHost(Config host) {
-        return new Settings(environment, Sources.block(host), aboveFile);
+        return new Settings(environment, new Layers(Sources.block(host), layers.above));
     }
 
     /** The setting of that name. It throws with the nearest match if there is none. */

@@ -38,7 +38,7 @@ final class Sources {
 
     static Map<String, Value> code(Map<String, String> values) {
         Map<String, Value> read = new HashMap<>();
-        values.forEach((name, text) -> read.put(name, Value.of(Settings.named(name), text, name)));
+        values.forEach((name, text) -> read.put(name, Value.of(Settings.named(name), text, "the setting " + name)));
         return read;
     }
 
