@@ -1,0 +1,150 @@
+package io.tutti.internal.tracing.record;
+
+import io.tutti.internal.tracing.format.EventFile;
+import io.tutti.internal.tracing.format.Otf2.Mapping;
+import io.tutti.internal.tracing.record.Definition.Member;
+import io.tutti.internal.tracing.record.Definition.Numbered;
+import io.tutti.internal.tracing.record.Definition.Strand;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** One rank's part of a trace. Trouble with its files ends the recording with a warning, and never fails a call. */
+public final class Recorder implements AutoCloseable {
+    private final TraceDirectory directory;
+    private final int rank;
+    private final long clockOffset;
+    private final Journal journal;
+    private final ThreadLocal<Location> own = ThreadLocal.withInitial(this::newLocation);
+    private final Map<Numbered, Integer> interned = new ConcurrentHashMap<>();
+    private final AtomicInteger operations = new AtomicInteger();
+    private volatile boolean isOn = true;
+
+    // Guarded by this.
+    private final Map<Mapping, Integer> counts = new EnumMap<>(Mapping.class);
+    private final List<Location> locations = new ArrayList<>();
+    private int threads;
+    private boolean isStopped;
+    private boolean isClosed;
+
+    /** {@code clockOffset} turns {@link System#nanoTime} into the job's common nanoseconds since 1970. */
+    public Recorder(TraceDirectory directory, Member member, long clockOffset) throws IOException {
+        this.directory = directory;
+        this.clockOffset = clockOffset;
+        rank = member.rank();
+        journal = directory.newJournal(rank);
+        journal.add(member);
+    }
+
+    /** The calling thread's. */
+    public Location location() {
+        return own.get();
+    }
+
+    private synchronized Location newLocation() {
+        // Only threads that live hold memory.
+        locations.removeIf(Location::closeIfOrphaned);
+        note(new Strand(Thread.currentThread().getName()));
+        Location location = new Location(this, new EventFile(directory.eventsOf(rank, threads++), this::fail));
+        locations.add(location);
+        if (isStopped) {
+            location.close();
+        }
+        return location;
+    }
+
+    long timeOf(long nanoTime) {
+        return nanoTime + clockOffset;
+    }
+
+    public boolean isOn() {
+        return isOn;
+    }
+
+    /** Switches the measurement of all threads. The calls and regions that they are in are recorded to their ends. */
+    public synchronized void setOn(boolean wanted) {
+        if (isOn != wanted && !isStopped) {
+            isOn = wanted;
+            location().mark(wanted);
+        }
+    }
+
+    /** Returns the number of a definition that may have been given before. It allocates only the first time. */
+    public int intern(Numbered definition) {
+        Integer known = interned.get(definition);
+        return known != null ? known : internSlowly(definition);
+    }
+
+    private synchronized int internSlowly(Numbered definition) {
+        return interned.computeIfAbsent(definition, this::define);
+    }
+
+    /** Returns the number of a new definition, which is not kept in memory. */
+    public synchronized int define(Numbered definition) {
+        note(definition);
+        return counts.merge(definition.mapping(), 1, Integer::sum) - 1;
+    }
+
+    /** Adds a definition that needs no number. */
+    public synchronized void note(Definition definition) {
+        try {
+            if (!isStopped) {
+                journal.add(definition);
+            }
+        } catch (IOException e) {
+            fail(e);
+        }
+    }
+
+    /** A positive, even number that ties an operation's end to its start. The one after it is the caller's too. */
+    public int nextOperation() {
+        int number = operations.addAndGet(2) & Integer.MAX_VALUE;
+        return number != 0 ? number : nextOperation();
+    }
+
+    private synchronized void fail(IOException cause) {
+        if (!isStopped) {
+            warn("stops tracing", cause);
+            stop();
+        }
+    }
+
+    private void stop() {
+        isStopped = true;
+        isOn = false;
+        locations.forEach(Location::close);
+        locations.clear();
+    }
+
+    /** Ends this rank's part, and adds it to the archive. It waits for no other rank. */
+    @Override
+    public void close() {
+        close(false);
+    }
+
+    /** Like {@link #close}, and also adds what the other ranks have so far, since they are about to be killed. */
+    public void abort() {
+        close(true);
+    }
+
+    private synchronized void close(boolean withOthers) {
+        if (!isClosed) {
+            isClosed = true;
+            stop();
+            try {
+                journal.close();
+                directory.handIn(rank, withOthers);
+            } catch (IOException e) {
+                warn("cannot finish the trace", e);
+            }
+        }
+    }
+
+    private void warn(String what, IOException cause) {
+        System.err.println("tutti: rank " + rank + " " + what + " in " + directory + ": " + cause);
+    }
+}
