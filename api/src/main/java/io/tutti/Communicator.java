@@ -36,6 +36,11 @@ public sealed class Communicator extends Collectives implements AutoCloseable
         super(context);
         errors = new Errors<>(context.instance().rank(), this);
         context.reportTo(errors);
+        label();
+    }
+
+    private void label() {
+        context.instance().rank().labels().put(context.id(), toString(), context.addressees());
     }
 
     /** Returns this process's rank, from 0 up. */
@@ -248,6 +253,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
     /** Names the communicator on this rank. */
     public final void setName(String newName) {
         name = context.call("setName", () -> Arguments.present(newName, "name"));
+        label();
     }
 
     /** Returns the hints. */

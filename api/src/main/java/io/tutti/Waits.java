@@ -5,6 +5,7 @@ import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.runtime.progress.Goal;
+import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.runtime.progress.Progress;
 import java.time.Duration;
 import java.util.List;
@@ -72,6 +73,11 @@ final class Waits implements Goal {
             requests[next].operation.onStall();
             seekFailure();
         }
+    }
+
+    @Override
+    public List<Need> needs() {
+        return Need.ofAll(Stream.of(requests).map(request -> request.operation));
     }
 
     private void seekFailure() {
@@ -203,6 +209,11 @@ final class Waits implements Goal {
             @Override
             public void onStall() {
                 requests[indices[0]].operation.onStall();
+            }
+
+            @Override
+            public List<Need> needs() {
+                return Need.ofAny(IntStream.of(indices).mapToObj(index -> requests[index].operation));
             }
         };
     }

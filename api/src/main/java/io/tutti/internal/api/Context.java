@@ -177,6 +177,7 @@ public final class Context implements Reporter {
         }
         progress.enter();
         try {
+            instance.rank.leftovers().onClosed(id);
             messaging.retireContext(id);
             pairings.contexts().forEach(messaging::retireContext);
             messaging.retireContext(id + ContextIds.INTERNAL);

@@ -2,7 +2,10 @@ package io.tutti.internal.api;
 
 import io.tutti.error.MpiException;
 import io.tutti.internal.runtime.messaging.Receive;
+import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.runtime.progress.Operation;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** A send and a receive as one operation. If either fails, the other is stopped. */
 final class Exchange extends Operation {
@@ -58,6 +61,11 @@ final class Exchange extends Operation {
         if (!send.isReached()) {
             send.cancel();
         }
+    }
+
+    @Override
+    public List<Need> needs() {
+        return Need.ofAll(Stream.of(send, receive));
     }
 
     @Override
