@@ -45,6 +45,7 @@ public final class CollectiveCalls {
 
     /** A call to describe and then {@link #run}. */
     public Call blocking() {
+        context.checkOpen();
         Call call = spare.getAndSet(null);
         return call != null ? call : newCall(true);
     }
