@@ -29,6 +29,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
     final Errors<Communicator> errors;
     private final NonBlocking nonBlocking = new NonBlocking(this);
     private final Attributes attributes = new Attributes(this);
+    private final Streams streams;
     private volatile String name = "";
     private volatile Info info = Info.EMPTY;
 
@@ -36,6 +37,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
         super(context);
         errors = new Errors<>(context.instance().rank(), this);
         context.reportTo(errors);
+        streams = new Streams(context);
         label();
     }
 
@@ -71,6 +73,11 @@ public sealed class Communicator extends Collectives implements AutoCloseable
     /** Returns the calls that make one-sided windows over these ranks. */
     public final Windows windows() {
         return new Windows(this);
+    }
+
+    /** Returns the calls that carry streams of objects between these ranks. */
+    public final Streams streams() {
+        return streams;
     }
 
     /** Returns the calls with which the ranks go on after some have failed. */
