@@ -61,6 +61,10 @@ final class Running {
         return read(out).lines().toList();
     }
 
+    String errors() throws IOException {
+        return read(err);
+    }
+
     Result finish() throws Exception {
         await("the end of the process", () -> !process.isAlive());
         return new Result(process.exitValue(), read(out), read(err));

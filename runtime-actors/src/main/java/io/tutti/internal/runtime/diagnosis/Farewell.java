@@ -16,7 +16,6 @@ import java.util.TreeMap;
  * @param sent for the ranks to which its last message was one of the user's
  */
 public record Farewell(List<String> leftovers, Map<Integer, Long> received, List<Sent> sent) {
-    public static final Farewell NONE = new Farewell(List.of(), Map.of(), List.of());
 
     /** How many messages went to a rank, and the tag and communicator of the last, in words. */
     public record Sent(int to, long messages, String last) {}
