@@ -6,6 +6,7 @@ import io.tutti.internal.launcher.hosts.HostFile;
 import io.tutti.internal.launcher.hosts.Mapping;
 import io.tutti.internal.launcher.job.JobPlan;
 import io.tutti.internal.launcher.program.Program;
+import io.tutti.internal.runtime.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,8 +46,9 @@ final class HostOptions {
     @Option(
             names = "--remote-shell",
             paramLabel = "COMMAND",
-            description = "What runs a command on a host. Default: TUTTI_REMOTE_SHELL, else ssh.")
-    String shell = System.getenv().getOrDefault("TUTTI_REMOTE_SHELL", "ssh -T -o BatchMode=yes");
+            description = "What runs a command on a host. Default: the setting remote-shell, which is ssh.")
+    @Nullable
+    String shell;
 
     @Option(
             names = "--remote-java",
@@ -81,7 +83,7 @@ final class HostOptions {
                 .toList();
     }
 
-    JobPlan.Access access() {
-        return new JobPlan.Access(shell, java, cache);
+    JobPlan.Access access(Settings settings) {
+        return new JobPlan.Access(shell != null ? shell : settings.get(Settings.REMOTE_SHELL), java, cache);
     }
 }

@@ -1,6 +1,5 @@
 package io.tutti.internal.launcher;
 
-
 import io.tutti.internal.launcher.hosts.Host;
 import io.tutti.internal.launcher.job.JobPlan;
 import io.tutti.internal.runtime.settings.Setting;
@@ -43,6 +42,9 @@ final class JobOptions {
 
     @Mixin
     HostOptions where = new HostOptions();
+
+    @Mixin
+    SettingOptions settings = new SettingOptions();
 
     @Option(
             names = "--local-nodes",
@@ -153,13 +155,14 @@ final class JobOptions {
         }
         List<Host> hosts = where.mapping.deal(size, named.isEmpty() ? List.of(new Host(Host.LOCAL, size)) : named);
         List<Host> used = hosts.stream().distinct().toList();
+        Map<String, String> environment = environment();
         return new JobPlan(
                 hosts,
                 nodes == 1 ? hosts.stream().map(used::indexOf).toList() : localNodes(size),
-                environment(),
+                environment,
                 Optional.ofNullable(timeout).map(seconds -> Duration.ofNanos((long) (seconds * 1e9))),
                 onFailure,
-                where.access(),
+                where.access(new Settings(environment, Map.of())),
                 new JobPlan.Printing(isTagged, Optional.ofNullable(outputDirectory)));
     }
 
@@ -194,6 +197,7 @@ final class JobOptions {
                 environment,
                 Settings.TRACE,
                 trace == null ? null : trace.toAbsolutePath().toString());
+        environment.putAll(settings.over(environment).asVariables());
         return environment;
     }
 

@@ -104,7 +104,7 @@ final class RunCommand implements Callable<Integer> {
         for (Part part : parts) {
             Task task = part.program.task(installation, scratch);
             for (int i = 0; i < part.ranks; i++) {
-                tasks.add(jvm.applyTo(task, tasks.size(), size));
+                tasks.add(SettingOptions.checked(jvm.applyTo(task, tasks.size(), size)));
             }
         }
         return tasks;

@@ -68,10 +68,9 @@ public final class Rank implements AutoCloseable {
         this.bootstrap = bootstrap;
         this.settings = settings;
         Placement placement = bootstrap.placement();
-        long bufferedSendLimit = settings.get(Settings.BUFFERED_SEND_LIMIT);
         messaging = new Messaging(
                 linkPlan(placement, settings), this::swapCards, () -> progress().isSingleThreaded());
-        bufferedSends = new BufferedSends(messaging, bufferedSendLimit);
+        bufferedSends = new BufferedSends(messaging, () -> settings.get(Settings.BUFFERED_SEND_LIMIT));
         progress = new Progress(
                 messaging, placement.ranksOnHost() <= Runtime.getRuntime().availableProcessors());
         leftovers = new Leftovers(messaging, labels);

@@ -1,6 +1,7 @@
 package io.tutti.internal.collectives.protocol;
 
 import io.tutti.internal.collectives.schedule.Collective;
+import io.tutti.internal.collectives.schedule.Phase;
 import io.tutti.internal.collectives.schedule.Plan;
 import io.tutti.internal.collectives.schedule.Shape;
 import io.tutti.internal.collectives.selection.Choice;
@@ -18,7 +19,25 @@ import org.jspecify.annotations.Nullable;
 public final class Plans {
     private static final int CAPACITY = 64;
 
-    private record Entry(Shape shape, Plan plan) {}
+    private static final class Entry {
+        final Shape shape;
+        final Plan plan;
+        long starts;
+
+        Entry(Shape shape, Plan plan) {
+            this.shape = shape;
+            this.plan = plan;
+        }
+
+        void addTo(Map<String, Long> calls) {
+            if (starts > 0) {
+                plan.phases().stream()
+                        .map(Phase::algorithm)
+                        .distinct()
+                        .forEach(id -> calls.merge(id, starts, Long::sum));
+            }
+        }
+    }
 
     private final Planner planner;
 
@@ -30,6 +49,9 @@ public final class Plans {
     /** By the collective's label. */
     private final Map<String, Choice> forced = new HashMap<>();
 
+    /** The calls of the plans that are no longer kept, by algorithm. */
+    private final Map<String, Long> callsOfDropped = new HashMap<>();
+
     private @Nullable Plan lastRun;
 
     Plans(Planner planner) {
@@ -40,19 +62,43 @@ public final class Plans {
     @Nullable
     Shape recentShape(Collective collective) {
         Entry entry = recent.get(collective);
-        return entry == null ? null : entry.shape();
+        return entry == null ? null : entry.shape;
     }
 
     Plan planFor(Call call) {
+        return entryFor(call).plan;
+    }
+
+    /** Also counts the call. */
+    Plan start(Call call) {
+        Entry entry = entryFor(call);
+        entry.starts++;
+        return entry.plan;
+    }
+
+    /** For each algorithm, how many calls have started with it among this rank's phases. */
+    public Map<String, Long> callsByAlgorithm() {
+        Map<String, Long> calls = new HashMap<>(callsOfDropped);
+        leastRecentFirst.values().forEach(entry -> entry.addTo(calls));
+        return calls;
+    }
+
+    private Entry entryFor(Call call) {
         Entry entry = recent.get(call.collective);
-        if (entry == null || !call.hasShape(entry.shape())) {
+        if (entry == null || !call.hasShape(entry.shape)) {
             entry = leastRecentFirst.computeIfAbsent(call.shape(), shape -> new Entry(shape, plan(shape)));
             recent.put(call.collective, entry);
             if (leastRecentFirst.size() > CAPACITY) {
-                leastRecentFirst.remove(leastRecentFirst.keySet().iterator().next());
+                drop(leastRecentFirst.values().iterator().next());
             }
         }
-        return entry.plan();
+        return entry;
+    }
+
+    private void drop(Entry entry) {
+        entry.addTo(callsOfDropped);
+        leastRecentFirst.remove(entry.shape);
+        recent.remove(entry.shape.collective(), entry);
     }
 
     private Plan plan(Shape shape) {
@@ -81,8 +127,7 @@ public final class Plans {
         } else {
             forced.put(collective, choice);
         }
-        recent.clear();
-        leastRecentFirst.clear();
+        List.copyOf(leastRecentFirst.values()).forEach(this::drop);
     }
 
     @SuppressWarnings("ReferenceEquality") // the test only spares a loop the collector's write barrier

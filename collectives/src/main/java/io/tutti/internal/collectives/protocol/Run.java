@@ -62,7 +62,7 @@ final class Run implements Coordinator.Command, Goal {
         tag = newTag;
         phase = 0;
         step = 0;
-        plan = newCall.plan();
+        plan = owner.plans.start(newCall);
         phases = owner.comparison == null
                 ? plan.phases()
                 : Stream.concat(Stream.of(owner.comparison), plan.phases().stream())

@@ -20,6 +20,11 @@ final class Arrivals {
     private final List<Deque<Arrival>> spares =
             Stream.<Deque<Arrival>>generate(ArrayDeque::new).limit(Integer.SIZE).toList();
 
+    int size;
+
+    /** The greatest size since a tool last reset it. */
+    int peak;
+
     /** Files the envelope of a frame, with room for {@code payloadLength} bytes that the caller fills in. */
     Arrival add(int peer, long frame, int payloadLength) {
         int capacity = BitUtil.findNextPositivePowerOfTwo(Math.max(MIN_CAPACITY, payloadLength));
@@ -33,6 +38,7 @@ final class Arrivals {
         arrival.element = Frame.element(frame);
         arrival.fingerprint = Frame.fingerprint(frame);
         arrival.isAbandoned = false;
+        peak = Math.max(peak, ++size);
         table.add(arrival.context, peer, arrival.tag, arrival.places.get(0));
         table.add(arrival.context, Envelope.ANY, arrival.tag, arrival.places.get(1));
         table.add(arrival.context, peer, Envelope.ANY, arrival.places.get(2));
@@ -50,6 +56,7 @@ final class Arrivals {
     }
 
     void remove(Arrival arrival) {
+        size--;
         for (int i = 0; i < arrival.places.size(); i++) {
             table.remove(arrival.places.get(i));
         }

@@ -6,20 +6,21 @@ import io.tutti.internal.data.Region;
 import io.tutti.internal.runtime.progress.Goal;
 import io.tutti.internal.runtime.progress.Need;
 import java.util.List;
+import java.util.function.LongSupplier;
 
 /** Sends that copy their payload and go on by themselves, within a limit on the copies that are held. */
 public final class BufferedSends implements Goal {
     private final Messaging messaging;
-    private final long limitBytes;
-    private long heldBytes;
+    private final LongSupplier limitBytes;
+    long heldBytes;
 
-    public BufferedSends(Messaging messaging, long limitBytes) {
+    public BufferedSends(Messaging messaging, LongSupplier limitBytes) {
         this.messaging = messaging;
         this.limitBytes = limitBytes;
     }
 
     public boolean hasRoomFor(Region<?> data) {
-        return Credit.costOf(data.bytes()) <= limitBytes - heldBytes;
+        return Credit.costOf(data.bytes()) <= limitBytes.getAsLong() - heldBytes;
     }
 
     /** Returns once {@code data} may be reused, which is at once. */
@@ -35,7 +36,7 @@ public final class BufferedSends implements Goal {
             throw new MpiException(
                     ErrorClass.BUFFER,
                     "%d more bytes would pass the limit of %d (the setting buffered-send-limit), of which %d are in use"
-                            .formatted(data.bytes(), limitBytes, heldBytes));
+                            .formatted(data.bytes(), limitBytes.getAsLong(), heldBytes));
         }
         Region<?> copy = Region.allocate(data.bytes());
         Region.copy(data, 0, copy, 0, data.bytes());

@@ -12,8 +12,12 @@ final class Credit {
     private static final long MIN_WINDOW = 256L * 1024;
     private static final long MAX_WINDOW = 8L * 1024 * 1024;
 
-    private final long window;
-    private long available;
+    final long window;
+    long available;
+
+    /** The least that was available just before a refund, since a tool last reset it. */
+    long low = Long.MAX_VALUE;
+
     private long owed;
 
     Credit(int jobSize) {
@@ -34,6 +38,7 @@ final class Credit {
     }
 
     void refund(long bytes) {
+        low = Math.min(low, available);
         available += bytes;
     }
 

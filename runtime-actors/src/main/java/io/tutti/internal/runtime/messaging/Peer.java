@@ -49,11 +49,15 @@ final class Peer {
     /** Those of the frames that were only signs of life. */
     long choresIn;
 
+    // For performance variables: see LinkMeter.
+    long queuedOut;
+    long creditMisses;
+
     /** Whether the link may still be written to. */
     boolean isReachable = true;
 
     private final Backlog backlog;
-    private final int eagerLimit;
+    final int eagerLimit;
     private final Long2ObjectHashMap<Send> announcedOut = new Long2ObjectHashMap<>();
 
     /** Frames that are only a header, as three numbers each: kind, id and value. */
@@ -129,6 +133,7 @@ final class Peer {
     }
 
     void queue(Send send) {
+        queuedOut++;
         envelopes.add(send);
         backlog.add(this);
     }
@@ -147,6 +152,10 @@ final class Peer {
     long register(Send send) {
         announcedOut.put(nextId, send);
         return nextId++;
+    }
+
+    long announcements() {
+        return nextId;
     }
 
     @Nullable

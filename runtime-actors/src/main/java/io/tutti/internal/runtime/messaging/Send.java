@@ -81,6 +81,7 @@ public non-sealed class Send extends Transfer {
         if (frame == Link.FULL) {
             return false;
         }
+        peer.creditMisses += !isSynchronous && peer.isShort(capacity) ? 1 : 0;
         id = peer.register(this);
         stage = Stage.ANNOUNCED;
         Frame.putEnvelope(frame, Frame.ANNOUNCE, element, tag, context, fingerprint);

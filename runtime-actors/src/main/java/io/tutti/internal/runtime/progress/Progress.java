@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +54,7 @@ public final class Progress {
     private int awakeWaiters;
     private int polls;
     private long waitsEnded;
+    private long restedNs;
     private boolean isSingleThreaded = true;
     private long stallNs = FOREVER;
     private Runnable stallListener = () -> {};
@@ -90,6 +92,21 @@ public final class Progress {
             dozer = null;
             LockSupport.unpark(standby);
         }
+    }
+
+    /** Looks at the rank under its lock, from a thread that does not thereby count as one of the application's. */
+    public <T> T inspect(Supplier<T> look) {
+        lock.lock();
+        try {
+            return look.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** How long waiting threads have yielded or napped, together. */
+    public long restedNs() {
+        return restedNs;
     }
 
     /** Whether only the thread that created the rank has ever called it. */
@@ -233,6 +250,7 @@ public final class Progress {
                                 : sleepers.addCaller(goal, idleSinceNs, timeoutNs < MAX_TIMEOUT_NS);
                         nap(sleeper, nowNs, nowNs - idleSinceNs, remainingNs);
                     }
+                    restedNs += System.nanoTime() - nowNs;
                 }
             }
         } finally {
