@@ -110,7 +110,7 @@ final class Run implements Coordinator.Command, Goal {
             }
         } catch (MpiException e) {
             fail(e);
-        } catch (RuntimeException | Error e) {
+        } catch (Exception | Error e) {
             fail(new MpiException(ErrorClass.OP, "the operator threw " + e, e));
         }
         workspace.reclaimTransfers();
