@@ -1,0 +1,126 @@
+package io.tutti.internal.tracing.report;
+
+import io.tutti.internal.tracing.format.Otf2;
+import io.tutti.internal.tracing.read.Archive;
+import io.tutti.internal.tracing.read.ArchiveException;
+import io.tutti.internal.tracing.read.Definitions;
+import io.tutti.internal.tracing.read.Definitions.Location;
+import io.tutti.internal.tracing.read.Events;
+import io.tutti.internal.tracing.read.Field;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.stream.Stream;
+import org.agrona.collections.LongArrayList;
+
+/**
+ * One pass over all threads' events, merged by time. It keeps totals, the operations that are under way, and what the
+ * timeline shows, so its memory does not grow with the length of the run.
+ */
+final class Analysis {
+    final String name;
+    final Definitions definitions;
+    final Window window;
+    final List<Lane> lanes = new ArrayList<>();
+    final List<Category> categories;
+    final List<Profile> profiles;
+    final Waits waits = new Waits();
+    final Communication communication;
+    final List<String> notes = new ArrayList<>();
+    long events;
+    long end;
+
+    private final List<String> unreadable = new ArrayList<>();
+
+    private record Source(Lane lane, Events events) {}
+
+    private Analysis(Archive archive, Window window) {
+        Path directory = archive.directory();
+        this.name =
+                Objects.requireNonNullElse(directory.getFileName(), directory).toString();
+        this.definitions = archive.definitions();
+        this.window = window;
+        categories = definitions.regions().stream().map(Category::of).toList();
+        profiles = Stream.generate(Profile::new).limit(categories.size()).toList();
+        communication = new Communication(definitions, waits, window);
+    }
+
+    static Analysis of(Archive archive, Window window) {
+        Analysis analysis = new Analysis(archive, window);
+        analysis.merge(analysis.open(archive));
+        analysis.finish();
+        return analysis;
+    }
+
+    private Queue<Source> open(Archive archive) {
+        Queue<Source> sources = new PriorityQueue<>(Comparator.comparingLong(source -> source.events.time()));
+        List<Location> locations = new ArrayList<>(definitions.locations());
+        locations.sort(Comparator.comparingInt(Location::rank));
+        List<LongArrayList> pauses =
+                Stream.generate(LongArrayList::new).limit(definitions.ranks()).toList();
+        for (Location location : locations) {
+            Lane lane = new Lane(lanes.size(), location, pauses.get(location.rank()), window, this::ended);
+            lanes.add(lane);
+            try {
+                Events stream = archive.events(location);
+                if (stream.next()) {
+                    sources.add(new Source(lane, stream));
+                    communication.hearFrom(lane.rank);
+                }
+            } catch (IOException e) {
+                unreadable.add("A thread of rank " + lane.rank + " is left out: " + explain(e));
+            }
+        }
+        return sources;
+    }
+
+    private void merge(Queue<Source> sources) {
+        for (Source source = sources.poll(); source != null; source = sources.poll()) {
+            handle(source.lane, source.events);
+            try {
+                if (source.events.next()) {
+                    sources.add(source);
+                }
+            } catch (IOException e) {
+                source.lane.breakOff();
+                unreadable.add("A thread of rank " + source.lane.rank + " is shown only in part: " + explain(e));
+            }
+        }
+    }
+
+    private void handle(Lane lane, Events event) {
+        events++;
+        end = event.time();
+        lane.advanceTo(end);
+        switch (event.kind()) {
+            case ENTER -> {
+                int region = event.getInt(Field.REGION);
+                lane.enter(region, categories.get(region) != Category.USER);
+            }
+            case LEAVE -> lane.leave(event.getInt(Field.REGION));
+            case MEASUREMENT_ON_OFF -> lane.measure(event.get(Field.MODE) == Otf2.MEASUREMENT_ON);
+            default -> communication.handle(lane.now(), event);
+        }
+    }
+
+    private void ended(Span span) {
+        profiles.get(span.region).add(span);
+        waits.ended(span);
+    }
+
+    private void finish() {
+        communication.finish();
+        lanes.forEach(lane -> lane.finish(end));
+        waits.totals().forEach((key, tally) -> profiles.get(key.region()).waiting += tally.amount);
+        notes.addAll(Notes.about(this, unreadable));
+    }
+
+    private static String explain(IOException problem) {
+        return (problem instanceof ArchiveException ? problem.getMessage() : problem) + ".";
+    }
+}

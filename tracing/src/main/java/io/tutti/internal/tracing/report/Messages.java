@@ -1,0 +1,175 @@
+package io.tutti.internal.tracing.report;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Pairs sends with receives, and finds late senders and late receivers. */
+final class Messages {
+    /** Those that the timeline shows. */
+    final List<Arrow> arrows = new ArrayList<>();
+
+    private final Map<Envelope, Channel> channels = new HashMap<>();
+    private final Map<Request, Send> activeSends = new HashMap<>();
+    private final Waits waits;
+    private final Traffic traffic;
+    private final Window window;
+    private final IntPredicate isTraced;
+    private long orphanedSends;
+    private long orphanedReceives;
+
+    record Envelope(int from, int to, int comm, int tag) {}
+
+    record Arrow(int fromLane, long sent, int toLane, long received, long bytes, Envelope envelope) {}
+
+    private record Request(int rank, long id) {}
+
+    private record Receive(Moment start, Moment end) {}
+
+    /** Messages with one envelope do not overtake each other. */
+    private record Channel(Deque<Send> sends, Deque<Receive> receives) {}
+
+    private static final class Send {
+        final Envelope envelope;
+        final Moment start;
+        final long bytes;
+        // The sender's call that waited for the send, and the time by which the send had ended.
+        @Nullable
+        Moment end;
+
+        LongSupplier endedBy = () -> 0;
+
+        @Nullable
+        Receive receive;
+
+        Send(Envelope envelope, Moment start, long bytes) {
+            this.envelope = envelope;
+            this.start = start;
+            this.bytes = bytes;
+        }
+    }
+
+    Messages(Waits waits, Traffic traffic, Window window, IntPredicate isTraced) {
+        this.waits = waits;
+        this.traffic = traffic;
+        this.window = window;
+        this.isTraced = isTraced;
+    }
+
+    void send(Envelope envelope, Moment now, long bytes) {
+        Send send = new Send(envelope, now, bytes);
+        Span call = now.call();
+        if (call != null) {
+            send.end = now;
+            send.endedBy = () -> call.end;
+        }
+        post(send);
+    }
+
+    void startSend(Envelope envelope, Moment now, long bytes, long request) {
+        Send send = new Send(envelope, now, bytes);
+        activeSends.put(new Request(now.rank(), request), send);
+        post(send);
+    }
+
+    void endSend(Moment now, long request) {
+        Send send = activeSends.remove(new Request(now.rank(), request));
+        if (send != null) {
+            send.end = now;
+            send.endedBy = now::time;
+            blameReceiver(send);
+        }
+    }
+
+    void cancelSend(Moment now, long request) {
+        Send send = activeSends.remove(new Request(now.rank(), request));
+        if (send != null && channel(send.envelope).sends.removeLastOccurrence(send)) {
+            count(send, -1);
+        }
+    }
+
+    /** The receives of a rank must come in the order of their starts. */
+    void receive(Envelope envelope, Moment start, Moment end) {
+        if (!isTraced.test(envelope.from)) {
+            orphanedReceives++;
+            return;
+        }
+        Channel channel = channel(envelope);
+        channel.receives.add(new Receive(start, end));
+        match(envelope, channel);
+    }
+
+    long sendsWithoutReceive() {
+        return orphanedSends
+                + channels.values().stream()
+                        .mapToLong(channel -> channel.sends.size())
+                        .sum();
+    }
+
+    long receivesWithoutSend() {
+        return orphanedReceives
+                + channels.values().stream()
+                        .mapToLong(channel -> channel.receives.size())
+                        .sum();
+    }
+
+    private void post(Send send) {
+        count(send, 1);
+        if (!isTraced.test(send.envelope.to)) {
+            orphanedSends++;
+            return;
+        }
+        Channel channel = channel(send.envelope);
+        channel.sends.add(send);
+        match(send.envelope, channel);
+    }
+
+    private void count(Send send, int sign) {
+        traffic.between(send.envelope.from, send.envelope.to).messages().add(sign, send.bytes);
+    }
+
+    private Channel channel(Envelope envelope) {
+        return channels.computeIfAbsent(envelope, unused -> new Channel(new ArrayDeque<>(1), new ArrayDeque<>(1)));
+    }
+
+    private void match(Envelope envelope, Channel channel) {
+        while (!channel.sends.isEmpty() && !channel.receives.isEmpty()) {
+            Receive receive = channel.receives.removeFirst();
+            Moment sent = channel.sends.getFirst().start;
+            // A receive that ends before its send is a small error of the clocks, unless sends went unrecorded.
+            if (receive.end.time() < sent.arrival() && !sent.lane().pauses.isEmpty()) {
+                orphanedReceives++;
+            } else {
+                pair(channel.sends.removeFirst(), receive);
+            }
+        }
+        if (channel.sends.isEmpty() && channel.receives.isEmpty()) {
+            channels.remove(envelope);
+        }
+    }
+
+    private void pair(Send send, Receive receive) {
+        send.receive = receive;
+        waits.blame(receive.end, send.start, Cause.LATE_SENDER);
+        blameReceiver(send);
+        long sent = send.start.time();
+        long received = receive.end.time();
+        if (window.admit(sent, received)) {
+            arrows.add(new Arrow(
+                    send.start.lane().index, sent, receive.end.lane().index, received, send.bytes, send.envelope));
+        }
+    }
+
+    /** A send that ended before its receive began was buffered, and waited for nobody. */
+    private void blameReceiver(Send send) {
+        if (send.end != null && send.receive != null && send.receive.start.arrival() < send.endedBy.getAsLong()) {
+            waits.blame(send.end, send.receive.start, Cause.LATE_RECEIVER);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package io.tutti.internal.tracing.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Words for what a trace lacks. */
+final class Notes {
+    private static final int MOST_LISTED = 5;
+
+    private final Analysis analysis;
+    private final List<String> notes = new ArrayList<>();
+
+    private Notes(Analysis analysis) {
+        this.analysis = analysis;
+    }
+
+    static List<String> about(Analysis analysis, List<String> unreadable) {
+        Notes about = new Notes(analysis);
+        about.notes.addAll(unreadable.subList(0, Math.min(MOST_LISTED, unreadable.size())));
+        about.count("More threads that cannot be read whole", unreadable.size() - MOST_LISTED);
+        about.threads();
+        Communication communication = analysis.communication;
+        about.count("Sends without a recorded receive", communication.messages.sendsWithoutReceive());
+        about.count("Receives without a recorded send", communication.messages.receivesWithoutSend());
+        about.count("Collective calls without all their partners", communication.incompleteCollectives());
+        about.timeline();
+        return about.notes;
+    }
+
+    private void threads() {
+        list(
+                "Ranks without events, which may have died",
+                IntStream.range(0, analysis.definitions.ranks())
+                        .filter(rank -> !analysis.communication.hasHeardFrom(rank))
+                        .mapToObj(String::valueOf));
+        list(
+                "Never left, and so counted to the end of the trace",
+                analysis.lanes.stream()
+                        .filter(lane -> !lane.neverLeft.isEmpty())
+                        .map(lane -> nameOf(lane.neverLeft.get(0)) + " on rank " + lane.rank));
+        if (analysis.lanes.stream().anyMatch(lane -> !lane.pauses.isEmpty())) {
+            notes.add("Measurement was off at times. Unless all ranks skipped the same operations,"
+                    + " later ones may be paired wrongly.");
+        }
+    }
+
+    private void timeline() {
+        long to = analysis.window.to(analysis.end);
+        if (analysis.window.from > 0 || to < analysis.end) {
+            notes.add("The timeline shows %s s to %s s, and the totals the whole run. --from shows another part."
+                    .formatted(seconds(analysis.window.from), seconds(to)));
+        }
+    }
+
+    private String nameOf(Span span) {
+        return analysis.definitions.regions().get(span.region).name();
+    }
+
+    private void count(String what, long count) {
+        if (count > 0) {
+            notes.add(what + ": " + count + ".");
+        }
+    }
+
+    private void list(String what, Stream<String> items) {
+        List<String> all = items.toList();
+        if (!all.isEmpty()) {
+            String rest = all.size() > MOST_LISTED ? " and " + (all.size() - MOST_LISTED) + " more" : "";
+            notes.add(what + ": " + all.stream().limit(MOST_LISTED).collect(Collectors.joining(", ")) + rest + ".");
+        }
+    }
+
+    private static String seconds(long nanos) {
+        return String.format(Locale.ROOT, "%.6f", nanos / 1e9);
+    }
+}

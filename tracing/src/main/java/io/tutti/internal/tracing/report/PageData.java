@@ -1,0 +1,155 @@
+package io.tutti.internal.tracing.report;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.tutti.internal.tracing.read.Definitions.Comm;
+import io.tutti.internal.tracing.report.Messages.Arrow;
+import io.tutti.internal.tracing.report.Traffic.Pair;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+
+/** The JSON that trace.js reads. Long lists go by column, and times as differences, since that compresses well. */
+final class PageData {
+    private final Analysis analysis;
+    private final JsonGenerator json;
+
+    private PageData(Analysis analysis, JsonGenerator json) {
+        this.analysis = analysis;
+        this.json = json;
+    }
+
+    static void write(Analysis analysis, OutputStream out) throws IOException {
+        try (JsonGenerator json = new JsonFactory().createGenerator(out)) {
+            new PageData(analysis, json).write();
+        }
+    }
+
+    private void write() throws IOException {
+        json.writeStartObject();
+        json.writeStringField("name", analysis.name);
+        json.writeNumberField("ranks", analysis.definitions.ranks());
+        json.writeNumberField("events", analysis.events);
+        json.writeNumberField("duration", analysis.end);
+        json.writeNumberField("from", analysis.window.from);
+        json.writeNumberField("to", analysis.window.to(analysis.end));
+        strings("notes", analysis.notes);
+        strings("comms", analysis.definitions.comms().stream().map(Comm::name).toList());
+        json.writeArrayFieldStart("regions");
+        for (int id = 0; id < analysis.profiles.size(); id++) {
+            region(id, analysis.profiles.get(id));
+        }
+        json.writeEndArray();
+        json.writeArrayFieldStart("lanes");
+        for (Lane lane : analysis.lanes) {
+            lane(lane);
+        }
+        json.writeEndArray();
+        messages(analysis.communication.messages.arrows);
+        traffic(analysis.communication.traffic.pairs());
+        waits(analysis.waits.totals());
+        json.writeEndObject();
+    }
+
+    private void region(int id, Profile profile) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("name", analysis.definitions.regions().get(id).name());
+        json.writeStringField("category", analysis.categories.get(id).name());
+        json.writeNumberField("count", profile.count);
+        json.writeNumberField("time", profile.time);
+        json.writeNumberField("own", profile.own);
+        json.writeNumberField("longest", profile.longest);
+        json.writeNumberField("waiting", profile.waiting);
+        json.writeNumberField("bytes", profile.bytes);
+        json.writeObjectFieldStart("ranks");
+        column("rank", profile.timeByRank.keySet(), Long::longValue);
+        column("time", profile.timeByRank.values(), Long::longValue);
+        json.writeEndObject();
+        json.writeEndObject();
+    }
+
+    private void lane(Lane lane) throws IOException {
+        json.writeStartObject();
+        json.writeNumberField("rank", lane.rank);
+        json.writeStringField("thread", lane.location.name());
+        json.writeStringField("host", lane.location.host());
+        json.writeNumberField("first", Math.max(0, lane.first));
+        json.writeNumberField("last", lane.last);
+        json.writeNumberField("inCalls", lane.inCalls);
+        json.writeNumberField("waiting", lane.waiting);
+        column("switches", lane.pauses, Long::longValue);
+        json.writeArrayFieldStart("rows");
+        for (List<Span> row : lane.rows) {
+            json.writeStartObject();
+            json.writeBooleanField("unfinished", !row.isEmpty() && lane.neverLeft.contains(row.get(row.size() - 1)));
+            gaps(row, span -> span.start, span -> span.end);
+            column("region", row, span -> span.region);
+            column("bytes", row, span -> span.bytes);
+            column("wait", row, Span::waited);
+            column("culprit", row, span -> span.culprit);
+            column("cause", row, span -> span.cause.ordinal());
+            column("length", row, Span::length);
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+        json.writeEndObject();
+    }
+
+    private void messages(List<Arrow> arrows) throws IOException {
+        json.writeObjectFieldStart("messages");
+        gaps(arrows, Arrow::sent, Arrow::sent);
+        column("length", arrows, arrow -> arrow.received() - arrow.sent());
+        column("from", arrows, Arrow::fromLane);
+        column("to", arrows, Arrow::toLane);
+        column("bytes", arrows, Arrow::bytes);
+        column("tag", arrows, arrow -> arrow.envelope().tag());
+        column("comm", arrows, arrow -> arrow.envelope().comm());
+        json.writeEndObject();
+    }
+
+    private void traffic(List<Pair> pairs) throws IOException {
+        json.writeObjectFieldStart("traffic");
+        column("from", pairs, Pair::from);
+        column("to", pairs, Pair::to);
+        column("messages", pairs, pair -> pair.messages().count);
+        column("bytes", pairs, pair -> pair.messages().amount);
+        column("accesses", pairs, pair -> pair.accesses().count);
+        column("accessBytes", pairs, pair -> pair.accesses().amount);
+        json.writeEndObject();
+    }
+
+    private void waits(Map<Waits.Key, Tally> totals) throws IOException {
+        json.writeObjectFieldStart("waits");
+        column("waiter", totals.keySet(), Waits.Key::waiter);
+        column("culprit", totals.keySet(), Waits.Key::culprit);
+        column("region", totals.keySet(), Waits.Key::region);
+        column("cause", totals.keySet(), key -> key.cause().ordinal());
+        column("count", totals.values(), tally -> tally.count);
+        column("time", totals.values(), tally -> tally.amount);
+        json.writeEndObject();
+    }
+
+    /** The time from each item's predecessor's end to its own start. */
+    private <T> void gaps(List<T> items, ToLongFunction<T> start, ToLongFunction<T> end) throws IOException {
+        json.writeArrayFieldStart("gap");
+        long clock = 0;
+        for (T item : items) {
+            json.writeNumber(start.applyAsLong(item) - clock);
+            clock = end.applyAsLong(item);
+        }
+        json.writeEndArray();
+    }
+
+    private <T> void column(String name, Collection<T> items, ToLongFunction<T> value) throws IOException {
+        json.writeFieldName(name);
+        json.writeArray(items.stream().mapToLong(value).toArray(), 0, items.size());
+    }
+
+    private void strings(String name, List<String> texts) throws IOException {
+        json.writeFieldName(name);
+        json.writeArray(texts.toArray(String[]::new), 0, texts.size());
+    }
+}
