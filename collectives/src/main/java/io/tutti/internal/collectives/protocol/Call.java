@@ -100,6 +100,23 @@ public final class Call extends Operation {
         return this;
     }
 
+    public Collective collective() {
+        return collective;
+    }
+
+    /** As {@link Shape} names it. */
+    public int root() {
+        return root;
+    }
+
+    public Blocks sendBlocks() {
+        return sendBlocks;
+    }
+
+    public Blocks receiveBlocks() {
+        return receiveBlocks;
+    }
+
     /** The size of the larger area, which in a reduction is the whole vector. */
     public long vectorBytes() {
         return Math.max(input.bytes(), output.bytes());

@@ -8,6 +8,7 @@ import io.tutti.internal.runtime.control.Network;
 import io.tutti.internal.runtime.diagnosis.Deadlock;
 import io.tutti.internal.runtime.diagnosis.Snapshot;
 import io.tutti.internal.runtime.settings.Settings;
+import io.tutti.internal.tracing.record.TraceDirectory;
 import io.tutti.internal.transport.Daemons;
 import java.io.IOException;
 import java.io.InputStream;
@@ -92,6 +93,7 @@ public final class Job implements Station.Listener {
                 outcome = job.supervise(tasks);
             }
             job.printer.drain();
+            job.finishTrace();
             // A rank that fails leaves work behind as a matter of course.
             if (outcome.status() == 0) {
                 job.inquiry.warnings().forEach(warning -> job.printer.say("warning: " + warning));
@@ -129,6 +131,18 @@ public final class Job implements Station.Listener {
                             .formatted(server.dropped()));
                 }
             }
+        }
+    }
+
+    /** Adds the events of the ranks that could not do so themselves. */
+    private void finishTrace() {
+        String directory = plan.settings().get(Settings.TRACE);
+        try {
+            if (!directory.isEmpty()) {
+                new TraceDirectory(Path.of(directory)).finish();
+            }
+        } catch (IOException e) {
+            printer.say("cannot finish the trace in " + directory + ": " + e);
         }
     }
 

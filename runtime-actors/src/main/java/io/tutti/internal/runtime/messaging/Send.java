@@ -54,6 +54,18 @@ public non-sealed class Send extends Transfer {
         return this;
     }
 
+    public final int destination() {
+        return destination;
+    }
+
+    public final int tag() {
+        return tag;
+    }
+
+    public final boolean isSynchronous() {
+        return isSynchronous;
+    }
+
     @Override
     protected void begin() {
         Peer peer = peer();
