@@ -14,6 +14,7 @@ import java.util.Arrays;
 public final class Archive {
 
     private static final byte[] MAGIC = {Otf2.CHUNK_HEADER, Otf2.LITTLE_ENDIAN, 'O', 'T', 'F', '2', 0};
+    private static final int PLAIN = 1;
     private static final int VERSIONS_SIZE = 5;
     private static final int HEAD_SIZE = MAGIC.length + VERSIONS_SIZE + 2 * Long.BYTES + 2;
 
@@ -28,7 +29,9 @@ public final class Archive {
         name = anchor.getFileName().toString().replaceFirst("\\.otf2$", "");
         eventChunkSize = chunkSize(head.getLong());
         definitionChunkSize = chunkSize(head.getLong());
-        if (head.get() != 1 || head.get() != 1) {
+        byte substrate = head.get();
+        byte compression = head.get();
+        if (substrate != PLAIN || compression != PLAIN) {
             throw new ArchiveException(anchor + " is a compressed or bundled OTF2 archive, which Tutti does not read");
         }
         definitions = new Definitions(new Records(anchor.resolveSibling(name + ".def"), definitionChunkSize));

@@ -1,8 +1,15 @@
 package io.tutti.internal.tracing.report;
 
-/** Why a call waited. The page knows these by their ordinals. */
+/** Why a call waited. */
 enum Cause {
-    LATE_SENDER,
-    LATE_RECEIVER,
-    LATE_AT_COLLECTIVE
+    LATE_SENDER(0),
+    LATE_RECEIVER(1),
+    LATE_AT_COLLECTIVE(2);
+
+    /** Its place in the page's list of causes. */
+    final int code;
+
+    Cause(int code) {
+        this.code = code;
+    }
 }

@@ -90,7 +90,7 @@ final class PageData {
             column("bytes", row, span -> span.bytes);
             column("wait", row, Span::waited);
             column("culprit", row, span -> span.culprit);
-            column("cause", row, span -> span.cause.ordinal());
+            column("cause", row, span -> span.cause.code);
             column("length", row, Span::length);
             json.writeEndObject();
         }
@@ -126,7 +126,7 @@ final class PageData {
         column("waiter", totals.keySet(), Waits.Key::waiter);
         column("culprit", totals.keySet(), Waits.Key::culprit);
         column("region", totals.keySet(), Waits.Key::region);
-        column("cause", totals.keySet(), key -> key.cause().ordinal());
+        column("cause", totals.keySet(), key -> key.cause().code);
         column("count", totals.values(), tally -> tally.count);
         column("time", totals.values(), tally -> tally.amount);
         json.writeEndObject();

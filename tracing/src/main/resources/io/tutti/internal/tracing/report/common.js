@@ -1,7 +1,7 @@
 // Units, colours and the few ways in which anything gets into the page. Times are nanoseconds.
 
 const INK = "#1d2530", FAINT = "#5f6b7a", FONT = "11px system-ui, sans-serif";
-const WAITING = "#e5534b", OUTSIDE = "#eef1f5";
+const WAITING = "#ee6a62", OUTSIDE = "#eef1f5";
 
 const CATEGORIES = {
   POINT_TO_POINT: { label: "Point to point", colour: "#4a90e2" },
@@ -13,7 +13,7 @@ const CATEGORIES = {
 };
 const USER_COLOURS = [CATEGORIES.USER.colour, "#d7e6a3", "#a7d8c8", "#cfe3cf", "#9fcb9a"];
 
-/** In the order of the enum Cause. */
+/** By their codes in Cause.java. */
 const CAUSES = ["late sender", "late receiver", "late at a collective"];
 
 const byId = id => document.getElementById(id);

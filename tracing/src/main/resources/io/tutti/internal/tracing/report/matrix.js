@@ -12,7 +12,7 @@ function showMatrix(container, { ranks, entries, rowTitle, columnTitle, colours,
   for (const { row, column, value } of entries) {
     values[Math.floor(row / block) * side + Math.floor(column / block)] += value;
   }
-  const room = Math.min(side > 64 ? 512 : 320, container.clientWidth - MATRIX_MARGIN - 90);
+  const room = Math.min(side > 64 ? 512 : 320, container.clientWidth - MATRIX_MARGIN - 10);
   const cell = clamp(Math.floor(room / side), 1, 72), size = MATRIX_MARGIN + cell * side, most = largest(values, Number);
   const canvas = element("canvas", { role: "img", ariaLabel: `${rowTitle} by ${columnTitle}` });
   const pen = penFor(canvas, size + 10, size + 6), at = index => MATRIX_MARGIN + index * cell, gap = cell >= 8 ? 1 : 0;
@@ -38,7 +38,6 @@ function showMatrix(container, { ranks, entries, rowTitle, columnTitle, colours,
     if (Math.min(row, column) < 0 || Math.max(row, column) >= side) return null;
     return [format(values[row * side + column]), describe(words(row), words(column))];
   });
-  const ramp = element("i", { style: `background: linear-gradient(rgb(${dark}), rgb(${light}))` });
-  const marks = [format(most), format(Math.round(most / 2)), "> 0"].map(mark => element("span", {}, mark));
-  container.replaceChildren(canvas, element("div", { className: "scale" }, ramp, ...marks));
+  const ramp = element("i", { style: `background: linear-gradient(to right, rgb(${light}), rgb(${dark}))` });
+  container.replaceChildren(canvas, element("div", { className: "scale" }, "> 0", ramp, format(most)));
 }

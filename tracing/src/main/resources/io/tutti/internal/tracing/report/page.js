@@ -39,6 +39,7 @@ function showLegend(trace) {
     ...Object.values(CATEGORIES).filter(category => used.has(category)),
     { label: "Waiting for a late rank", colour: WAITING },
     { label: "Outside MPI", colour: OUTSIDE },
+    ...(trace.lanes.some(lane => lane.pauses.length > 0) ? [{ label: "Measurement off", colour: "white" }] : []),
   ];
   byId("legend").append(...keys.map(({ label, colour }) => element("li", {}, swatch(colour), label)));
 }

@@ -2,6 +2,8 @@
 
 /** Spans narrower than this many pixels are not drawn singly. */
 const NARROW = 3;
+/** In a row of at least THIN pixels, even the briefest span is STUB pixels high. */
+const THIN = 10, STUB = 3;
 
 const PALETTE = [WAITING, ...new Set([...Object.values(CATEGORIES).map(kind => kind.colour), ...USER_COLOURS]), "#d5dae1"];
 const WAITING_INK = 0, DIMMED_INK = PALETTE.length - 1;
@@ -14,7 +16,7 @@ function toPixel(colour) {
 
 /**
  * A picture of the time from `from` to `to`. Where a column of pixels covers many spans, it is a stacked bar of the
- * share of each colour, so that the area of a colour is true at every zoom.
+ * share of each colour, so that the area of a colour tells its time at every zoom.
  */
 class Raster {
   static #scratch = document.createElement("canvas");
@@ -77,14 +79,16 @@ class Raster {
 
   /** Paints the shares, which came from `rows` rows, and forgets them. */
   stack(top, bottom, rows) {
-    const { shares, pixels, width, height } = this, colours = PALETTE.length, unit = (bottom - top) / rows;
+    const { shares, pixels, width, height } = this, colours = PALETTE.length, isThin = bottom - top < THIN;
     for (let x = 0; x < width; x++) {
-      // Rounding differs from column to column, so that a small share still shows in a thin row.
-      let level = (x * 0.618034) % 1, y = bottom - 1;
+      let total = 0;
+      for (let ink = 0; ink < colours; ink++) total += shares[x * colours + ink];
+      if (total === 0) continue;
+      // A thin row rounds each column differently, so that small shares show on average. A tall one shows a stub.
+      const unit = Math.max((bottom - top) / rows, isThin ? 0 : STUB / total);
+      let level = isThin ? (x * 0.618034) % 1 : 0.5, y = bottom - 1;
       for (let ink = 0; ink < colours; ink++) {
-        const share = shares[x * colours + ink];
-        if (share === 0) continue;
-        level += share * unit;
+        level += shares[x * colours + ink] * unit;
         for (const stop = Math.max(top, bottom - (level | 0)); y >= stop; y--) {
           if (y >= 0 && y < height) pixels[y * width + x] = PIXELS[ink];
         }

@@ -17,7 +17,7 @@ class Timeline {
     this.first = this.from = trace.from;
     this.last = this.to = Math.max(trace.to, trace.from + SHORTEST_VIEW);
     this.gutter = SHARE_WIDTH + (trace.lanes.length > trace.ranks ? 160 : 68);
-    const roomy = 40 + 14 * largest(trace.lanes, lane => lane.regions.length);
+    const roomy = 48 + 14 * largest(trace.lanes, lane => lane.regions.length);
     this.laneHeight = clamp(Math.floor(LANES_HEIGHT / trace.lanes.length), SHORTEST_LANE, roomy);
     this.pickOut(null);
     this.resizeLanes(1);
@@ -221,6 +221,10 @@ class Timeline {
     for (const laneIndex of visible) {
       const lane = this.trace.lanes[laneIndex], { top, bottom } = this.layout(laneIndex).at(-1);
       const middle = (top + bottom) / 2, thickness = Math.min(8, bottom - top), life = lane.last - lane.first || 1;
+      if (this.laneHeight >= 24) {
+        const border = laneIndex * this.laneHeight - Math.round(this.scroller.scrollTop);
+        Object.assign(pen, { fillStyle: "#d3d8e0" }).fillRect(0, border, this.gutter + this.width, 1);
+      }
       if (laneIndex % every === 0) {
         write(pen, fit(pen, lane.label, left - 6), 0, every > 1 ? clamp(middle, 6, height - 6) : middle, "left", INK);
       }

@@ -92,7 +92,7 @@ class PageTest {
         // Rank 1 waits throughout the middle of the run, so its lane is red there.
         String pixel = "(c => [...c.getContext('2d').getImageData(c.width / 2, c.height * 0.6, 1, 1).data])(lanes)";
         browser.press("0");
-        assertThat(browser.valueOf(pixel)).isEqualTo(List.of(0xe5, 0x53, 0x4b, 0xff));
+        assertThat(browser.valueOf(pixel)).isEqualTo(List.of(0xee, 0x6a, 0x62, 0xff));
     }
 
     @Test
