@@ -1,0 +1,289 @@
+package io.tutti.internal.testkit;
+
+import io.tutti.internal.runtime.diagnosis.Snapshot;
+import io.tutti.internal.runtime.settings.Settings;
+import io.tutti.internal.transport.IpcDriver;
+import io.tutti.internal.transport.LinkKind;
+import io.tutti.testkit.MpiTest.Mode;
+import io.tutti.testkit.RankControl;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
+
+/** The ranks of one {@link Shape}. They serve test after test, for as long as none is lost. */
+final class Crew implements RankControl {
+    /** For all but the test's own code. */
+    static final Duration DEADLINE = Duration.ofSeconds(60);
+
+    /** How long ranks may take to fail by themselves once one has. */
+    private static final Duration OWN_FAILURES = Duration.ofMillis(100);
+
+    /** Ending the job is costly where the ranks have joined it once for all tests, and they tend to assume alike. */
+    private static final Duration OWN_ASSUMPTIONS = Duration.ofSeconds(1);
+
+    private static final Duration UNWINDING = Duration.ofSeconds(2);
+
+    private final Shape shape;
+    private final Jobs jobs;
+    private final List<Seat> seats = new CopyOnWriteArrayList<>();
+    private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();
+    private final Set<Integer> lost = ConcurrentHashMap.newKeySet();
+    private final Map<Integer, Runnable> paused = new ConcurrentHashMap<>();
+
+    /** Threads that a rank starts belong to it too. */
+    private final InheritableThreadLocal<Integer> rankOfThread = new InheritableThreadLocal<>();
+
+    private volatile Round round = new Round();
+    private volatile @Nullable Diagnosis diagnosis;
+
+    private @Nullable Gateway gateway;
+    private @Nullable Seat driverHost;
+    private boolean isJoined;
+    private int ownJobs;
+
+    Crew(Shape shape) {
+        this.shape = shape;
+        jobs = new Jobs(shape, this::startDriver, this::giveUp);
+    }
+
+    void start(Class<?> testClass) throws IOException {
+        Settings settings = shape.settings();
+        boolean needsDriver = settings.get(Settings.TRANSPORT) == LinkKind.IPC;
+        if (shape.hasThreads()) {
+            for (int rank = 0; rank < shape.ranks(); rank++) {
+                int number = rank;
+                rankOfThread.set(rank);
+                seats.add(new ThreadSeat(
+                        rank, shape.label(rank), () -> Internals.join(jobs.join(number), settings), this));
+            }
+            rankOfThread.remove();
+            return;
+        }
+        Path arguments = Files.createTempFile("tutti-test", ".args");
+        resources.push(() -> Files.delete(arguments));
+        List<String> java = JavaCommand.write(shape, testClass, arguments);
+        gateway = new Gateway(jobs, shape.ranks(), lost::contains);
+        resources.push(gateway);
+        for (int rank = 0; rank < shape.ranks(); rank++) {
+            seats.add(new ProcessSeat(rank, shape.label(rank), java, gateway.environment(rank), this));
+        }
+        if (needsDriver) {
+            // Not in a rank, which may be killed, nor here, where Aeron may lack its JVM flag.
+            driverHost = new ProcessSeat(shape.ranks(), "the Aeron driver", java, Map.of(), this);
+            resources.push(driverHost);
+        }
+    }
+
+    private AutoCloseable startDriver(Path directory, int ranks) {
+        Seat host = driverHost;
+        if (host == null) {
+            return IpcDriver.start(directory, ranks);
+        }
+        host.run(worker -> worker.drivers().put(directory, IpcDriver.start(directory, ranks)))
+                .join();
+        return () -> host.run(worker -> Objects.requireNonNull(worker.drivers().remove(directory))
+                        .close())
+                .join();
+    }
+
+    @Nullable
+    Integer rankOfCaller() {
+        return rankOfThread.get();
+    }
+
+    /** Gives each rank a new communicator, after joining a job if they are in none. */
+    void open() throws Throwable {
+        ownJobs += isJoined ? 0 : 1;
+        isJoined = true;
+        run(Worker::open, DEADLINE);
+    }
+
+    /**
+     * Carries out an order on all ranks that are left. If it fails on one, or takes too long, the job is ended so that
+     * the others come back.
+     */
+    synchronized void run(Worker.Order order, Duration limit) throws Throwable {
+        Round started = new Round();
+        round = started;
+        diagnosis = null;
+        for (int rank = 0; rank < seats.size(); rank++) {
+            if (!lost.contains(rank)) {
+                started.add(rank, seats.get(rank).run(order));
+            }
+        }
+        lost.forEach(rank -> started.end(rank, null));
+        try {
+            if (!started.awaitVerdict(limit)) {
+                throw diagnose().after("timed out after " + limit.toSeconds() + " seconds");
+            }
+        } catch (InterruptedException | TimeoutException e) {
+            diagnosis = e instanceof InterruptedException ? diagnose() : null;
+            callOff("the test has timed out");
+            throw e;
+        }
+        if (started.hasFailed()) {
+            started.awaitAll(started.isOnlyAborted() ? OWN_ASSUMPTIONS : OWN_FAILURES);
+            if (!started.running().isEmpty() || !started.isOnlyAborted()) {
+                callOff("the test has failed on another rank");
+            }
+            throw started.cause();
+        }
+    }
+
+    /** Where the ranks were when JUnit's own time-out cut an order short, if it did. */
+    synchronized Optional<Diagnosis> lastInterruption() {
+        return Optional.ofNullable(diagnosis);
+    }
+
+    private Diagnosis diagnose() {
+        Diagnosis found = new Diagnosis();
+        List<Integer> running = round.running();
+        for (int rank = 0; rank < seats.size(); rank++) {
+            if (lost.contains(rank)) {
+                found.add(rank, "was killed");
+            } else if (paused.containsKey(rank)) {
+                found.add(rank, "is paused");
+            } else if (running.contains(rank)) {
+                found.add(rank, snapshotOf(rank), seats.get(rank).stack());
+            } else {
+                found.add(rank, "has finished");
+            }
+        }
+        return found;
+    }
+
+    private CompletableFuture<Snapshot> snapshotOf(int rank) {
+        Optional<CompletableFuture<Snapshot>> member =
+                gateway != null ? gateway.ask(rank) : ((ThreadSeat) seats.get(rank)).snapshot();
+        return member.orElse(CompletableFuture.completedFuture(Snapshot.saying("is in no job")));
+    }
+
+    /** Brings the ranks back, by ever stronger means. */
+    private void callOff(String cause) {
+        round.provoke();
+        jobs.fail(cause);
+        paused.keySet().forEach(this::resume);
+        if (!round.awaitAll(UNWINDING.dividedBy(2))) {
+            round.stopListening();
+            round.running().forEach(rank -> seats.get(rank).interrupt());
+            round.awaitAll(UNWINDING);
+            round.running().forEach(this::giveUp);
+        }
+    }
+
+    /**
+     * Ends a test, and returns whether the ranks can serve another.
+     *
+     * @param keepsJob false if the test may have left a trace in the job that another could see
+     */
+    boolean endTest(boolean keepsJob) throws Throwable {
+        paused.keySet().forEach(this::resume);
+        boolean hasFailed = jobs.hasFailed();
+        if (isJoined) {
+            isJoined = keepsJob && !hasFailed;
+            run(isJoined ? Worker::closeWorld : Worker::leave, DEADLINE);
+        }
+        // Ranks that have joined by themselves may be unable to do so again.
+        boolean isStranded = hasFailed && jobs.count() > ownJobs;
+        boolean isWhole = lost.isEmpty() && seats.stream().allMatch(Seat::isAlive);
+        if (isStranded || !isWhole) {
+            return false;
+        }
+        jobs.tidy();
+        return shape.mode() != Mode.FRESH_PROCESSES;
+    }
+
+    /** Runs {@code @AfterAll} where it can still run, and ends the ranks. */
+    void disband() throws Throwable {
+        boolean hasFailed = jobs.hasFailed();
+        try {
+            run(Worker::finishAll, DEADLINE);
+            run(Worker::leave, DEADLINE);
+        } catch (Throwable e) {
+            if (!hasFailed && seats.stream().allMatch(Seat::isAlive)) {
+                throw e;
+            }
+        } finally {
+            seats.parallelStream().forEach(Seat::close);
+            resources.push(jobs);
+            CloseHelper.closeAll(resources);
+        }
+    }
+
+    @Override
+    public void kill(int rank) {
+        Seat seat = seatOf(rank);
+        giveUp(rank);
+        jobs.kill(rank, "the test killed it");
+        if (seat.isCaller()) {
+            throw new AssertionError(shape.label(rank) + " is dead");
+        }
+    }
+
+    private void giveUp(int rank) {
+        if (lost.add(rank)) {
+            Round current = round;
+            current.excuse(rank);
+            seats.get(rank).kill();
+            resume(rank);
+            current.end(rank, null);
+        }
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // a callback that cannot fail
+    public void pause(int rank, Duration time) {
+        Seat seat = seatOf(rank);
+        if (time.isNegative()) {
+            throw new IllegalArgumentException("a pause cannot last " + time);
+        }
+        resume(rank);
+        CompletableFuture<Boolean> over = new CompletableFuture<>();
+        Runnable goOn = seat.pause();
+        Runnable ending = () -> {
+            goOn.run();
+            over.complete(true);
+        };
+        paused.put(rank, ending);
+        CompletableFuture.delayedExecutor(TimeUnit.NANOSECONDS.convert(time), TimeUnit.NANOSECONDS)
+                .execute(() -> {
+                    if (paused.remove(rank, ending)) {
+                        ending.run();
+                    }
+                });
+        if (seat.isCaller()) {
+            over.join();
+        }
+    }
+
+    @Override
+    public void resume(int rank) {
+        seatOf(rank);
+        Runnable ending = paused.remove(rank);
+        if (ending != null) {
+            ending.run();
+        }
+    }
+
+    private Seat seatOf(int rank) {
+        if (rank < 0 || rank >= seats.size()) {
+            throw new IllegalArgumentException("the ranks are 0 to " + (seats.size() - 1) + ", not " + rank);
+        }
+        return seats.get(rank);
+    }
+}

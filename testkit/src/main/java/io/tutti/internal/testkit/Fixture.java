@@ -1,0 +1,20 @@
+package io.tutti.internal.testkit;
+
+import java.io.Serializable;
+import java.lang.reflect.Field;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a rank needs to make its instance of a test class. A {@code @Nested} test has one for each class around it too.
+ *
+ * @param injected the values that JUnit and its extensions have put into fields
+ * @param isPerClass whether one instance serves all tests
+ */
+record Fixture(
+        Call constructor, Map<Field, Object> injected, boolean isPerClass, List<Call> beforeAll, List<Call> afterAll)
+        implements Serializable {
+    Class<?> type() {
+        return constructor.target().getDeclaringClass();
+    }
+}

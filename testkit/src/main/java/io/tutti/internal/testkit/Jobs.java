@@ -1,0 +1,145 @@
+package io.tutti.internal.testkit;
+
+import io.tutti.internal.runtime.bootstrap.Bootstrap;
+import io.tutti.internal.runtime.bootstrap.JobDirectory;
+import io.tutti.internal.runtime.bootstrap.JobListener;
+import io.tutti.internal.runtime.bootstrap.LocalJob;
+import io.tutti.internal.runtime.settings.Settings;
+import io.tutti.internal.transport.LinkKind;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntConsumer;
+import org.agrona.CloseHelper;
+
+/**
+ * The jobs of one set of ranks, one after the other. Each time that a rank joins, it joins the next. Their {@link
+ * LocalJob}s are here, whether the ranks are threads or processes.
+ */
+final class Jobs implements AutoCloseable {
+    /** Runs the Aeron drivers that the transport {@code ipc} needs. */
+    interface Drivers {
+        AutoCloseable start(Path nodeDirectory, int ranksOnNode) throws IOException;
+    }
+
+    private final Shape shape;
+    private final Drivers drivers;
+    private final IntConsumer onLost;
+    private final int[] joins;
+    private final List<Job> live = new CopyOnWriteArrayList<>();
+    private int count;
+
+    /** @param onLost hears of a rank that the others have given up */
+    Jobs(Shape shape, Drivers drivers, IntConsumer onLost) {
+        this.shape = shape;
+        this.drivers = drivers;
+        this.onLost = onLost;
+        joins = new int[shape.ranks()];
+    }
+
+    synchronized Bootstrap join(int rank) {
+        int number = joins[rank]++;
+        if (number == count) {
+            live.add(new Job(count++));
+        }
+        return live.stream()
+                .filter(job -> job.number == number)
+                .findFirst()
+                .orElseThrow()
+                .bootstrap(rank);
+    }
+
+    /** How many there have been. */
+    synchronized int count() {
+        return count;
+    }
+
+    /** Fails every call on every rank. */
+    void fail(String cause) {
+        live.forEach(job -> job.ranks.fail(cause));
+    }
+
+    void kill(int rank, String cause) {
+        live.forEach(job -> job.ranks.kill(rank, cause));
+    }
+
+    boolean hasFailed() {
+        return live.stream().anyMatch(job -> job.hasFailed);
+    }
+
+    /** Whether a rank is still in one. */
+    boolean isInUse() {
+        return live.stream().anyMatch(Job::isInUse);
+    }
+
+    /** Between tests: removes the jobs that are over, and lets the next start with all ranks in step. */
+    synchronized void tidy() {
+        Arrays.fill(joins, count);
+        live.stream().filter(job -> job.hasFailed || !job.isInUse()).forEach(Job::close);
+    }
+
+    @Override
+    public synchronized void close() {
+        live.forEach(Job::close);
+    }
+
+    private final class Job implements JobListener {
+        private final Set<Integer> members = ConcurrentHashMap.newKeySet();
+        private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+        private final int number;
+        private final LocalJob ranks;
+        private volatile boolean hasFailed;
+
+        Job(int number) {
+            this.number = number;
+            try {
+                JobDirectory directory = JobDirectory.create(JobDirectory.root(System.getenv()), 0);
+                resources.push(directory);
+                if (shape.settings().get(Settings.TRANSPORT) == LinkKind.IPC) {
+                    resources.push(drivers.start(directory.path(), shape.ranks()));
+                }
+                ranks = new LocalJob(shape.nodes(), directory.path());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        Bootstrap bootstrap(int rank) {
+            members.add(rank);
+            Bootstrap bootstrap = ranks.bootstrap(rank);
+            bootstrap.listen(this);
+            return bootstrap;
+        }
+
+        boolean isInUse() {
+            return !members.isEmpty();
+        }
+
+        @Override
+        public void onLeft(int rank) {
+            members.remove(rank);
+        }
+
+        @Override
+        public void onFailed(int rank, String cause) {
+            onLost.accept(rank);
+        }
+
+        @Override
+        public void onJobFailed(String cause) {
+            hasFailed = true;
+        }
+
+        void close() {
+            live.remove(this);
+            CloseHelper.closeAll(resources);
+        }
+    }
+}

@@ -1,0 +1,170 @@
+package io.tutti.internal.testkit;
+
+import io.tutti.internal.transport.Daemons;
+import io.tutti.testkit.RankControl;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
+
+/** A rank in a process of its own, which runs {@link RankMain}. */
+@SuppressWarnings("FutureReturnValueIgnored") // a process that does not answer is noticed by its exit
+final class ProcessSeat implements Seat {
+    private static final long EXIT_SECONDS = 5;
+
+    /** The shell lets the process go on when its input ends, which even the death of this JVM brings about. */
+    private static final String PAUSE = "trap '' INT TERM HUP; kill -s STOP $0; echo; read line; kill -s CONT $0";
+
+    private final CompletableFuture<Wire<ThreadSeat>> wire = new CompletableFuture<>();
+    private final CompletableFuture<?> end = new CompletableFuture<>();
+    private final String secret = UUID.randomUUID().toString();
+    private final ServerSocket server = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
+    private final String label;
+    private final Process process;
+    private volatile @Nullable Socket socket;
+    private volatile CompletableFuture<?> latest = end;
+
+    ProcessSeat(int rank, String label, List<String> java, Map<String, String> environment, RankControl control)
+            throws IOException {
+        this.label = label;
+        ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(java)).redirectErrorStream(true);
+        builder.command().addAll(List.of(String.valueOf(server.getLocalPort()), String.valueOf(rank), label));
+        builder.environment().putAll(environment);
+        builder.environment().put(RankMain.SECRET, secret);
+        process = builder.start();
+        process.getOutputStream().close();
+        Daemons.named("tutti-test-wire").newThread(() -> serve(control)).start();
+        Daemons.named("tutti-test-output").newThread(() -> relay(rank)).start();
+    }
+
+    private void serve(RankControl control) {
+        byte[] expected = secret.getBytes(StandardCharsets.UTF_8);
+        try (server) {
+            while (!wire.isDone()) {
+                try (Socket caller = server.accept()) {
+                    if (MessageDigest.isEqual(expected, caller.getInputStream().readNBytes(expected.length))) {
+                        socket = caller;
+                        wire.complete(new Wire<>(caller));
+                        wire.join().serve(control);
+                    }
+                }
+            }
+        } catch (IOException neverCalled) {
+            // The process has ended.
+        }
+        onExit("");
+    }
+
+    /** Passes on what does not go through {@code System.out}: the JVM's own words, and those of its children. */
+    private void relay(int rank) {
+        StringBuilder lastWords = new StringBuilder();
+        try (BufferedReader output = process.inputReader()) {
+            for (String line = output.readLine(); line != null; line = output.readLine()) {
+                System.err.println(TaggedOutput.tag(rank, line));
+                lastWords.append(wire.isDone() ? "" : "\n" + line);
+            }
+        } catch (IOException closed) {
+            // As at the end of the stream.
+        }
+        if (!wire.isDone()) {
+            onExit(lastWords.toString());
+            CloseHelper.quietClose(server);
+        }
+    }
+
+    private void onExit(String lastWords) {
+        int status = process.onExit().join().exitValue();
+        AssertionError exit = new AssertionError(label + ": its process exited with status " + status + lastWords);
+        end.completeExceptionally(exit);
+        wire.completeExceptionally(exit);
+        latest.completeExceptionally(exit);
+    }
+
+    @Override
+    public CompletableFuture<?> run(Worker.Order order) {
+        CompletableFuture<?> outcome = new CompletableFuture<>();
+        latest = outcome;
+        wire.whenComplete((connected, exit) -> {
+            try {
+                (end.isDone() ? end : connected.ask(seat -> seat.run(order))).whenComplete((none, failure) -> {
+                    if (failure == null) {
+                        outcome.complete(null);
+                    } else {
+                        outcome.completeExceptionally(failure);
+                    }
+                });
+            } catch (RuntimeException unsendable) {
+                outcome.completeExceptionally(unsendable);
+            }
+        });
+        return outcome;
+    }
+
+    @Override
+    public void interrupt() {
+        wire.thenAccept(connected -> connected.tell(ThreadSeat::interrupt));
+    }
+
+    @Override
+    public CompletableFuture<StackTraceElement[]> stack() {
+        return wire.thenCompose(connected -> connected.ask(ThreadSeat::stack));
+    }
+
+    @Override
+    public boolean isCaller() {
+        return false;
+    }
+
+    @Override
+    public boolean isAlive() {
+        return process.isAlive();
+    }
+
+    @Override
+    public Runnable pause() {
+        try {
+            Process shell = new ProcessBuilder("/bin/sh", "-c", PAUSE, String.valueOf(process.pid())).start();
+            shell.getInputStream().read();
+            return () -> {
+                CloseHelper.quietClose(shell.getOutputStream());
+                shell.onExit().join();
+            };
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot pause " + label, e);
+        }
+    }
+
+    @Override
+    public void kill() {
+        List<ProcessHandle> descendants = process.descendants().toList();
+        process.toHandle().destroyForcibly();
+        descendants.forEach(ProcessHandle::destroyForcibly);
+        process.onExit().join();
+    }
+
+    /** Lets the process exit by itself if it can, so that a coverage agent gets to write its data. */
+    @Override
+    public void close() {
+        if (socket != null) {
+            CloseHelper.quietClose(socket);
+            process.onExit()
+                    .completeOnTimeout(process, EXIT_SECONDS, TimeUnit.SECONDS)
+                    .join();
+        }
+        if (process.isAlive()) {
+            kill();
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package io.tutti.internal.testkit;
+
+import io.tutti.Mpi;
+import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.platform.commons.support.AnnotationSupport;
+
+/** One test on one crew, from the making of its instances to its last {@code @AfterEach}. */
+final class Trial {
+    private static final Duration UNLIMITED = Duration.ofNanos(Long.MAX_VALUE);
+
+    private final ExtensionContext context;
+    private final Shape shape;
+    private final Crew crew;
+    private final boolean isNew;
+    private final Duration limit;
+    private final List<Executable> restorations = new ArrayList<>();
+    private boolean isOpen;
+    private boolean isReady;
+    private volatile boolean keepsJob = true;
+    private volatile boolean hasFailed;
+
+    /** @param isDriven whether JUnit makes the calls, under its own time-outs */
+    Trial(ExtensionContext context, Shape shape, boolean isDriven) {
+        this.context = context;
+        this.shape = shape;
+        Optional<Crew> idle = Crews.of(context).take(shape);
+        isNew = idle.isEmpty();
+        crew = idle.orElseGet(() -> new Crew(shape));
+        limit = isDebugged() || (isDriven && hasTimeout(context)) ? UNLIMITED : Crew.DEADLINE;
+    }
+
+    private static boolean hasTimeout(ExtensionContext test) {
+        return Stream.iterate(
+                                test,
+                                Objects::nonNull,
+                                context -> context.getParent().orElse(null))
+                        .anyMatch(context -> AnnotationSupport.isAnnotated(context.getElement(), Timeout.class))
+                || Stream.of(
+                                Timeout.DEFAULT_TIMEOUT_PROPERTY_NAME,
+                                Timeout.DEFAULT_TESTABLE_METHOD_TIMEOUT_PROPERTY_NAME)
+                        .anyMatch(name -> test.getConfigurationParameter(name).isPresent());
+    }
+
+    private static boolean isDebugged() {
+        return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .anyMatch(option -> option.contains("jdwp"));
+    }
+
+    void begin() throws Throwable {
+        List<Fixture> fixtures = Fixtures.of(context, shape);
+        if (shape.hasThreads()) {
+            tag(() -> System.out, System::setOut);
+            tag(() -> System.err, System::setErr);
+        }
+        if (isNew) {
+            crew.start(context.getRequiredTestClass());
+        }
+        // Here a job is joined outside the test's own time.
+        prepareFor(new Call(context.getRequiredTestMethod(), List.of()));
+        for (Fixture fixture : fixtures) {
+            prepareFor(fixture.constructor());
+        }
+        crew.run(worker -> worker.instantiate(fixtures), Crew.DEADLINE);
+        isReady = true;
+    }
+
+    private void tag(Supplier<PrintStream> stream, Consumer<PrintStream> setter) {
+        PrintStream original = stream.get();
+        PrintStream tagged = TaggedOutput.of(crew::rankOfCaller, original::println, original);
+        setter.accept(tagged);
+        restorations.add(() -> {
+            if (tagged.equals(stream.get())) {
+                setter.accept(original);
+            }
+        });
+    }
+
+    private void prepareFor(Call call) throws Throwable {
+        // What a test does to the world itself, such as leaving a message unreceived, would outlast it.
+        keepsJob &= !call.takes(Mpi.class);
+        if (call.needsJob() && !isOpen) {
+            isOpen = true;
+            crew.open();
+        }
+    }
+
+    /** Calls a method on each rank's instance of {@code type}. */
+    void invoke(Class<?> type, Call call) throws Throwable {
+        boolean isAftermath = hasFailed;
+        try {
+            hasFailed = true;
+            prepareFor(call);
+            crew.run(worker -> worker.invoke(type, call), limit);
+            hasFailed = isAftermath;
+        } catch (Throwable thrown) {
+            // An @AfterEach that finds the job ended would turn an unmet assumption into a failure.
+            if (!isAftermath || !Failures.isFollowOn(thrown)) {
+                throw thrown;
+            }
+        }
+    }
+
+    /** Adds to JUnit's own time-out where the ranks were. */
+    Throwable explain(Throwable thrown) {
+        return thrown instanceof TimeoutException
+                ? crew.lastInterruption()
+                        .<Throwable>map(diagnosis -> diagnosis.after(String.valueOf(thrown.getMessage())))
+                        .orElse(thrown)
+                : thrown;
+    }
+
+    void end() {
+        List<Executable> steps = new ArrayList<>(restorations);
+        steps.add(
+                0, () -> Crews.of(context).release(shape, crew, () -> crew.endTest(keepsJob && !hasFailed) && isReady));
+        Failures.runAll(steps);
+    }
+}
