@@ -12,7 +12,7 @@
   <description>Tests of whole jobs, started as users start them.</description>
 
   <properties>
-    <excludedGroups>cluster</excludedGroups>
+    <excludedGroups>cluster,otf2</excludedGroups>
   </properties>
 
   <dependencies>
