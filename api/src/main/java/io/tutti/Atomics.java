@@ -2,10 +2,12 @@ package io.tutti;
 
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
+import io.tutti.internal.api.trace.WindowTracer;
 import io.tutti.internal.rma.Accesses;
 import io.tutti.internal.rma.OpenWindows;
 import io.tutti.internal.rma.Reach;
 import io.tutti.internal.rma.Word;
+import io.tutti.internal.tracing.record.Location;
 import io.tutti.op.Operator;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +51,7 @@ public abstract sealed class Atomics<T> permits LongAtomics, IntAtomics, DoubleA
 
     private final Window<?> window;
     private final Accesses accesses;
+    private final WindowTracer tracer;
     private final OpenWindows siblings;
 
     /** Null unless it releases. */
@@ -57,6 +60,7 @@ public abstract sealed class Atomics<T> permits LongAtomics, IntAtomics, DoubleA
     Atomics(Access access) {
         window = access.window();
         accesses = window.accesses;
+        tracer = window.tracer;
         siblings = window.context.instance().windows();
         boolean releases = access.ordering() == Ordering.RELEASE || access.ordering() == Ordering.ACQUIRE_RELEASE;
         released = releases ? access.scope().reach : null;
@@ -74,21 +78,29 @@ public abstract sealed class Atomics<T> permits LongAtomics, IntAtomics, DoubleA
 
     // Every access below is volatile or passes through the progress lock, so acquiring takes nothing more.
     final long apply(String call, int rank, long displacement, Word word, Operator operator, long operand) {
-        try {
+        try (Location at = tracer.enter("fetchAndOp")) {
             release();
-            return accesses.fetchAndOp(rank, displacement, word, operator, operand);
+            long old = accesses.fetchAndOp(rank, displacement, word, operator, operand);
+            tracer.onAtomic(at, call, rank, bytesOf(word));
+            return old;
         } catch (MpiException e) {
             throw window.report(call, e);
         }
     }
 
-    final long swap(int rank, long displacement, Word word, long expected, long value) {
-        try {
+    final long swap(String call, int rank, long displacement, Word word, long expected, long value) {
+        try (Location at = tracer.enter("compareAndSwap")) {
             release();
-            return accesses.compareAndSwap(rank, displacement, word, expected, value);
+            long old = accesses.compareAndSwap(rank, displacement, word, expected, value);
+            tracer.onAtomic(at, call, rank, bytesOf(word));
+            return old;
         } catch (MpiException e) {
-            throw window.report("compareAndSwap", e);
+            throw window.report(call, e);
         }
+    }
+
+    private static int bytesOf(Word word) {
+        return word == Word.INT || word == Word.FLOAT ? Integer.BYTES : Long.BYTES;
     }
 
     private void release() {

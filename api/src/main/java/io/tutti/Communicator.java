@@ -9,6 +9,7 @@ import io.tutti.internal.api.Context;
 import io.tutti.internal.api.Creation;
 import io.tutti.internal.api.Errors;
 import io.tutti.internal.api.Topologies;
+import io.tutti.internal.tracing.record.Location;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +36,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
 
     Communicator(Context context) {
         super(context);
-        errors = new Errors<>(context.instance().rank(), this);
+        errors = new Errors<>(context.instance(), this);
         context.reportTo(errors);
         streams = new Streams(context);
         label();
@@ -260,6 +261,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
     /** Names the communicator on this rank. */
     public final void setName(String newName) {
         name = context.call("setName", () -> Arguments.present(newName, "name"));
+        context.tracer().onNamed(newName);
         label();
     }
 
@@ -319,7 +321,10 @@ public sealed class Communicator extends Collectives implements AutoCloseable
             try {
                 attributes.clear();
             } finally {
-                context.close();
+                try (Location at = context.tracer().enter("close")) {
+                    context.close();
+                    context.tracer().onClosed(at);
+                }
             }
         }
     }

@@ -37,6 +37,7 @@ public final class DoubleAtomics extends Atomics<DoubleAtomics> {
     /** Replaces the value if it has the bits of {@code expected}. */
     public double compareAndSwap(int rank, long displacement, double expected, double value) {
         return Double.longBitsToDouble(swap(
+                "compareAndSwap",
                 rank,
                 displacement,
                 Word.DOUBLE,

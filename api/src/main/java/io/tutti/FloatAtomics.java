@@ -37,7 +37,12 @@ public final class FloatAtomics extends Atomics<FloatAtomics> {
     /** Replaces the value if it has the bits of {@code expected}. */
     public float compareAndSwap(int rank, long displacement, float expected, float value) {
         return Float.intBitsToFloat((int) swap(
-                rank, displacement, Word.FLOAT, Float.floatToRawIntBits(expected), Float.floatToRawIntBits(value)));
+                "compareAndSwap",
+                rank,
+                displacement,
+                Word.FLOAT,
+                Float.floatToRawIntBits(expected),
+                Float.floatToRawIntBits(value)));
     }
 
     private float update(String call, int rank, long displacement, Operator operator, float operand) {

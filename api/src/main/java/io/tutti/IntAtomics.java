@@ -66,12 +66,12 @@ public final class IntAtomics extends Atomics<IntAtomics> {
 
     /** Sets the value to 1 if it is 0. So the caller has set it if this returns 0. */
     public int testAndSet(int rank, long displacement) {
-        return compareAndSwap(rank, displacement, 0, 1);
+        return (int) swap("testAndSet", rank, displacement, Word.INT, 0, 1);
     }
 
     /** Replaces the value if it equals {@code expected}. */
     public int compareAndSwap(int rank, long displacement, int expected, int value) {
-        return (int) swap(rank, displacement, Word.INT, expected, value);
+        return (int) swap("compareAndSwap", rank, displacement, Word.INT, expected, value);
     }
 
     private int update(String call, int rank, long displacement, Operator operator, int operand) {

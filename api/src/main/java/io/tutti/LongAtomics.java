@@ -66,12 +66,12 @@ public final class LongAtomics extends Atomics<LongAtomics> {
 
     /** Sets the value to 1 if it is 0. So the caller has set it if this returns 0. */
     public long testAndSet(int rank, long displacement) {
-        return compareAndSwap(rank, displacement, 0, 1);
+        return swap("testAndSet", rank, displacement, Word.LONG, 0, 1);
     }
 
     /** Replaces the value if it equals {@code expected}. */
     public long compareAndSwap(int rank, long displacement, long expected, long value) {
-        return swap(rank, displacement, Word.LONG, expected, value);
+        return swap("compareAndSwap", rank, displacement, Word.LONG, expected, value);
     }
 
     private long update(String call, int rank, long displacement, Operator operator, long operand) {

@@ -26,12 +26,14 @@ public final class Message {
 
     /** Receives it into a buffer. */
     public Status receive(Buffer<?> into) {
-        return startReceive(into).await();
+        return traced("receiveClaimed", () -> startReceive(into).await());
     }
 
     /** Starts to receive it into a buffer. */
     public Request startReceive(Buffer<?> into) {
-        return new Request(communicator, "receive", prepared("receive", () -> matched.newReceive(into))).launch();
+        return traced(
+                "startReceiveClaimed",
+                new Request(communicator, "receive", prepared("receive", () -> matched.newReceive(into)))::launch);
     }
 
     /** Receives it as an object, like {@link PointToPoint#receiveObject}. */
@@ -40,7 +42,16 @@ public final class Message {
             Arguments.present(type, "type", ErrorClass.TYPE);
             return matched.newObjectReceive();
         });
-        return communicator.nonBlocking().launchObjectReceive(receive, type).get();
+        return this.<@Nullable T>traced(
+                "receiveClaimed",
+                () -> communicator
+                        .nonBlocking()
+                        .launchObjectReceive(receive, type)
+                        .get());
+    }
+
+    private <T extends @Nullable Object> T traced(String call, Supplier<T> body) {
+        return communicator.context.tracer().call(call, body);
     }
 
     /** The message is owed to the program even if its communicator was closed since. */

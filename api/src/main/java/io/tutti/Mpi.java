@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +47,7 @@ public final class Mpi implements AutoCloseable {
     private final Instance instance;
     private final Communicator world;
     private final Communicator self;
+    private final Tracing tracing;
     private final @Nullable Intercommunicator parent;
     private final Set<Port> ports = ConcurrentHashMap.newKeySet();
 
@@ -55,6 +57,7 @@ public final class Mpi implements AutoCloseable {
 
     Mpi(Bootstrap bootstrap, Settings settings, @Nullable String parentPort) {
         instance = new Instance(bootstrap, settings);
+        tracing = new Tracing(instance.trace());
         world = new Communicator(instance.world());
         world.setName("world");
         PredefinedAttributes.setOn(world);
@@ -88,6 +91,11 @@ public final class Mpi implements AutoCloseable {
     /** Returns the communicator to the ranks that have spawned this job, until it is closed. */
     public Optional<Intercommunicator> parent() {
         return Optional.ofNullable(parent).filter(spawners -> !spawners.context.isClosed());
+    }
+
+    /** Returns the calls with which the program adds its own regions and metrics to a trace, or pauses it. */
+    public Tracing tracing() {
+        return tracing;
     }
 
     /** Opens a port, at which a communicator with this rank as its root can {@linkplain Processes#accept accept}. */
@@ -126,7 +134,8 @@ public final class Mpi implements AutoCloseable {
     /** Waits until the copies of all buffered sends have left this rank. */
     public void flushBufferedSends() {
         Progress progress = instance.rank().progress();
-        if (!Waits.locked(progress, () -> progress.await(instance.rank().bufferedSends(), Progress.FOREVER))) {
+        Supplier<Boolean> flush = () -> progress.await(instance.rank().bufferedSends(), Progress.FOREVER);
+        if (!self.context.tracer().call("flushBufferedSends", () -> Waits.locked(progress, flush))) {
             throw self.context.report("flushBufferedSends", Context.interrupted());
         }
     }
@@ -175,7 +184,7 @@ public final class Mpi implements AutoCloseable {
 
     /** Ends the whole job, which exits with {@code exitCode}. It throws, and by itself never ends the JVM. */
     public void abort(int exitCode, String reason) {
-        instance.rank().bootstrap().abort(exitCode, reason);
+        instance.abort(exitCode, reason);
         throw new MpiException(ErrorClass.PROC_ABORTED, "rank " + world.rank() + " aborted the job: " + reason);
     }
 

@@ -5,10 +5,12 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Errors;
+import io.tutti.internal.api.trace.FileTracer;
 import io.tutti.internal.io.OpenFile;
 import io.tutti.internal.io.Transfer;
 import io.tutti.internal.runtime.progress.Operation;
 import io.tutti.internal.runtime.progress.Progress;
+import io.tutti.internal.tracing.record.Location;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -40,19 +42,23 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
     private final Communicator ranks;
     private final Path path;
     private final OpenFile file;
+    private final FileTracer tracer;
     private final Errors<ParallelFile> errors;
     private volatile @Nullable Request split;
 
-    ParallelFile(Communicator ranks, Path path, OpenFile file) {
+    ParallelFile(Communicator ranks, Path path, OpenFile file, FileTracer tracer) {
         this.ranks = ranks;
         this.path = path;
         this.file = file;
-        errors = new Errors<>(ranks.context.instance().rank(), this);
+        this.tracer = tracer;
+        errors = new Errors<>(ranks.context.instance(), this);
     }
 
     @Override
     Status submit(Transfer transfer) {
-        return status(call(transfer.call(), () -> file.transfers().run(transfer)));
+        return status(call(
+                transfer.call(),
+                () -> tracer.run(transfer, () -> file.transfers().run(transfer))));
     }
 
     /**
@@ -63,7 +69,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
         return new FileAccess<>() {
             @Override
             Request submit(Transfer transfer) {
-                return start(transfer);
+                return start(transfer, false);
             }
         };
     }
@@ -78,7 +84,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
                             transfer.call(),
                             new MpiException(ErrorClass.REQUEST, "the last split access has not ended"));
                 }
-                split = start(transfer);
+                split = start(transfer, true);
                 return ParallelFile.this;
             }
         };
@@ -88,15 +94,22 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
     public Status end() {
         Request begun = call("end", () -> Arguments.present(split, "split access to end", ErrorClass.REQUEST));
         split = null;
-        return begun.await();
+        Location at = tracer.enterEnd(begun.call);
+        try (at) {
+            return begun.await();
+        }
     }
 
-    private Request start(Transfer transfer) {
-        CompletableFuture<Long> work =
-                call(transfer.call(), () -> file.transfers().start(transfer));
-        Progress progress = ranks.context.progress();
-        Operation operation = new FileOperation(work, progress.tasks());
-        return new Request(progress, errors, transfer.call(), operation, ended -> status(work.join())).launch();
+    private Request start(Transfer transfer, boolean isSplit) {
+        try (Location at = tracer.enterStart(transfer, isSplit)) {
+            CompletableFuture<Long> work =
+                    call(transfer.call(), () -> file.transfers().start(transfer));
+            Progress progress = ranks.context.progress();
+            Operation operation = new FileOperation(work, progress.tasks());
+            tracer.onIssued(at, transfer);
+            return new Request(progress, errors, tracer, transfer.call(), operation, ended -> status(work.join()))
+                    .launch();
+        }
     }
 
     private static Status status(long bytes) {
@@ -130,7 +143,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
 
     /** Moves this rank's pointer. */
     public void seek(long offset, Whence whence) {
-        run("seek", () -> file.seek(offset, whence));
+        run("seek", () -> traceSeek(offset, whence, file.seek(offset, whence)));
     }
 
     /** Returns the shared pointer. */
@@ -140,7 +153,11 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
 
     /** Moves the shared pointer. It is collective, with the same arguments on all ranks. */
     public void seekShared(long offset, Whence whence) {
-        run("seekShared", () -> file.seekShared(offset, whence));
+        run("seekShared", () -> traceSeek(offset, whence, file.seekShared(offset, whence)));
+    }
+
+    private void traceSeek(long offset, Whence whence, long position) {
+        tracer.onSeek(offset * file.unit(), whence, file.byteOffset(position));
     }
 
     /** Returns the size in bytes. */
@@ -170,7 +187,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
 
     /** Returns once the earlier writes of all ranks are on the storage device. It is collective. */
     public void sync() {
-        run("sync", file::sync);
+        run("sync", () -> tracer.sync(file::sync));
     }
 
     /** Returns the modes that the file was opened with. */
@@ -215,8 +232,12 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
      */
     @Override
     public void close() {
-        try {
-            file.close();
+        try (Location at = tracer.enter("close")) {
+            try {
+                file.close();
+            } finally {
+                tracer.onClosed(at);
+            }
         } catch (MpiException e) {
             throw errors.report("close", e);
         }
@@ -225,7 +246,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
     private <T> T call(String name, Supplier<T> body) {
         try {
             file.checkOpen();
-            return body.get();
+            return tracer.call(name, body);
         } catch (MpiException e) {
             throw errors.report(name, e);
         }

@@ -3,7 +3,9 @@ package io.tutti;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Context;
+import io.tutti.internal.api.trace.FileTracer;
 import io.tutti.internal.io.OpenFile;
+import io.tutti.internal.tracing.record.Location;
 import java.nio.file.Path;
 
 /** Opens files for a communicator's ranks. Failures here are thrown, and do not reach its error handler. */
@@ -25,8 +27,13 @@ public final class ParallelFiles {
             if (context.isInter()) {
                 throw new MpiException(ErrorClass.COMM, "an intercommunicator cannot open files");
             }
-            Communicator ranks = new Communicator(context.duplicate());
-            return new ParallelFile(ranks, path, OpenFile.open(ranks, path, hints, modes));
+            Communicator ranks = new Communicator(context.privateDuplicate());
+            FileTracer tracer = new FileTracer(context, ranks.context.id());
+            try (Location at = tracer.enter("open")) {
+                OpenFile file = OpenFile.open(ranks, path, hints, modes);
+                tracer.onOpened(at, path, file.modes());
+                return new ParallelFile(ranks, path, file, tracer);
+            }
         } catch (MpiException e) {
             throw context.instance().rank().report("open", e);
         }
@@ -34,8 +41,10 @@ public final class ParallelFiles {
 
     /** Deletes a file. One rank calls it. */
     public void delete(Path path) {
-        try {
+        FileTracer tracer = new FileTracer(context.instance().self(), 0);
+        try (Location at = tracer.enter("delete")) {
             OpenFile.delete(path);
+            tracer.onDeleted(at, path);
         } catch (MpiException e) {
             throw context.instance().rank().report("delete", e);
         }

@@ -4,6 +4,7 @@ import io.tutti.buffer.Buffer;
 import io.tutti.internal.api.Partitioned;
 import io.tutti.internal.collectives.protocol.Call;
 import io.tutti.internal.runtime.progress.Operation;
+import io.tutti.internal.tracing.record.Location;
 
 /** The calls of a communicator that describe an operation, to be {@linkplain PersistentRequest#start started} later. */
 public final class Persistent extends Operations<PersistentRequest> {
@@ -14,15 +15,18 @@ public final class Persistent extends Operations<PersistentRequest> {
 
     @Override
     PersistentRequest submit(String call, Operation operation) {
-        if (operation instanceof Call collective) {
-            communicator.context.progress().enter();
-            try {
-                collective.persist();
-            } finally {
-                communicator.context.progress().exit();
+        Location at = communicator.context.tracer().enterPersist(call, operation);
+        try (at) {
+            if (operation instanceof Call collective) {
+                communicator.context.progress().enter();
+                try {
+                    collective.persist();
+                } finally {
+                    communicator.context.progress().exit();
+                }
             }
+            return new PersistentRequest(communicator, call, operation);
         }
-        return new PersistentRequest(communicator, call, operation);
     }
 
     /**

@@ -5,7 +5,9 @@ import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.runtime.progress.Operation;
+import io.tutti.internal.tracing.record.Location;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** An operation that is described once and started many times. Between its runs it counts as ended. */
 public class PersistentRequest extends Request implements AutoCloseable {
@@ -21,15 +23,15 @@ public class PersistentRequest extends Request implements AutoCloseable {
 
     /** Starts the operation, with what its buffers hold now. Its last run must have ended. */
     public final void start() {
-        try {
+        try (Location at = tracer.enterForRequests("start")) {
             context.checkOpen();
-            startUnderLock();
+            startUnderLock(at);
         } catch (MpiException e) {
             throw reporter.report("start", e);
         }
     }
 
-    private void startUnderLock() {
+    private void startUnderLock(@Nullable Location at) {
         progress.enter();
         try {
             if (isClosed || !operation.isReached()) {
@@ -39,6 +41,11 @@ public class PersistentRequest extends Request implements AutoCloseable {
             wasStarted = true;
             isCollected = false;
             onStart();
+            if (at != null) {
+                // The program need not have asked for the end of the last run.
+                traceOutcome(at);
+                traceNumber = tracer.onStart(at, operation);
+            }
             operation.start();
         } finally {
             progress.exit();
@@ -50,7 +57,8 @@ public class PersistentRequest extends Request implements AutoCloseable {
 
     /** Runs the body of a user's call with the progress lock, and reports its failure without. */
     final <T> T underLock(String name, Supplier<T> body) {
-        try {
+        Location at = tracer.enter(name);
+        try (at) {
             return Waits.locked(progress, body);
         } catch (MpiException e) {
             throw reporter.report(name, e);
@@ -59,8 +67,13 @@ public class PersistentRequest extends Request implements AutoCloseable {
 
     /** Starts the operations, in this order. */
     public static void startAll(PersistentRequest... requests) {
-        for (PersistentRequest request : Arguments.present(requests, "array of requests", ErrorClass.REQUEST)) {
-            Arguments.present(request, "request", ErrorClass.REQUEST).start();
+        boolean hasFirst =
+                Arguments.present(requests, "array of requests", ErrorClass.REQUEST).length > 0 && requests[0] != null;
+        Location at = hasFirst ? requests[0].tracer.enterForRequests("startAll") : null;
+        try (at) {
+            for (PersistentRequest request : requests) {
+                Arguments.present(request, "request", ErrorClass.REQUEST).start();
+            }
         }
     }
 

@@ -30,7 +30,7 @@ public abstract sealed class PointToPoint permits ExchangeCollectives {
 
     PointToPoint(Context context) {
         this.context = context;
-        messages = new Messages(context);
+        messages = Messages.of(context);
     }
 
     /**
@@ -61,7 +61,7 @@ public abstract sealed class PointToPoint permits ExchangeCollectives {
         if (mode == SendMode.STANDARD || mode == SendMode.READY) {
             send(data, destination, tag);
         } else {
-            context.call("send", () -> messages.run(messages.newSend(data, destination, tag, mode)));
+            context.call("send", () -> messages.run("send", messages.newSend(data, destination, tag, mode)));
         }
     }
 
@@ -79,7 +79,8 @@ public abstract sealed class PointToPoint permits ExchangeCollectives {
     public final Status sendReceiveReplace(Buffer<?> data, int destination, int sendTag, int source, int receiveTag) {
         return context.call(
                 "sendReceiveReplace",
-                () -> messages.run(messages.newReplacement(data, destination, sendTag, source, receiveTag)));
+                () -> messages.run(
+                        "sendReceiveReplace", messages.newReplacement(data, destination, sendTag, source, receiveTag)));
     }
 
     /** Sends a copy of an object and of all that it refers to. Its class needs no registration. */
@@ -98,7 +99,7 @@ public abstract sealed class PointToPoint permits ExchangeCollectives {
     public final <T> @Nullable T receiveObject(Class<T> type, int source, int tag) {
         try {
             Operation receive = messages.newObjectReceive(type, source, tag);
-            context.run(receive);
+            messages.run("receiveObject", receive);
             return messages.decode(receive, type);
         } catch (MpiException e) {
             throw context.report("receiveObject", e);

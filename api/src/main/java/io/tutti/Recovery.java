@@ -106,17 +106,24 @@ public final class Recovery {
     }
 
     private <T> T run(String call, int flags, Function<Agreement, T> outcome) {
-        Agreement agreement = locked(call, () -> repair.newAgreement(flags));
         return context.call(call, () -> {
+            Agreement agreement = newAgreement(flags);
             context.run(agreement);
             return outcome.apply(agreement);
         });
     }
 
     private <T> ValueRequest<T> start(String call, int flags, Function<Agreement, T> outcome) {
-        Agreement agreement = locked(call, () -> repair.newAgreement(flags));
-        context.start(agreement);
-        return new ValueRequest<>(communicator, call, agreement, () -> outcome.apply(agreement));
+        return context.call(call, () -> {
+            Agreement agreement = newAgreement(flags);
+            return communicator
+                    .nonBlocking()
+                    .launch(new ValueRequest<>(communicator, call, agreement, () -> outcome.apply(agreement)));
+        });
+    }
+
+    private Agreement newAgreement(int flags) {
+        return Waits.locked(context.progress(), () -> repair.newAgreement(flags));
     }
 
     private <T> T locked(String call, Supplier<T> body) {

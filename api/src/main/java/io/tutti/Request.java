@@ -4,8 +4,10 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.api.Reporter;
+import io.tutti.internal.api.trace.Tracer;
 import io.tutti.internal.runtime.progress.Operation;
 import io.tutti.internal.runtime.progress.Progress;
+import io.tutti.internal.tracing.record.Location;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -24,12 +26,16 @@ import org.jspecify.annotations.Nullable;
 public class Request {
     final Progress progress;
     final Reporter reporter;
+    final Tracer tracer;
     final String call;
     final Operation operation;
     private final Function<Operation, Status> status;
 
     /** Whether the program has been told of the end, so that the "any" and "some" forms pass over this request. */
     boolean isCollected;
+
+    /** What the trace knows this run of the operation by, until it has seen its end. */
+    int traceNumber = Tracer.SETTLED;
 
     /** Completes with the run that is under way, if a stage was asked of it. Guarded by the progress lock. */
     private @Nullable CompletableFuture<Status> ending;
@@ -38,14 +44,20 @@ public class Request {
     Request(
             Progress progress,
             Reporter reporter,
+            Tracer tracer,
             String call,
             Operation operation,
             Function<Operation, Status> status) {
         this.progress = progress;
         this.reporter = reporter;
+        this.tracer = tracer;
         this.call = call;
         this.operation = operation;
         this.status = status;
+    }
+
+    Request(Progress progress, Context context, String call, Operation operation, Function<Operation, Status> status) {
+        this(progress, context, context.tracer(), call, operation, status);
     }
 
     Request(Communicator communicator, String call, Operation operation) {
@@ -53,13 +65,34 @@ public class Request {
     }
 
     final Request launch() {
-        progress.enter();
-        try {
-            operation.start();
-        } finally {
-            progress.exit();
+        try (Location at = tracer.enterStart(call, operation)) {
+            traceNumber = tracer.onStart(at, operation);
+            progress.enter();
+            try {
+                operation.start();
+            } finally {
+                progress.exit();
+            }
         }
         return this;
+    }
+
+    /** Begins a traced call on this request. Returns null unless a trace has yet to see its end. */
+    final @Nullable Location enterTraced(String name) {
+        return traceNumber == Tracer.SETTLED ? null : tracer.enterForRequests(name);
+    }
+
+    /** Tells the trace whether the operation has ended. Needs the lock. */
+    final void traceOutcome(Location at) {
+        traceNumber = tracer.onTested(at, operation, traceNumber);
+    }
+
+    /** Ends what {@link #enterTraced} began. Needs the lock. */
+    final void leaveTraced(@Nullable Location at) {
+        if (at != null) {
+            traceOutcome(at.tick());
+            at.close();
+        }
     }
 
     /** Waits for the operation to end, and throws if it failed. */
@@ -80,7 +113,15 @@ public class Request {
 
     /** Returns whether the operation has ended, well or not. The "any" and "some" forms will still report it. */
     public final boolean isDone() {
-        return Waits.test(progress, operation);
+        Location at = enterTraced("test");
+        progress.enter();
+        try {
+            progress.poll();
+            return operation.isReached();
+        } finally {
+            leaveTraced(at);
+            progress.exit();
+        }
     }
 
     /** Returns why the operation failed, if it has, without calling the error handler. */
@@ -93,8 +134,9 @@ public class Request {
      * says whether it was {@linkplain Status#isCancelled cancelled}.
      */
     public final void cancel() {
+        Location at = enterTraced("cancel");
         progress.enter();
-        try {
+        try (at) {
             if (!operation.isReached()) {
                 operation.cancel();
                 progress.poll();
@@ -138,6 +180,7 @@ public class Request {
 
     /** Notes how the operation has ended, before it can be started again. The result tells the stage. */
     private Runnable outcome(CompletableFuture<Status> stage) {
+        leaveTraced(enterTraced("test"));
         MpiException failure =
                 operation.isReached() ? operation.failure() : new MpiException(ErrorClass.OTHER, "this rank is closed");
         if (failure == null) {
@@ -154,6 +197,7 @@ public class Request {
     }
 
     private boolean reach(long timeoutNs) {
+        Location at = enterTraced("await");
         progress.enter();
         try {
             if (progress.await(operation, timeoutNs) || !Thread.currentThread().isInterrupted()) {
@@ -161,6 +205,7 @@ public class Request {
             }
             progress.finish(operation);
         } finally {
+            leaveTraced(at);
             progress.exit();
         }
         if (operation.isCancelled()) {

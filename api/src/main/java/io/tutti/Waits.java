@@ -4,9 +4,11 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Context;
+import io.tutti.internal.api.trace.Tracer;
 import io.tutti.internal.runtime.progress.Goal;
 import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.runtime.progress.Progress;
+import io.tutti.internal.tracing.record.Location;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -24,22 +26,23 @@ final class Waits implements Goal {
 
     private @Nullable Request failed;
 
+    /** One of the requests whose end a trace has yet to see. */
+    private @Nullable Request traced;
+
     Waits(Request[] requests) {
         this.requests = Arguments.present(requests, "array of requests", ErrorClass.REQUEST);
         for (Request request : requests) {
             if (Arguments.present(request, "request", ErrorClass.REQUEST).progress != requests[0].progress) {
                 throw new MpiException(ErrorClass.REQUEST, "the requests belong to more than one Mpi");
             }
+            if (request.traceNumber != Tracer.SETTLED) {
+                traced = request;
+            }
         }
     }
 
     static long nanos(Duration timeout) {
         return Math.max(0, TimeUnit.NANOSECONDS.convert(Arguments.present(timeout, "timeout")));
-    }
-
-    /** Does what can be done without waiting, and returns whether the goal is reached. */
-    static boolean test(Progress progress, Goal goal) {
-        return locked(progress, () -> reach(progress, goal, 0));
     }
 
     static <T> T locked(Progress progress, Supplier<T> body) {
@@ -99,6 +102,7 @@ final class Waits implements Goal {
         }
         Progress progress = requests[0].progress;
         Request interrupted = null;
+        Location at = enterTraced(timeoutNs > 0 ? "awaitAll" : "testAll");
         progress.enter();
         try {
             if (!reach(progress, this, timeoutNs)) {
@@ -112,6 +116,7 @@ final class Waits implements Goal {
                 seekFailure();
             }
         } finally {
+            leaveTraced(at, null);
             progress.exit();
         }
         for (Request request : requests) {
@@ -128,10 +133,12 @@ final class Waits implements Goal {
     /** Ends all operations as soon as they safely can, whatever becomes of them. */
     void abandon() {
         if (requests.length > 0) {
+            Location at = enterTraced("cancel");
             requests[0].progress.enter();
             try {
                 stopAll(requests[0].progress);
             } finally {
+                leaveTraced(at, null);
                 requests[0].progress.exit();
             }
         }
@@ -164,14 +171,15 @@ final class Waits implements Goal {
             return open;
         }
         Progress progress = requests[0].progress;
-        int[] ended;
+        int[] ended = null;
+        Location at = enterTraced(
+                limit > 1 ? (timeoutNs > 0 ? "awaitSome" : "testSome") : (timeoutNs > 0 ? "awaitAny" : "testAny"));
         progress.enter();
         try {
             if (!reach(progress, anyOf(open), timeoutNs)
                     && timeoutNs > 0
                     && Thread.currentThread().isInterrupted()) {
                 stopAll(progress);
-                ended = null;
             } else {
                 if (limit > 1) {
                     // A wait stops at the first end, and would miss those that are right behind it.
@@ -183,6 +191,7 @@ final class Waits implements Goal {
                         .toArray();
             }
         } finally {
+            leaveTraced(at, ended == null || ended.length == 0 ? null : ended);
             progress.exit();
         }
         if (ended == null) {
@@ -192,6 +201,21 @@ final class Waits implements Goal {
         IntStream.of(ended).filter(i -> requests[i].operation.failure() != null).forEach(i -> requests[i].check());
         IntStream.of(ended).forEach(i -> requests[i].check());
         return ended;
+    }
+
+    private @Nullable Location enterTraced(String call) {
+        return traced == null ? null : traced.enterTraced(call);
+    }
+
+    /** Records the outcomes that the call tells the program of: those at {@code indices}, or else all. */
+    private void leaveTraced(@Nullable Location at, int @Nullable [] indices) {
+        if (at != null) {
+            at.tick();
+            for (int i = 0; i < (indices == null ? requests.length : indices.length); i++) {
+                requests[indices == null ? i : indices[i]].traceOutcome(at);
+            }
+            at.close();
+        }
     }
 
     private Goal anyOf(int[] indices) {

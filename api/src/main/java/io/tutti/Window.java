@@ -7,6 +7,7 @@ import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.api.Errors;
+import io.tutti.internal.api.trace.WindowTracer;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.rma.Accesses;
 import io.tutti.internal.rma.OpenWindow;
@@ -56,11 +57,11 @@ public final class Window<A> extends WindowEpochs<A> implements AutoCloseable {
     private volatile Info info = Info.EMPTY;
     private volatile boolean allowsLocks;
 
-    Window(Context context, OpenWindow window, Flavor flavor, Info hints) {
-        super(context, window);
+    Window(Context context, OpenWindow window, WindowTracer tracer, Flavor flavor, Info hints) {
+        super(context, window, tracer);
         this.window = window;
         this.flavor = flavor;
-        errors = new Errors<>(context.instance().rank(), this);
+        errors = new Errors<>(context.instance(), this);
         Atomics.Access access = new Atomics.Access(this, Atomics.Ordering.ACQUIRE_RELEASE, Atomics.Scope.JOB);
         longs = new LongAtomics(access);
         ints = new IntAtomics(access);
@@ -105,7 +106,9 @@ public final class Window<A> extends WindowEpochs<A> implements AutoCloseable {
             int from = sender == PointToPoint.ANY_SOURCE
                     ? Envelope.ANY
                     : Arguments.rank(sender, size(), "sender", ErrorClass.RANK);
-            return window.awaitSignal(displacement, Arguments.present(condition, "condition"), from);
+            long value = window.awaitSignal(displacement, Arguments.present(condition, "condition"), from);
+            tracer.onSignal(sender);
+            return value;
         });
     }
 
@@ -184,6 +187,7 @@ public final class Window<A> extends WindowEpochs<A> implements AutoCloseable {
     /** Names the window on this rank. */
     public void setName(String newName) {
         name = ifOpen("setName", () -> Arguments.present(newName, "name"));
+        tracer.onNamed(newName);
     }
 
     /** Returns the hints. */
@@ -232,7 +236,11 @@ public final class Window<A> extends WindowEpochs<A> implements AutoCloseable {
      * the other ranks whatever they are doing.
      */
     public void free() {
-        run("free", window.epochs()::requireEnded);
+        try {
+            window.epochs().requireEnded();
+        } catch (MpiException e) {
+            throw report("free", e);
+        }
         close("free", true);
     }
 
@@ -244,10 +252,15 @@ public final class Window<A> extends WindowEpochs<A> implements AutoCloseable {
         }
     }
 
+    /** Returns the request of the operation that was just made. */
     Request completion(String call, int rank) {
-        Operation operation =
-                call(call, () -> rank == PointToPoint.PROC_NULL ? Accesses.nothing() : accesses.completion(rank));
-        return new Request(context.progress(), errors, call, operation, ended -> Status.EMPTY).launch();
+        Operation operation;
+        try {
+            operation = rank == PointToPoint.PROC_NULL ? Accesses.nothing() : accesses.completion(rank);
+        } catch (MpiException e) {
+            throw report(call, e);
+        }
+        return new Request(context.progress(), errors, tracer, call, operation, ended -> Status.EMPTY).launch();
     }
 
     private <T> T ifOpen(String call, Supplier<T> body) {

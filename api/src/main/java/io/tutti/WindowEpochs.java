@@ -4,10 +4,12 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Context;
+import io.tutti.internal.api.trace.WindowTracer;
 import io.tutti.internal.rma.Epochs;
 import io.tutti.internal.rma.LockMode;
 import io.tutti.internal.rma.OpenWindow;
 import io.tutti.internal.runtime.messaging.Members;
+import io.tutti.internal.tracing.record.Location;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
@@ -42,8 +44,8 @@ public abstract sealed class WindowEpochs<A> extends WindowOperations<A> permits
 
     private final Epochs epochs;
 
-    WindowEpochs(Context context, OpenWindow window) {
-        super(window.accesses());
+    WindowEpochs(Context context, OpenWindow window, WindowTracer tracer) {
+        super(window.accesses(), tracer);
         this.context = context;
         epochs = window.epochs();
     }
@@ -52,8 +54,9 @@ public abstract sealed class WindowEpochs<A> extends WindowOperations<A> permits
 
     /** Completes all operations of all ranks, and opens an epoch with access to all of them. It is collective. */
     public final void fence(Assertion... assertions) {
-        try {
+        try (Location at = tracer.enter("fence")) {
             epochs.fence(asserts(Assertion.NO_SUCCEED, FOR_FENCE, assertions), false);
+            tracer.onDone(at, "fence");
         } catch (MpiException e) {
             throw report("fence", e);
         }
@@ -73,6 +76,7 @@ public abstract sealed class WindowEpochs<A> extends WindowOperations<A> permits
         run("post", () -> {
             asserts(Assertion.NO_CHECK, FOR_POST, assertions);
             epochs.post(ranksOf(origins));
+            tracer.setGroup(true, origins.members);
         });
         return new Epoch(() -> run("awaitOrigins", () -> epochs.awaitOrigins(true)));
     }
@@ -82,6 +86,7 @@ public abstract sealed class WindowEpochs<A> extends WindowOperations<A> permits
         run("start", () -> {
             asserts(Assertion.NO_CHECK, FOR_ACCESS, assertions);
             epochs.start(ranksOf(targets));
+            tracer.setGroup(false, targets.members);
         });
         return new Epoch(this::complete);
     }
@@ -98,7 +103,15 @@ public abstract sealed class WindowEpochs<A> extends WindowOperations<A> permits
 
     /** Like {@link #awaitOrigins}, but returns false instead of waiting. */
     public final boolean testOrigins() {
-        return call("testOrigins", epochs::testOrigins);
+        try (Location at = tracer.enter("testOrigins")) {
+            boolean hasEnded = epochs.testOrigins();
+            if (hasEnded) {
+                tracer.onDone(at, "awaitOrigins");
+            }
+            return hasEnded;
+        } catch (MpiException e) {
+            throw report("testOrigins", e);
+        }
     }
 
     /**
@@ -127,9 +140,11 @@ public abstract sealed class WindowEpochs<A> extends WindowOperations<A> permits
     }
 
     private boolean lock(int rank, LockMode mode, boolean mayWait, Assertion... assertions) {
-        try {
+        try (Location at = tracer.enter("lock")) {
             boolean isContested = isContested(assertions);
-            return rank == PointToPoint.PROC_NULL || epochs.lock(rank, mode, mayWait, isContested);
+            boolean isTaken = rank == PointToPoint.PROC_NULL || epochs.lock(rank, mode, mayWait, isContested);
+            tracer.onLock(at, rank, mode, isTaken);
+            return isTaken;
         } catch (MpiException e) {
             throw report("lock", e);
         }
@@ -141,9 +156,10 @@ public abstract sealed class WindowEpochs<A> extends WindowOperations<A> permits
 
     /** Completes the operations on the target, and releases its lock. */
     public final void unlock(int rank) {
-        try {
+        try (Location at = tracer.enter("unlock")) {
             if (rank != PointToPoint.PROC_NULL) {
                 epochs.unlock(rank);
+                tracer.onUnlock(at, rank);
             }
         } catch (MpiException e) {
             throw report("unlock", e);
@@ -163,9 +179,10 @@ public abstract sealed class WindowEpochs<A> extends WindowOperations<A> permits
 
     /** Waits until all earlier operations on the target have taken effect there. */
     public final void flush(int rank) {
-        try {
+        try (Location at = tracer.enter("flush")) {
             if (rank != PointToPoint.PROC_NULL) {
                 epochs.flush(rank);
+                tracer.onFlush(at, rank, true);
             }
         } catch (MpiException e) {
             throw report("flush", e);
@@ -174,9 +191,10 @@ public abstract sealed class WindowEpochs<A> extends WindowOperations<A> permits
 
     /** Waits until the buffers of all earlier operations on the target are the program's again. */
     public final void flushLocal(int rank) {
-        try {
+        try (Location at = tracer.enter("flushLocal")) {
             if (rank != PointToPoint.PROC_NULL) {
                 epochs.flushLocal(rank);
+                tracer.onFlush(at, rank, false);
             }
         } catch (MpiException e) {
             throw report("flushLocal", e);
@@ -223,16 +241,19 @@ public abstract sealed class WindowEpochs<A> extends WindowOperations<A> permits
     }
 
     final void run(String name, Runnable body) {
-        try {
+        try (Location at = tracer.enter(name)) {
             body.run();
+            tracer.onDone(at, name);
         } catch (MpiException e) {
             throw report(name, e);
         }
     }
 
     final <T> T call(String name, Supplier<T> body) {
-        try {
-            return body.get();
+        try (Location at = tracer.enter(name)) {
+            T result = body.get();
+            tracer.onDone(at, name);
+            return result;
         } catch (MpiException e) {
             throw report(name, e);
         }

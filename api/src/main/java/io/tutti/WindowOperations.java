@@ -5,8 +5,10 @@ import io.tutti.buffer.Datatype;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
+import io.tutti.internal.api.trace.WindowTracer;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.rma.Accesses;
+import io.tutti.internal.tracing.record.Location;
 import io.tutti.op.Op;
 import io.tutti.op.Operator;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +40,10 @@ public abstract sealed class WindowOperations<A> permits WindowEpochs {
     }
 
     final Accesses accesses;
+    final WindowTracer tracer;
 
-    WindowOperations(Accesses accesses) {
+    WindowOperations(Accesses accesses, WindowTracer tracer) {
+        this.tracer = tracer;
         this.accesses = accesses;
     }
 
@@ -56,9 +60,10 @@ public abstract sealed class WindowOperations<A> permits WindowEpochs {
     }
 
     private void put(Buffer<?> data, int rank, long displacement, long count, @Nullable Datatype<?> type) {
-        try {
+        try (Location at = tracer.enter("put")) {
             if (rank != PointToPoint.PROC_NULL) {
                 accesses.put(Region.of(data), rank, displacement, count, type);
+                tracer.onPut(at, rank, data);
             }
         } catch (MpiException e) {
             throw report("put", e);
@@ -71,10 +76,11 @@ public abstract sealed class WindowOperations<A> permits WindowEpochs {
      */
     public final void putAndSignal(
             Buffer<A> data, int rank, long displacement, long signalDisplacement, Signal signal, long value) {
-        try {
+        try (Location at = tracer.enter("putAndSignal")) {
             Operator operator = Arguments.present(signal, "signal") == Signal.ADD ? Operator.SUM : Operator.REPLACE;
             if (rank != PointToPoint.PROC_NULL) {
                 accesses.putSignal(Region.of(data), rank, displacement, signalDisplacement, operator, value);
+                tracer.onPutAndSignal(at, rank, data, signal == Signal.ADD && value == 1);
             }
         } catch (MpiException e) {
             throw report("putAndSignal", e);
@@ -92,9 +98,10 @@ public abstract sealed class WindowOperations<A> permits WindowEpochs {
     }
 
     private void get(Buffer<?> into, int rank, long displacement, long count, @Nullable Datatype<?> type) {
-        try {
+        try (Location at = tracer.enter("get")) {
             if (rank != PointToPoint.PROC_NULL) {
                 accesses.get(Region.of(into), rank, displacement, count, type);
+                tracer.onGet(at, rank, into);
             }
         } catch (MpiException e) {
             throw report("get", e);
@@ -103,10 +110,11 @@ public abstract sealed class WindowOperations<A> permits WindowEpochs {
 
     /** Reads from the target, and pads the elements that do not lie wholly before the end of its part. */
     public final void get(Buffer<A> into, int rank, long displacement, Padding padding) {
-        try {
+        try (Location at = tracer.enter("get")) {
             boolean withNaN = Arguments.present(padding, "padding") == Padding.NAN;
             if (rank != PointToPoint.PROC_NULL) {
                 accesses.getPadded(Region.of(into), rank, displacement, withNaN);
+                tracer.onGet(at, rank, into);
             }
         } catch (MpiException e) {
             throw report("get", e);
@@ -152,13 +160,15 @@ public abstract sealed class WindowOperations<A> permits WindowEpochs {
             long count,
             @Nullable Datatype<?> type,
             Op<?> op) {
-        try {
+        String call = old == null ? "accumulate" : "getAccumulate";
+        try (Location at = tracer.enter(call)) {
             if (rank != PointToPoint.PROC_NULL) {
                 Region<?> result = old == null ? null : Region.of(old);
                 accesses.accumulate(Region.of(data), result, rank, displacement, count, type, op);
+                tracer.onAccumulate(at, rank, data, old);
             }
         } catch (MpiException e) {
-            throw report(old == null ? "accumulate" : "getAccumulate", e);
+            throw report(call, e);
         }
     }
 
@@ -168,9 +178,10 @@ public abstract sealed class WindowOperations<A> permits WindowEpochs {
      */
     public final <B> void compareAndSwap(
             Buffer<B> expected, Buffer<B> value, Buffer<B> old, int rank, long displacement) {
-        try {
+        try (Location at = tracer.enter("compareAndSwap")) {
             if (rank != PointToPoint.PROC_NULL) {
                 accesses.compareAndSwap(Region.of(expected), Region.of(value), Region.of(old), rank, displacement);
+                tracer.onAtomic(at, "compareAndSwap", rank, value.bytes());
             }
         } catch (MpiException e) {
             throw report("compareAndSwap", e);

@@ -1,6 +1,7 @@
 package io.tutti;
 
 import io.tutti.buffer.Buffer;
+import io.tutti.internal.tracing.record.Location;
 import io.tutti.op.Op;
 
 /**
@@ -18,55 +19,82 @@ public final class WindowRequests<A> {
 
     /** Like {@link WindowOperations#put(Buffer, int, long)}. */
     public Request put(Buffer<A> data, int rank, long displacement) {
-        window.put(data, rank, displacement);
-        return window.completion("put", rank);
+        Location at = window.tracer.enter("startPut");
+        try (at) {
+            window.put(data, rank, displacement);
+            return window.completion("put", rank);
+        }
     }
 
     /** Like {@link WindowOperations#put(Buffer, TargetBuffer)}. */
     public <B> Request put(Buffer<B> data, TargetBuffer<B> target) {
-        window.put(data, target);
-        return window.completion("put", target.rank());
+        Location at = window.tracer.enter("startPut");
+        try (at) {
+            window.put(data, target);
+            return window.completion("put", target.rank());
+        }
     }
 
     /** Like {@link WindowOperations#get(Buffer, int, long)}. */
     public Request get(Buffer<A> into, int rank, long displacement) {
-        window.get(into, rank, displacement);
-        return window.completion("get", rank);
+        Location at = window.tracer.enter("startGet");
+        try (at) {
+            window.get(into, rank, displacement);
+            return window.completion("get", rank);
+        }
     }
 
     /** Like {@link WindowOperations#get(Buffer, TargetBuffer)}. */
     public <B> Request get(Buffer<B> into, TargetBuffer<B> target) {
-        window.get(into, target);
-        return window.completion("get", target.rank());
+        Location at = window.tracer.enter("startGet");
+        try (at) {
+            window.get(into, target);
+            return window.completion("get", target.rank());
+        }
     }
 
     /** Like {@link WindowOperations#get(Buffer, int, long, WindowOperations.Padding)}. */
     public Request get(Buffer<A> into, int rank, long displacement, WindowOperations.Padding padding) {
-        window.get(into, rank, displacement, padding);
-        return window.completion("get", rank);
+        Location at = window.tracer.enter("startGet");
+        try (at) {
+            window.get(into, rank, displacement, padding);
+            return window.completion("get", rank);
+        }
     }
 
     /** Like {@link WindowOperations#accumulate(Buffer, int, long, Op)}. */
     public Request accumulate(Buffer<A> data, int rank, long displacement, Op<A> op) {
-        window.accumulate(data, rank, displacement, op);
-        return window.completion("accumulate", rank);
+        Location at = window.tracer.enter("startAccumulate");
+        try (at) {
+            window.accumulate(data, rank, displacement, op);
+            return window.completion("accumulate", rank);
+        }
     }
 
     /** Like {@link WindowOperations#accumulate(Buffer, TargetBuffer, Op)}. */
     public <B> Request accumulate(Buffer<B> data, TargetBuffer<B> target, Op<B> op) {
-        window.accumulate(data, target, op);
-        return window.completion("accumulate", target.rank());
+        Location at = window.tracer.enter("startAccumulate");
+        try (at) {
+            window.accumulate(data, target, op);
+            return window.completion("accumulate", target.rank());
+        }
     }
 
     /** Like {@link WindowOperations#getAccumulate(Buffer, Buffer, int, long, Op)}. */
     public Request getAccumulate(Buffer<A> data, Buffer<A> old, int rank, long displacement, Op<A> op) {
-        window.getAccumulate(data, old, rank, displacement, op);
-        return window.completion("getAccumulate", rank);
+        Location at = window.tracer.enter("startGetAccumulate");
+        try (at) {
+            window.getAccumulate(data, old, rank, displacement, op);
+            return window.completion("getAccumulate", rank);
+        }
     }
 
     /** Like {@link WindowOperations#getAccumulate(Buffer, Buffer, TargetBuffer, Op)}. */
     public <B> Request getAccumulate(Buffer<B> data, Buffer<B> old, TargetBuffer<B> target, Op<B> op) {
-        window.getAccumulate(data, old, target, op);
-        return window.completion("getAccumulate", target.rank());
+        Location at = window.tracer.enter("startGetAccumulate");
+        try (at) {
+            window.getAccumulate(data, old, target, op);
+            return window.completion("getAccumulate", target.rank());
+        }
     }
 }

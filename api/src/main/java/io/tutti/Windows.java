@@ -8,11 +8,13 @@ import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.CollectiveCalls;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.api.Instance;
+import io.tutti.internal.api.trace.WindowTracer;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.data.TypeMap;
 import io.tutti.internal.rma.OpenWindow;
 import io.tutti.internal.rma.Part;
 import io.tutti.internal.rma.WindowSetup;
+import io.tutti.internal.tracing.record.Location;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -110,16 +112,26 @@ public final class Windows {
 
     private <A> Window<A> open(String call, Window.Flavor flavor, Info hints, Function<WindowSetup, OpenWindow> make) {
         Context context = communicator.context;
-        return context.call(call, () -> {
+        // Not context.call, which would trace "create" as the making of a communicator.
+        try {
+            context.checkOpen();
             if (context.isInter()) {
                 throw new MpiException(ErrorClass.COMM, "an intercommunicator cannot have windows");
             }
             Instance instance = context.instance();
-            long id = context.duplicate().id();
+            long id = context.privateDuplicate().id();
+            WindowTracer tracer =
+                    new WindowTracer(context, id, flavor == Window.Flavor.ALLOCATED || flavor == Window.Flavor.SHARED);
             WindowSetup setup =
                     new WindowSetup(instance.rank(), id, context.members(), this::allgather, instance.windows());
-            return new Window<A>(context, make.apply(setup), flavor, hints);
-        });
+            try (Location at = tracer.enter(call)) {
+                Window<A> window = new Window<>(context, make.apply(setup), tracer, flavor, hints);
+                tracer.onCreated(at);
+                return window;
+            }
+        } catch (MpiException e) {
+            throw context.report(call, e);
+        }
     }
 
     private long[] allgather(long... own) {

@@ -7,6 +7,7 @@ import io.tutti.PointToPoint;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import io.tutti.internal.api.trace.CommunicatorTracer;
 import io.tutti.internal.collectives.protocol.Call;
 import io.tutti.internal.collectives.protocol.Plans;
 import io.tutti.internal.collectives.protocol.Protocol;
@@ -32,6 +33,7 @@ public final class CollectiveCalls {
     public final NeighborCalls neighbors = new NeighborCalls(this);
 
     final Context context;
+    private final @Nullable CommunicatorTracer tracer;
 
     /** Taken for the length of a blocking call, so that threads that wrongly overlap cannot share it. */
     private final AtomicReference<@Nullable Call> spare = new AtomicReference<>();
@@ -41,6 +43,7 @@ public final class CollectiveCalls {
 
     public CollectiveCalls(Context context) {
         this.context = context;
+        tracer = context.tracer().isOn() ? context.tracer() : null;
     }
 
     /** A call to describe and then {@link #run}. */
@@ -51,7 +54,11 @@ public final class CollectiveCalls {
     }
 
     public void run(Call call) {
-        context.run(call);
+        if (tracer == null) {
+            context.run(call);
+        } else {
+            tracer.run(call);
+        }
         call.release();
         spare.setRelease(call);
     }

@@ -4,6 +4,8 @@ import io.tutti.buffer.Buffer;
 import io.tutti.buffer.ObjectPolicy;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import io.tutti.internal.api.trace.CommunicatorTracer;
+import io.tutti.internal.api.trace.Trace;
 import io.tutti.internal.collectives.protocol.Protocol;
 import io.tutti.internal.collectives.schedule.Layout;
 import io.tutti.internal.data.Region;
@@ -31,6 +33,8 @@ public final class Context implements Reporter {
     final Pairings pairings;
 
     private final int rank;
+    private final @Nullable Trace trace;
+    private final CommunicatorTracer tracer;
     private final @Nullable Members remote;
     private final @Nullable Neighbors neighbors;
     private final AtomicLong creations = new AtomicLong();
@@ -42,8 +46,15 @@ public final class Context implements Reporter {
     /** Not volatile, since every send reads it. A call that races with the close may go either way. */
     private boolean isClosed;
 
-    Context(Instance instance, long id, Members members, @Nullable Members remote, @Nullable Neighbors neighbors) {
+    Context(
+            Instance instance,
+            @Nullable Trace trace,
+            long id,
+            Members members,
+            @Nullable Members remote,
+            @Nullable Neighbors neighbors) {
         this.instance = instance;
+        this.trace = trace;
         this.id = id;
         this.members = members;
         this.remote = remote;
@@ -54,6 +65,7 @@ public final class Context implements Reporter {
         rank = members.rankOf(instance.rank.number());
         pairings = new Pairings(id);
         reporter = instance.rank::report;
+        tracer = new CommunicatorTracer(trace, this);
     }
 
     public Instance instance() {
@@ -100,6 +112,10 @@ public final class Context implements Reporter {
         return progress;
     }
 
+    public CommunicatorTracer tracer() {
+        return tracer;
+    }
+
     public ObjectPolicy objectPolicy() {
         return objectPolicy;
     }
@@ -111,6 +127,11 @@ public final class Context implements Reporter {
     /** A new context with the same ranks and topology. All ranks call it in the same order; it sends nothing. */
     public Context duplicate() {
         return child(nextCreation(), members, remote, neighbors);
+    }
+
+    /** Like {@link #duplicate}, for Tutti's own use: no call on it or on its children is traced. */
+    public Context privateDuplicate() {
+        return child(null, nextCreation(), members, remote, neighbors);
     }
 
     /** Counts a creation. Every rank does, also one that is left out of the new communicator. */
@@ -125,11 +146,18 @@ public final class Context implements Reporter {
     }
 
     Context child(long creation, Members local, @Nullable Members others, @Nullable Neighbors edges) {
+        Context child = child(trace, creation, local, others, edges);
+        child.tracer.onCreated();
+        return child;
+    }
+
+    private Context child(
+            @Nullable Trace traced, long creation, Members local, @Nullable Members others, @Nullable Neighbors edges) {
         // The parts of one split get different ids.
         Roster roster = instance.rank.roster();
         long own = roster.identityOf(local.peerAt(0));
         long first = others == null ? own : Math.min(own, roster.identityOf(others.peerAt(0)));
-        Context child = new Context(instance, ContextIds.derive(creation, first), local, others, edges);
+        Context child = new Context(instance, traced, ContextIds.derive(creation, first), local, others, edges);
         child.objectPolicy = objectPolicy;
         return child;
     }
@@ -201,23 +229,14 @@ public final class Context implements Reporter {
         return reporter.report(call, failure);
     }
 
-    /** Runs the body of a user's call that is off the hot path, if the context is open, and reports its failure. */
+    /** Runs the body of a user's call that is off the hot path, if the context is open. It traces the call and
+     * reports its failure. */
     public <T extends @Nullable Object> T call(String name, Supplier<T> body) {
         try {
             checkOpen();
-            return body.get();
+            return tracer.call(name, body);
         } catch (MpiException e) {
             throw report(name, e);
-        }
-    }
-
-    /** Starts an operation, and leaves it running. */
-    public void start(Operation operation) {
-        progress.enter();
-        try {
-            operation.start();
-        } finally {
-            progress.exit();
         }
     }
 

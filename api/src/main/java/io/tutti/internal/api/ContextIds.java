@@ -12,6 +12,9 @@ final class ContextIds {
     static final int PARTITIONED = 2;
     static final int INTERNAL = 3;
 
+    /** The context in which the ranks of a traced job compare their clocks. */
+    static final long CLOCKS = INTERNAL;
+
     private static final long KIND_BITS = 3;
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 

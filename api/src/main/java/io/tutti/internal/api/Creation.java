@@ -56,9 +56,11 @@ public final class Creation {
         checkWithin(parent, group);
         Instance instance = parent.instance;
         checkMember(instance, group);
-        Handshake.Terms terms = Handshake.among(instance, purpose(parent, tag), group.peers())
-                .spread(group, 0, () -> new Handshake.Terms(instance.freshCreation(), NOBODY));
-        return parent.child(terms.creation(), group, null, null);
+        return parent.tracer().call("fromGroup", () -> {
+            Handshake.Terms terms = Handshake.among(instance, purpose(parent, tag), group.peers())
+                    .spread(group, 0, () -> new Handshake.Terms(instance.freshCreation(), NOBODY));
+            return parent.child(terms.creation(), group, null, null);
+        });
     }
 
     /** Joins two communicators. Only the leader uses the bridge, its rank of the other leader, and the tag. */
@@ -82,7 +84,13 @@ public final class Creation {
                 world.instance,
                 purpose(world, tag),
                 inFixedOrder(world.instance, local, remote).peers());
-        return joined(world, local, handshake.spread(local, 0, () -> handshake.swap(local, remote.peerAt(0))));
+        return world.tracer()
+                .call(
+                        "fromGroups",
+                        () -> joined(
+                                world,
+                                local,
+                                handshake.spread(local, 0, () -> handshake.swap(local, remote.peerAt(0)))));
     }
 
     static Context joined(Context parent, Members local, Handshake.Terms terms) {

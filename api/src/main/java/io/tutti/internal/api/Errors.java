@@ -3,7 +3,6 @@ package io.tutti.internal.api;
 import io.tutti.ErrorHandler;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.runtime.Rank;
 
 /**
  * The error handler of one communicator, window, file or session.
@@ -21,12 +20,12 @@ public final class Errors<H> implements Reporter {
         }
     }
 
-    private final Rank rank;
+    private final Instance instance;
     private final H handle;
     private volatile ErrorHandler<? super H> handler = ErrorHandler.throwing();
 
-    public Errors(Rank rank, H handle) {
-        this.rank = rank;
+    public Errors(Instance instance, H handle) {
+        this.instance = instance;
         this.handle = handle;
     }
 
@@ -43,7 +42,7 @@ public final class Errors<H> implements Reporter {
 
     @Override
     public MpiException report(String call, MpiException failure) {
-        return handle(rank.report(call, failure));
+        return handle(instance.rank.report(call, failure));
     }
 
     /** Runs the handler, and returns the error unless the handler throws. */
@@ -52,7 +51,7 @@ public final class Errors<H> implements Reporter {
             handler.onError(handle, error);
             return error;
         } catch (Fatal fatal) {
-            rank.bootstrap().abort(Math.max(1, error.errorClass().code()), String.valueOf(error.getMessage()));
+            instance.abort(Math.max(1, error.errorClass().code()), String.valueOf(error.getMessage()));
             throw error;
         }
     }

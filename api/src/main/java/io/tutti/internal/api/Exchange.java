@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A send and a receive as one operation. If either fails, the other is stopped. */
-final class Exchange extends Operation {
-    final Operation receive;
-    private final Operation send;
+public final class Exchange extends Operation {
+    public final Operation receive;
+    public final Operation send;
     private final Runnable prepare;
     private boolean isBeginning;
 

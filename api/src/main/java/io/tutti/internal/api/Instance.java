@@ -1,6 +1,7 @@
 package io.tutti.internal.api;
 
 import io.tutti.error.MpiException;
+import io.tutti.internal.api.trace.Trace;
 import io.tutti.internal.collectives.protocol.CollectiveSettings;
 import io.tutti.internal.collectives.protocol.Protocols;
 import io.tutti.internal.data.ObjectCodec;
@@ -11,9 +12,11 @@ import io.tutti.internal.runtime.messaging.Members;
 import io.tutti.internal.runtime.messaging.Receive;
 import io.tutti.internal.runtime.messaging.Send;
 import io.tutti.internal.runtime.settings.Settings;
+import io.tutti.internal.tracing.record.TraceDirectory;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** What all communicators of one rank share. */
 public final class Instance {
@@ -21,6 +24,7 @@ public final class Instance {
 
     final Rank rank;
     final Protocols protocols;
+    final @Nullable Trace trace;
     final Statuses statuses = new Statuses();
     final Deque<Send> spareSends = new ArrayDeque<>();
     final Deque<Receive> spareReceives = new ArrayDeque<>();
@@ -34,18 +38,23 @@ public final class Instance {
     boolean isClosed;
 
     public Instance(Bootstrap bootstrap, Settings settings) {
+        long startNs = System.nanoTime();
         CollectiveSettings collectives;
+        TraceDirectory traceDirectory;
         try {
             collectives = CollectiveSettings.of(settings);
+            traceDirectory = Trace.prepare(bootstrap.placement(), settings);
         } catch (MpiException e) {
             // The job cannot start, and this way the launcher says why in one line.
             bootstrap.abort(BAD_USAGE, String.valueOf(e.getMessage()));
             bootstrap.close();
             throw e;
         }
-        rank = Rank.join(bootstrap, settings, collectives.digest());
+        rank = Rank.join(bootstrap, settings, collectives.digest() + Trace.greeting(traceDirectory));
         try {
+            Trace.checkAlike(rank.greetings());
             CollectiveSettings.checkAlike(rank.greetings());
+            trace = traceDirectory == null ? null : Trace.start(rank, traceDirectory, ContextIds.CLOCKS, startNs);
         } catch (MpiException e) {
             rank.close();
             throw e;
@@ -53,6 +62,7 @@ public final class Instance {
         protocols = new Protocols(rank, collectives);
         world = new Context(
                 this,
+                trace,
                 ContextIds.derive(0, rank.roster().identityOf(0)),
                 Members.firstPeers(rank.placement().size()),
                 null,
@@ -80,7 +90,28 @@ public final class Instance {
         return context == world || context == self;
     }
 
+    /** Null unless the rank is traced. */
+    public @Nullable Trace trace() {
+        return trace;
+    }
+
+    /** Ends the whole job. */
+    public void abort(int exitCode, String reason) {
+        if (trace != null) {
+            trace.onAbort();
+        }
+        rank.bootstrap().abort(exitCode, reason);
+    }
+
     public void close() {
+        if (trace == null) {
+            leave();
+        } else {
+            trace.close(this::leave);
+        }
+    }
+
+    private void leave() {
         rank.close();
         isClosed = true;
     }

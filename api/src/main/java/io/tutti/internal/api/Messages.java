@@ -6,6 +6,7 @@ import io.tutti.Status;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import io.tutti.internal.api.trace.TracedMessages;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.runtime.messaging.Arrival;
 import io.tutti.internal.runtime.messaging.BufferedSends;
@@ -20,8 +21,8 @@ import java.util.Deque;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the arguments of point-to-point calls and turns them into transfers. */
-public final class Messages implements Function<Operation, Status> {
+/** Checks the arguments of point-to-point calls and turns them into transfers. {@link TracedMessages} overrides each method that blocks on a send or a receive. */
+public class Messages implements Function<Operation, Status> {
     private static final int MAX_SPARES = 64;
 
     private final Context context;
@@ -30,6 +31,10 @@ public final class Messages implements Function<Operation, Status> {
     public Messages(Context context) {
         this.context = context;
         instance = context.instance;
+    }
+
+    public static Messages of(Context context) {
+        return context.tracer().isOn() ? TracedMessages.around(context) : new Messages(context);
     }
 
     public void send(Buffer<?> data, int destination, int tag) {
@@ -147,7 +152,11 @@ public final class Messages implements Function<Operation, Status> {
         }
         int peer = context.peerOf(destination, "destination");
         return mode == SendMode.BUFFERED
-                ? new Immediate(() -> instance.rank.bufferedSends().send(context.id, peer, tag, region))
+                ? new Buffered(
+                        destination,
+                        tag,
+                        region.bytes(),
+                        () -> instance.rank.bufferedSends().send(context.id, peer, tag, region))
                 : new Send(context.messaging).to(context.id, peer, tag, region, mode == SendMode.SYNCHRONOUS);
     }
 
@@ -202,8 +211,8 @@ public final class Messages implements Function<Operation, Status> {
         return new Exchange(send, receive, () -> Region.copy(Region.of(data), 0, copy, 0, copy.bytes()));
     }
 
-    /** Runs an operation to its end, and returns its status. */
-    public Status run(Operation operation) {
+    /** Runs the operation of a call to its end, and returns its status. */
+    public Status run(String call, Operation operation) {
         context.run(operation);
         return apply(operation);
     }
@@ -266,7 +275,21 @@ public final class Messages implements Function<Operation, Status> {
         return new Immediate(() -> {});
     }
 
-    private static final class Immediate extends Operation {
+    /** A send that ends once its data is copied. */
+    public static final class Buffered extends Immediate {
+        public final int destination;
+        public final int tag;
+        public final long bytes;
+
+        Buffered(int destination, int tag, long bytes, Runnable copy) {
+            super(copy);
+            this.destination = destination;
+            this.tag = tag;
+            this.bytes = bytes;
+        }
+    }
+
+    private static class Immediate extends Operation {
         private final Runnable work;
 
         Immediate(Runnable work) {

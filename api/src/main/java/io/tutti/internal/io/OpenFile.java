@@ -182,19 +182,27 @@ public final class OpenFile {
         return position.get();
     }
 
-    public void seek(long offset, ParallelFile.Whence whence) {
-        position.set(independentLane.run(() -> target(offset, whence, position::get)));
+    /** The bytes of the view's element type in the file. */
+    public long unit() {
+        return view.unit;
+    }
+
+    /** Returns the new position, as {@link #seekShared} does. */
+    public long seek(long offset, ParallelFile.Whence whence) {
+        long target = independentLane.run(() -> target(offset, whence, position::get));
+        position.set(target);
+        return target;
     }
 
     public long sharedPosition() {
         return independentLane.run(() -> shared.advance(0));
     }
 
-    public void seekShared(long offset, ParallelFile.Whence whence) {
-        collectively("seekShared", () -> {
+    public long seekShared(long offset, ParallelFile.Whence whence) {
+        return collectiveLane.run(collective("seekShared", () -> {
             team.requireSame("where to seek", offset + " from " + whence);
-            team.onFirst(() -> shared.moveTo(target(offset, whence, () -> shared.advance(0))));
-        });
+            return team.onFirst(() -> shared.moveTo(target(offset, whence, () -> shared.advance(0))));
+        }));
     }
 
     private long target(long offset, ParallelFile.Whence whence, LongSupplier current) {

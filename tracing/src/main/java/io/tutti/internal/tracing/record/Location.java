@@ -10,7 +10,7 @@ import org.agrona.collections.IntArrayList;
  * The events of one thread, which alone may use it. Calls of MPI may nest, where one is made of others, and only the
  * outermost is a region. Events belong to that call, and are dropped if it began while the measurement was off.
  */
-public final class Location {
+public final class Location implements AutoCloseable {
     private final Recorder recorder;
     private final EventFile file;
     private final Thread thread = Thread.currentThread();
@@ -44,7 +44,9 @@ public final class Location {
         return this;
     }
 
-    public void leaveCall() {
+    /** Ends the call that was entered last. */
+    @Override
+    public void close() {
         if (--depth == 0) {
             takesEvents = false;
             leave(call);
@@ -150,15 +152,15 @@ public final class Location {
         return values;
     }
 
-    /** Any thread may call it. */
-    void close() {
+    /** Ends the file. Any thread may call it. */
+    void end() {
         file.close(thread.isAlive() ? recorder.timeOf(System.nanoTime()) : 0);
     }
 
-    boolean closeIfOrphaned() {
+    boolean endIfOrphaned() {
         boolean isOrphaned = !thread.isAlive();
         if (isOrphaned) {
-            close();
+            end();
         }
         return isOrphaned;
     }

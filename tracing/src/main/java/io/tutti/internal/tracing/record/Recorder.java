@@ -47,12 +47,12 @@ public final class Recorder implements AutoCloseable {
 
     private synchronized Location newLocation() {
         // Only threads that live hold memory.
-        locations.removeIf(Location::closeIfOrphaned);
+        locations.removeIf(Location::endIfOrphaned);
         note(new Strand(Thread.currentThread().getName()));
         Location location = new Location(this, new EventFile(directory.eventsOf(rank, threads++), this::fail));
         locations.add(location);
         if (isStopped) {
-            location.close();
+            location.end();
         }
         return location;
     }
@@ -116,7 +116,7 @@ public final class Recorder implements AutoCloseable {
     private void stop() {
         isStopped = true;
         isOn = false;
-        locations.forEach(Location::close);
+        locations.forEach(Location::end);
         locations.clear();
     }
 
