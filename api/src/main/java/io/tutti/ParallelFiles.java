@@ -27,7 +27,8 @@ public final class ParallelFiles {
             if (context.isInter()) {
                 throw new MpiException(ErrorClass.COMM, "an intercommunicator cannot open files");
             }
-            Communicator ranks = new Communicator(context.privateDuplicate());
+            // An aggregator that gives up on a dead rank no longer serves the living.
+            Communicator ranks = new Communicator(context.privateDuplicate().needingAll());
             FileTracer tracer = new FileTracer(context, ranks.context.id());
             try (Location at = tracer.enter("open")) {
                 OpenFile file = OpenFile.open(ranks, path, hints, modes);

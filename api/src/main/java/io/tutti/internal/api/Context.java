@@ -134,6 +134,17 @@ public final class Context implements Reporter {
         return child(null, nextCreation(), members, remote, neighbors);
     }
 
+    /** Makes its messages fail, like its collectives, as soon as any member has failed. */
+    public Context needingAll() {
+        progress.enter();
+        try {
+            messaging.faults().needAll(id, members);
+        } finally {
+            progress.exit();
+        }
+        return this;
+    }
+
     /** Counts a creation. Every rank does, also one that is left out of the new communicator. */
     long nextCreation() {
         checkOpen();

@@ -1,6 +1,7 @@
 package io.tutti.internal.io;
 
 import io.tutti.Communicator;
+import io.tutti.RequestScope;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
@@ -9,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -138,6 +140,16 @@ final class Team {
         }
         failure = null;
         throw agreed;
+    }
+
+    /** Exchanges messages with other ranks. If that fails, they are out of step for good. */
+    void exchange(Consumer<RequestScope> messages) {
+        try {
+            ranks.withRequests(messages);
+        } catch (MpiException e) {
+            breakdown = e;
+            throw e;
+        }
     }
 
     private MpiException outOfStep(long closer) {

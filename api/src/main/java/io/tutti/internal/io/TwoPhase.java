@@ -55,7 +55,7 @@ final class TwoPhase {
             if (access.isWrite()) {
                 team.attempt(() -> payload = access.data().take(data));
             }
-            team.ranks.withRequests(pending -> exchange(pending, origin));
+            team.exchange(pending -> exchange(pending, origin));
             if (!access.isWrite()) {
                 team.agree(); // what an aggregator failed to read must not reach the user
                 team.attempt(() -> access.data().unpack(data));
