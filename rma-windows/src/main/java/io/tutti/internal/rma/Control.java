@@ -1,7 +1,5 @@
 package io.tutti.internal.rma;
 
-import io.tutti.error.ErrorClass;
-import io.tutti.error.MpiException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -20,7 +18,7 @@ import org.agrona.BitUtil;
  * <p>The lock is a bakery: a rank takes a ticket, writes it into its claim, and holds the lock once no conflicting
  * claim has an earlier one. So nobody is overtaken, a waiter can withdraw, and it knows whom it waits for.
  */
-@SuppressWarnings({"ThreadPriorityCheck", "EnumOrdinal"}) // the guard's holder may need this core; ordinals are rows
+@SuppressWarnings("EnumOrdinal") // ordinals are rows
 final class Control {
     static final int NOBODY = -1;
 
@@ -29,7 +27,6 @@ final class Control {
     private static final int TICKET = 0;
     private static final int GUARD = LINE;
     private static final int CLAIMS = 2 * LINE;
-    private static final int GUARD_SPINS = 100;
 
     // A claim is 0, or a ticket above one of these bits.
     private static final long SHARED = 1;
@@ -106,26 +103,9 @@ final class Control {
         return read(countOf(notice, sender));
     }
 
-    /** Takes the guard of the elements that the processor cannot update atomically. Its holder never waits. */
-    void enterGuard() {
-        long startNs = 0;
-        for (long attempt = 0; read(GUARD) != 0 || !LONGS.compareAndSet(block, GUARD, 0L, 1L); attempt++) {
-            if (attempt < GUARD_SPINS) {
-                Thread.onSpinWait();
-            } else if (attempt == GUARD_SPINS) {
-                startNs = System.nanoTime();
-            } else if (System.nanoTime() - startNs < deadline.toNanos()) {
-                Thread.yield();
-            } else {
-                throw new MpiException(
-                        ErrorClass.PROC_FAILED,
-                        "a rank stopped in the middle of an accumulate, over " + deadline + " ago");
-            }
-        }
-    }
-
-    void exitGuard() {
-        LONGS.setRelease(block, GUARD, 0L);
+    /** The word of the {@link Guard}. */
+    ByteBuffer guardWord() {
+        return block.slice(GUARD, Integer.BYTES);
     }
 
     private long read(int index) {

@@ -8,10 +8,13 @@ import io.tutti.internal.runtime.messaging.Members;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.Send;
 import io.tutti.internal.runtime.progress.Goal;
+import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.runtime.progress.Progress;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** This rank's end of a window: what all its parts need. Ranks are those of the window. */
@@ -34,6 +37,9 @@ final class Home {
 
     private RequestFrame spareFrame = new RequestFrame(RequestFrame.SHORT_BYTES);
     private Send spareSend;
+
+    /** Guarded by the progress lock. */
+    long requestsSent;
 
     Home(Rank rank, long context, Members members, Control control, Store store) {
         this.context = context;
@@ -167,7 +173,7 @@ final class Home {
         }
     }
 
-    private static final class Wait implements Goal {
+    private final class Wait implements Goal {
         private final BooleanSupplier condition;
         private final Supplier<@Nullable MpiException> obstacle;
         private boolean isOver;
@@ -186,6 +192,12 @@ final class Home {
                 onStall();
             }
             return isOver;
+        }
+
+        @Override
+        public List<Need> needs() {
+            IntStream others = IntStream.range(0, size()).filter(rank -> rank != self && !isGone(rank));
+            return List.of(Need.joint("a window's synchronization", context, others.map(members::peerAt)));
         }
 
         @Override

@@ -33,6 +33,7 @@ final class Line implements Operation.Listener {
     }
 
     void send(RequestFrame request) {
+        home.requestsSent++;
         track(home.send(rank, request));
     }
 

@@ -3,6 +3,7 @@ package io.tutti.internal.rma;
 import io.tutti.buffer.Datatype;
 import io.tutti.internal.data.Element;
 import io.tutti.internal.data.Region;
+import io.tutti.internal.runtime.Rank;
 import io.tutti.op.Operator;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
@@ -29,12 +30,14 @@ final class MappedStore implements Store {
     final Control control;
     final Region<byte[]> memory;
 
+    private final Guard guard;
     private final ByteBuffer exposed;
     private final AtomicReference<@Nullable Batch> spareBatch = new AtomicReference<>();
 
-    MappedStore(MappedByteBuffer file, int ranks, Duration deadline) {
+    MappedStore(MappedByteBuffer file, int ranks, Duration deadline, Rank rank) {
         int start = Control.bytes(ranks);
         control = new Control(file, ranks, deadline);
+        guard = new Guard(control.guardWord(), rank);
         exposed = file.slice(start, file.capacity() - start);
         memory = Region.ofMemory(null, BufferUtil.address(exposed), exposed.capacity(), file);
     }
@@ -64,11 +67,11 @@ final class MappedStore implements Store {
         if (view.isContiguous() && isAligned(view.address(), (int) view.bytes())) {
             return compareAndSwap(view.address() - memory.address(), (int) view.bytes(), expected, value);
         }
-        control.enterGuard();
+        guard.enter();
         try {
             return Store.swapAlone(view, expected, value);
         } finally {
-            control.exitGuard();
+            guard.exit();
         }
     }
 
@@ -98,11 +101,11 @@ final class MappedStore implements Store {
     }
 
     private void applyGuarded(Update update, Region<?> view, long at, long bytes) {
-        control.enterGuard();
+        guard.enter();
         try {
             update.applyAlone(view, at, bytes);
         } finally {
-            control.exitGuard();
+            guard.exit();
         }
     }
 

@@ -38,6 +38,11 @@ public final class OpenWindow {
         return accesses;
     }
 
+    /** How many requests this rank has sent for the window. Needs the progress lock. */
+    public long requestsSent() {
+        return home.requestsSent;
+    }
+
     public void checkOpen() {
         targets.checkOpen();
     }

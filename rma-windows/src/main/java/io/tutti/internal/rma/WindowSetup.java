@@ -125,7 +125,7 @@ public final class WindowSetup {
     }
 
     private MappedStore storeIn(MappedByteBuffer file) {
-        return new MappedStore(file, members.size(), deadline);
+        return new MappedStore(file, members.size(), deadline, rank);
     }
 
     private static Part checked(Part part) {

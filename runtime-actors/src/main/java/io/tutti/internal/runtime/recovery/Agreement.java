@@ -4,8 +4,10 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.runtime.messaging.Faults;
 import io.tutti.internal.runtime.messaging.Members;
+import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.runtime.progress.Operation;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -117,6 +119,13 @@ public final class Agreement extends Operation {
     @Override
     public void interrupt() {
         abandon(new MpiException(ErrorClass.OTHER, "the thread was interrupted", new InterruptedException()));
+    }
+
+    @Override
+    public List<Need> needs() {
+        int self = agreements.messaging.self();
+        return List.of(
+                Need.joint("an agreement", id, members.peers().filter(peer -> peer != self && !faults.isGone(peer))));
     }
 
     void abandon(MpiException cause) {

@@ -1,0 +1,82 @@
+package io.tutti.internal.rma;
+
+import io.tutti.error.ErrorClass;
+import io.tutti.internal.runtime.Rank;
+import io.tutti.internal.runtime.messaging.PeerFailure;
+import io.tutti.internal.runtime.settings.Settings;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The lock, in mapped memory, of the elements that the processor cannot update atomically. Its word is 0, or one more
+ * than the holder's rank in the job. A holder never waits, and one that dies keeps it: the data may be half written.
+ */
+@SuppressWarnings("ThreadPriorityCheck") // the holder may need this core
+final class Guard {
+    private static final VarHandle INTS = MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.nativeOrder());
+    private static final int SPINS = 100;
+    private static final int YIELDS = 1000;
+    private static final long NAP_NS = 1_000_000;
+
+    private final ByteBuffer word;
+    private final Rank rank;
+    private final int self;
+    private final long deadlineNs;
+
+    Guard(ByteBuffer word, Rank rank) {
+        this.word = word;
+        this.rank = rank;
+        self = rank.number();
+        deadlineNs = rank.settings().get(Settings.DEADLINE).toNanos();
+    }
+
+    /** It does not poll, since the window's server calls it in the middle of a poll. */
+    void enter() {
+        for (long attempt = 0; ; attempt++) {
+            int holder = (int) INTS.getVolatile(word, 0) - 1;
+            if (holder < 0) {
+                if (INTS.compareAndSet(word, 0, 0, self + 1)) {
+                    return;
+                }
+                attempt = Math.min(attempt, SPINS);
+            } else if (attempt < SPINS) {
+                Thread.onSpinWait();
+            } else if (attempt < SPINS + YIELDS) {
+                Thread.yield();
+            } else {
+                checkOn(holder, attempt - SPINS - YIELDS);
+                nap();
+            }
+        }
+    }
+
+    /** Time is counted in naps, of which a pause of the whole job takes only one. */
+    private void checkOn(int holder, long naps) {
+        String cause = rank.roster().verdictOn(holder);
+        if (cause == null && naps * NAP_NS > deadlineNs) {
+            cause = "it has stood still for longer than the deadline";
+        }
+        if (cause != null && (int) INTS.getVolatile(word, 0) - 1 == holder) {
+            throw new PeerFailure(
+                    ErrorClass.PROC_FAILED,
+                    holder,
+                    "rank " + holder + " is lost in the middle of an accumulate: " + cause);
+        }
+    }
+
+    /** An interrupt would cut every nap short. */
+    private static void nap() {
+        boolean wasInterrupted = Thread.interrupted();
+        LockSupport.parkNanos(NAP_NS);
+        if (wasInterrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    void exit() {
+        INTS.setRelease(word, 0, 0);
+    }
+}
