@@ -131,6 +131,11 @@ final class AeronLink implements Link {
         return isDrained;
     }
 
+    @Override
+    public long retransmits() {
+        return medium.retransmits(channel);
+    }
+
     /** Returns false if it has to be tried again. */
     boolean sendReceipt() {
         return isLost || signal(RECEIPT);

@@ -24,7 +24,7 @@ final class Drivers {
     private Drivers() {}
 
     static MediaDriver.Context context(Path directory, int links) {
-        return new MediaDriver.Context()
+        return AeronDefaults.driver()
                 .aeronDirectoryName(directory.toString())
                 .dirDeleteOnStart(true)
                 .dirDeleteOnShutdown(true)

@@ -24,4 +24,9 @@ public interface Link {
 
     /** Whether every committed frame would reach the peer even if this process ended now. Poll until it holds. */
     boolean isDrained();
+
+    /** How many datagrams were sent again because the peer lacked them. */
+    default long retransmits() {
+        return 0;
+    }
 }

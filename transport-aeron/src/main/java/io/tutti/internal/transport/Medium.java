@@ -26,7 +26,7 @@ abstract sealed class Medium implements AutoCloseable permits IpcMedium, UdpMedi
 
     /** A client that reports errors to {@link #check}; Aeron's own handler would exit the JVM. */
     final Aeron.Context clientContext(Path driverDirectory, Duration deadline) {
-        return new Aeron.Context()
+        return AeronDefaults.client()
                 .aeronDirectoryName(driverDirectory.toString())
                 .driverTimeoutMs(deadline.toMillis())
                 .errorHandler(this::onError)
@@ -73,6 +73,10 @@ abstract sealed class Medium implements AutoCloseable permits IpcMedium, UdpMedi
     void onBackPressure() {}
 
     void flush() {}
+
+    long retransmits(String channel) {
+        return 0;
+    }
 
     long strayDatagrams() {
         return 0;

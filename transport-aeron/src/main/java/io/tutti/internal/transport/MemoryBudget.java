@@ -38,10 +38,6 @@ public record MemoryBudget(int ringCapacity, int termLength) {
         return Math.max(running, starting) + (ipc ? DRIVER_BYTES : 0);
     }
 
-    public static long minimumBytes(int ranksOnNode, int remoteRanks, boolean ipc) {
-        return minimumBytes(ranksOnNode, remoteRanks, ipc ? LinkKind.IPC : LinkKind.RING);
-    }
-
     static MemoryBudget of(LinkPlan plan) throws IOException {
         return within(Files.getFileStore(plan.directory()).getUsableSpace(), plan);
     }

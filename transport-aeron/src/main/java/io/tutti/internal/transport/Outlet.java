@@ -45,6 +45,8 @@ final class Outlet extends SendChannelEndpoint {
 
     private long idleSinceNs;
 
+    long retransmits;
+
     Outlet(UdpChannel channel, AtomicCounter status, MediaDriver.Context context, long key, Traffic traffic) {
         super(channel, status, context);
         this.key = key;
@@ -82,6 +84,8 @@ final class Outlet extends SendChannelEndpoint {
         // A retransmission ends before the tail.
         if (term - tail.termId() > 0 || (term == tail.termId() && endOffset > tail.termOffset())) {
             tail.termId(term).termOffset(endOffset);
+        } else {
+            retransmits++;
         }
     }
 

@@ -1,6 +1,7 @@
 package io.tutti.internal.transport;
 
 import io.aeron.Aeron;
+import io.aeron.ChannelUri;
 import io.aeron.ChannelUriStringBuilder;
 import io.aeron.CommonContext;
 import io.aeron.Subscription;
@@ -240,6 +241,16 @@ final class UdpMedium extends Medium {
     @Override
     long strayDatagrams() {
         return traffic.strays;
+    }
+
+    @Override
+    long retransmits(String channel) {
+        String endpoint = ChannelUri.parse(channel).get(CommonContext.ENDPOINT_PARAM_NAME);
+        return outlets.stream()
+                .filter(outlet ->
+                        endpoint.equals(outlet.udpChannel().channelUri().get(CommonContext.ENDPOINT_PARAM_NAME)))
+                .mapToLong(outlet -> outlet.retransmits)
+                .sum();
     }
 
     /** Reads the peers' acknowledgements, resends what they lack, and moves the windows of flow control. */

@@ -102,6 +102,8 @@ class BadNetworkTest {
         deliver(1, 8);
 
         assertThat(hasDropped).isTrue();
+        assertThat(ranks[0].to(1).retransmits()).isPositive();
+        assertThat(ranks[1].to(0).retransmits()).isZero();
     }
 
     @Test

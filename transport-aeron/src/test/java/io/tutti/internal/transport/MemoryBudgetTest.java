@@ -48,7 +48,7 @@ class MemoryBudgetTest {
         try (driver;
                 Stream<Path> files = Files.walk(directory)) {
             assertThat(files.mapToLong(file -> file.toFile().length()).sum())
-                    .isLessThanOrEqualTo(MemoryBudget.minimumBytes(1, 0, true));
+                    .isLessThanOrEqualTo(MemoryBudget.minimumBytes(1, 0, LinkKind.IPC));
         }
     }
 }
