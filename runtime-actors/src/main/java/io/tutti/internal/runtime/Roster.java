@@ -137,7 +137,7 @@ public final class Roster implements JobListener {
 
     /** How many control messages were malformed, or came from strangers. */
     public long droppedControlMessages() {
-        return dropped.get();
+        return dropped.get() + rank.bootstrap().droppedMessages();
     }
 
     /** Why a rank of this job has failed, or null. It is known even while no thread polls, and needs no lock. */

@@ -2,7 +2,6 @@ package io.tutti.internal.launcher.hosts;
 
 import io.tutti.internal.runtime.control.Network;
 import java.io.IOException;
-import java.net.NetworkInterface;
 import java.util.Map;
 
 /**
@@ -31,15 +30,7 @@ public record Host(String name, String user, int slots, int maxSlots) {
 
     /** Itself, called {@link #LOCAL} if it is this machine. No name server is asked. */
     public Host recognized(Map<String, String> environment) throws IOException {
-        String own = Network.hostName();
-        boolean isHere = name.equalsIgnoreCase(own)
-                || name.equalsIgnoreCase(own.replaceFirst("\\..*", ""))
-                || name.equalsIgnoreCase(LOCAL)
-                || name.equals("::1")
-                || name.equalsIgnoreCase(environment.get("SLURMD_NODENAME"))
-                || NetworkInterface.networkInterfaces()
-                        .flatMap(NetworkInterface::inetAddresses)
-                        .anyMatch(address -> address.getHostAddress().equals(name));
+        boolean isHere = Network.isThisHost(name) || name.equalsIgnoreCase(environment.get("SLURMD_NODENAME"));
         boolean isSameUser = user.isEmpty() || user.equals(System.getProperty("user.name"));
         return isHere && isSameUser ? new Host(LOCAL, "", slots, maxSlots) : this;
     }

@@ -10,11 +10,14 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.Serializable;
 import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Runs a host's ranks for a launcher elsewhere. The end of its standard input, however that comes about, ends them.
@@ -25,9 +28,15 @@ public final class Agent implements Station.Listener {
 
     private static final long LAST_OUTPUT_MILLIS = 30_000;
 
+    /** A few within the shortest deadline. They also make TCP find out, in time, that the launcher is out of reach. */
+    private static final long PULSE_MILLIS = 300;
+
     private final AgentChannel launcher;
     private final List<Thread> forwarders = new ArrayList<>();
     private final Executor typist = Executors.newSingleThreadExecutor(Daemons.named("tutti-input"));
+
+    private final ScheduledExecutorService heart =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("tutti-pulse"));
 
     private Agent(AgentChannel launcher) {
         this.launcher = launcher;
@@ -47,13 +56,14 @@ public final class Agent implements Station.Listener {
     }
 
     private void serve() throws IOException, InterruptedException {
-        try (LocalStation station = new LocalStation((Station.Share) launcher.receive(), Redirect.PIPE)) {
+        try (LocalStation station = new LocalStation(launcher.receive(Station.Share.class), Redirect.PIPE)) {
             try {
                 launcher.send(station.site());
                 while (true) {
-                    obey(launcher.receive(), station);
+                    obey(launcher.receive(Serializable.class), station);
                 }
             } finally {
+                heart.shutdown();
                 station.stop();
             }
         } finally {
@@ -63,10 +73,15 @@ public final class Agent implements Station.Listener {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // a timer
     private void obey(Object order, LocalStation station) throws IOException {
         if (order instanceof AgentChannel.Reach reach) {
             launcher.send(new AgentChannel.Reach(station.reach(reach.places())));
         } else if (order instanceof AgentChannel.Start start) {
+            if (forwarders.isEmpty()) {
+                heart.scheduleWithFixedDelay(
+                        () -> launcher.send(new AgentChannel.Pulse()), 0, PULSE_MILLIS, TimeUnit.MILLISECONDS);
+            }
             station.start(start.rank(), start.task(), this);
         } else if (order instanceof AgentChannel.Kill kill) {
             station.kill(kill.rank());

@@ -6,29 +6,48 @@ import java.io.InputStream;
 import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.io.ObjectStreamException;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.io.UTFDataFormatException;
+import java.net.ProtocolException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 
 /** The conversation of the launcher and an agent, over the remote shell. Both run the very same jars. */
 final class AgentChannel {
-    private static final ObjectInputFilter OUR_RECORDS =
-            ObjectInputFilter.Config.createFilter("io.tutti.internal.launcher.**;java.lang.*;java.util.*;!*");
+    private static final ObjectInputFilter OUR_RECORDS = ObjectInputFilter.Config.createFilter(
+            "maxarray=1048576;maxdepth=16;io.tutti.internal.launcher.**;java.lang.*;java.util.*;!*");
 
     /** The launcher's question, and the agent's answer to it. */
-    record Reach(List<String> places) implements Serializable {}
+    record Reach(List<String> places) implements Serializable {
+        Reach {
+            places = List.copyOf(places);
+        }
+    }
 
-    record Start(int rank, Task task) implements Serializable {}
+    record Start(int rank, Task task) implements Serializable {
+        Start {
+            Objects.requireNonNull(task);
+        }
+    }
 
     record Kill(int rank) implements Serializable {}
 
     /** A piece of a rank's standard input, output or error. An empty one ends the stream. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    record Bytes(int rank, boolean isError, byte[] content) implements Serializable {}
+    record Bytes(int rank, boolean isError, byte[] content) implements Serializable {
+        Bytes {
+            Objects.requireNonNull(content);
+        }
+    }
 
     /** Rank 0 has taken the last piece of its input. */
     record Consumed() implements Serializable {}
+
+    /** The agent is still there. */
+    record Pulse() implements Serializable {}
 
     record Exit(int rank, int status) implements Serializable {}
 
@@ -58,11 +77,12 @@ final class AgentChannel {
         }
     }
 
-    Object receive() throws IOException {
+    /** Java's decoder answers some damage with unchecked exceptions, which would end a reader without a word. */
+    <T extends Serializable> T receive(Class<T> expected) throws IOException {
         try {
-            return in.readObject();
-        } catch (ClassNotFoundException e) {
-            throw new IOException(e);
+            return expected.cast(Objects.requireNonNull(in.readObject()));
+        } catch (ClassNotFoundException | ObjectStreamException | UTFDataFormatException | RuntimeException e) {
+            throw new ProtocolException("a message between the launcher and its agent is damaged: " + e);
         }
     }
 

@@ -95,6 +95,7 @@ final class LocalStation implements Station {
         ProcessBuilder builder = new ProcessBuilder(commandLines.get(key))
                 .directory(workingDirectory(task))
                 .redirectInput(rank == 0 ? input : Redirect.from(new File("/dev/null")));
+        builder.environment().putAll(share.environment());
         builder.environment().putAll(task.environment());
         processes.start(rank, builder, listener);
     }

@@ -5,13 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.tutti.internal.launcher.hosts.Host;
 import io.tutti.internal.launcher.program.Installation;
 import io.tutti.internal.launcher.program.Shipment;
+import io.tutti.internal.runtime.control.Shells;
 import io.tutti.internal.transport.Daemons;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.ProtocolException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,19 +28,19 @@ import java.util.stream.Collectors;
  */
 final class RemoteShell {
     private static final int MAX_COMPLAINT_LINES = 10;
+    private static final int MAX_LINE_BYTES = 1 << 20;
+    private static final int PIECE_BYTES = 1 << 16;
+
+    final Vigil vigil;
 
     private final JobPlan.Access access;
     private final Process process;
     private final CompletableFuture<String> complaint;
 
-    RemoteShell(Host host, JobPlan.Access access) throws IOException {
+    RemoteShell(Host host, JobPlan.Access access, Duration patience) throws IOException {
         this.access = access;
-        // The user's command is a line of shell. The host's name stays a word of its own.
-        String line = access.shell().contains("{host}")
-                ? access.shell().replace("{host}", "\"$0\"")
-                : access.shell() + " \"$0\"";
-        // Ctrl-C is for the launcher, which ends the job in order through this very connection.
-        process = new ProcessBuilder("/bin/sh", "-c", "trap '' INT; exec " + line + " sh", host.destination()).start();
+        process = new ProcessBuilder(Shells.open(access.shell(), host.destination())).start();
+        vigil = new Vigil(process, patience, this::kill);
         complaint = CompletableFuture.supplyAsync(
                 () -> process.errorReader().lines().collect(Collectors.joining("\n")),
                 task -> Daemons.named("tutti-shell").newThread(task).start());
@@ -45,8 +48,8 @@ final class RemoteShell {
 
     /** Waits until the host answers, and returns its directory for jars. */
     String logIn() throws IOException {
-        write("{ java=" + quote(access.java()) + " cache=" + quote(access.cache()) + "\n" + Reaper.script("agent.sh")
-                + "}");
+        write("{ java=" + Shells.quote(access.java()) + " cache=" + Shells.quote(access.cache()) + "\n"
+                + Reaper.script("agent.sh") + "}");
         return expect("tutti-cache ");
     }
 
@@ -59,8 +62,7 @@ final class RemoteShell {
             Path jar = jars.get(name);
             if (jar != null) {
                 write(String.valueOf(Files.size(jar)));
-                Files.copy(jar, process.getOutputStream());
-                process.getOutputStream().flush();
+                send(jar);
                 expect("tutti-stored "); // head may read ahead, so nothing follows a jar until it is stored
             }
         }
@@ -68,24 +70,41 @@ final class RemoteShell {
         write("-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData "
                 + String.join(" ", Installation.FLAGS_FOR_ANY_JVM) + " " + Agent.class.getName());
         expect(Agent.GREETING);
-        return new AgentChannel(process.getInputStream(), process.getOutputStream());
+        return vigil.during(() -> new AgentChannel(process.getInputStream(), process.getOutputStream()));
     }
 
-    private static String quote(String text) {
-        return "'" + text.replace("'", "'\\''") + "'";
+    private void send(Path jar) throws IOException {
+        try (InputStream bytes = Files.newInputStream(jar)) {
+            for (byte[] piece; (piece = bytes.readNBytes(PIECE_BYTES)).length > 0; ) {
+                write(piece);
+            }
+        }
     }
 
     private void write(String line) throws IOException {
-        process.getOutputStream().write((line + "\n").getBytes(UTF_8));
-        process.getOutputStream().flush();
+        write((line + "\n").getBytes(UTF_8));
+    }
+
+    private void write(byte[] bytes) throws IOException {
+        vigil.during(() -> {
+            process.getOutputStream().write(bytes);
+            process.getOutputStream().flush();
+            return bytes;
+        });
+    }
+
+    private String expect(String start) throws IOException {
+        return vigil.during(() -> readLine(process.getInputStream(), start));
     }
 
     /** The rest of the next line that starts so. Other lines are the chatter of login scripts. */
-    private String expect(String start) throws IOException {
-        InputStream in = process.getInputStream();
+    static String readLine(InputStream in, String start) throws IOException {
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         for (int next; (next = in.read()) >= 0; ) {
-            if (next != '\n') {
+            if (line.size() > MAX_LINE_BYTES) {
+                throw new ProtocolException(
+                        "the remote shell printed a line of more than " + MAX_LINE_BYTES + " bytes");
+            } else if (next != '\n') {
                 line.write(next);
             } else if (line.toString(UTF_8).startsWith(start)) {
                 return line.toString(UTF_8).substring(start.length());
@@ -96,8 +115,14 @@ final class RemoteShell {
         throw new EOFException();
     }
 
-    /** Why the shell has ended, in its own last words. */
-    String lastWords() {
+    /** Why the conversation has broken off with this exception: mostly the shell's own last words. */
+    String explain(IOException failure) {
+        if (vigil.hasExpired()) {
+            return "nothing was heard from it for " + vigil.patience().toSeconds() + " s";
+        }
+        if (failure instanceof ProtocolException) {
+            return String.valueOf(failure.getMessage());
+        }
         List<String> lines = Objects.requireNonNull(complaint
                         .copy()
                         .completeOnTimeout("", 1, TimeUnit.SECONDS)

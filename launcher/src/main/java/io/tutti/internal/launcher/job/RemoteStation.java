@@ -9,8 +9,11 @@ import io.tutti.internal.transport.Daemons;
 import java.io.IOException;
 import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
+import java.io.Serializable;
+import java.net.ProtocolException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -22,12 +25,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
 
 /** Another host's share of a job, run by an {@link Agent} there. */
 final class RemoteStation implements Station {
     private static final long RETRY_MILLIS = 500;
     private static final long QUIET_SECONDS = 2;
     private static final int PIPE_BYTES = 1 << 16;
+
+    /** A short deadline is for ranks that run, not for a JVM that starts on a busy host. */
+    private static final Duration LEAST_PATIENCE_TO_START = Duration.ofSeconds(60);
 
     /** What ssh says of a host that is there and will not have us. Trying again could get the account locked. */
     private static final List<String> REFUSALS = List.of("permission denied", "host key verification failed");
@@ -42,20 +49,24 @@ final class RemoteStation implements Station {
     private final Semaphore consumed = new Semaphore(0);
     private final Thread reader = Daemons.named("tutti-agent").newThread(this::read);
 
-    /** Odd while the reader waits for the agent. */
-    private volatile long steps;
+    private final Duration deadline;
+
+    /** Why the agent is heard no more. */
+    private volatile @Nullable String loss;
 
     /** Starts an agent on a host, which may come up as late as the job's deadline. */
     @SuppressWarnings("FutureReturnValueIgnored") // a timer
     static RemoteStation open(Host host, JobPlan plan, Share share, Set<Program> programs, Shipment shipment)
             throws IOException, InterruptedException {
         Duration silence = plan.settings().get(Settings.DEADLINE);
+        Duration late = plan.settings().get(Settings.JOIN_DEADLINE);
         Duration deadline =
-                plan.timeout().filter(limit -> limit.compareTo(silence) < 0).orElse(silence);
+                plan.timeout().filter(limit -> limit.compareTo(late) < 0).orElse(late);
         Instant end = Instant.now().plus(deadline);
         String reason = "no answer";
         do {
-            RemoteShell shell = new RemoteShell(host, plan.access());
+            RemoteShell shell =
+                    new RemoteShell(host, plan.access(), Collections.max(List.of(late, LEAST_PATIENCE_TO_START)));
             CompletableFuture<Void> overdue = new CompletableFuture<Void>()
                     .completeOnTimeout(
                             null, Duration.between(Instant.now(), end).toMillis(), TimeUnit.MILLISECONDS);
@@ -64,9 +75,9 @@ final class RemoteStation implements Station {
             try {
                 String cache = shell.logIn();
                 hasAnswered = overdue.cancel(false);
-                return new RemoteStation(host, shell, share, programs, shipment, cache);
+                return new RemoteStation(host, shell, share, programs, shipment, cache, silence);
             } catch (IOException e) {
-                reason = overdue.cancel(false) ? shell.lastWords() : reason;
+                reason = overdue.cancel(false) ? shell.explain(e) : reason;
                 boolean isRefused = REFUSALS.stream().anyMatch(reason.toLowerCase(Locale.ROOT)::contains);
                 if (hasAnswered || isRefused || shell.isMisconfigured()) {
                     shell.kill();
@@ -80,8 +91,15 @@ final class RemoteStation implements Station {
     }
 
     private RemoteStation(
-            Host host, RemoteShell shell, Share share, Set<Program> programs, Shipment shipment, String cache)
+            Host host,
+            RemoteShell shell,
+            Share share,
+            Set<Program> programs,
+            Shipment shipment,
+            String cache,
+            Duration deadline)
             throws IOException {
+        this.deadline = deadline;
         this.host = host;
         this.shell = shell;
         for (Program program : programs) {
@@ -89,7 +107,11 @@ final class RemoteStation implements Station {
         }
         agent = shell.startAgent(shipment, cache);
         agent.send(share);
-        site = (Site) agent.receive();
+        site = receive(Site.class);
+    }
+
+    private <T extends Serializable> T receive(Class<T> expected) throws IOException {
+        return shell.vigil.during(() -> agent.receive(expected));
     }
 
     @Override
@@ -101,9 +123,9 @@ final class RemoteStation implements Station {
     public List<String> reach(List<String> beacons) throws IOException {
         agent.send(new AgentChannel.Reach(beacons));
         try {
-            return ((AgentChannel.Reach) agent.receive()).places();
+            return receive(AgentChannel.Reach.class).places();
         } catch (IOException e) {
-            throw new IOException("cannot start on " + host.name() + ": " + shell.lastWords(), e);
+            throw new IOException("cannot start on " + host.name() + ": " + shell.explain(e), e);
         }
     }
 
@@ -119,9 +141,8 @@ final class RemoteStation implements Station {
         }
         if (reader.getState() == Thread.State.NEW) {
             reader.start();
-        } else if (steps < 0) {
-            reportLoss();
         }
+        reportLoss();
     }
 
     private PipedInputStream pipe(int rank, boolean isError) throws IOException {
@@ -132,26 +153,32 @@ final class RemoteStation implements Station {
 
     private void read() {
         try {
-            for (long step = 1; ; step += 2) {
-                steps = step;
-                Object news = agent.receive();
-                steps = step + 1;
+            while (true) {
+                Object news = receive(Serializable.class);
+                shell.vigil.setPatience(deadline);
                 if (news instanceof Bytes bytes) {
                     pass(bytes);
                 } else if (news instanceof AgentChannel.Exit exit) {
-                    Objects.requireNonNull(running.remove(exit.rank())).onExit(exit.rank(), exit.status());
-                } else {
+                    known(running.remove(exit.rank()), exit.rank()).onExit(exit.rank(), exit.status());
+                } else if (news instanceof AgentChannel.Consumed) {
                     consumed.release();
                 }
             }
         } catch (IOException ended) {
-            steps = -1;
+            loss = "the agent on " + host.name() + " is gone: " + shell.explain(ended);
             reportLoss();
         }
     }
 
-    private void pass(Bytes bytes) {
-        PipedOutputStream stream = Objects.requireNonNull(streams.get(List.<Object>of(bytes.rank(), bytes.isError())));
+    private static <T> T known(@Nullable T found, int rank) throws ProtocolException {
+        if (found == null) {
+            throw new ProtocolException("it spoke of rank " + rank + ", which it does not run");
+        }
+        return found;
+    }
+
+    private void pass(Bytes bytes) throws ProtocolException {
+        PipedOutputStream stream = known(streams.get(List.<Object>of(bytes.rank(), bytes.isError())), bytes.rank());
         try {
             if (bytes.content().length == 0) {
                 stream.close();
@@ -166,9 +193,9 @@ final class RemoteStation implements Station {
     }
 
     private void reportLoss() {
-        streams.values().forEach(CloseHelper::quietClose);
-        if (!running.isEmpty()) {
-            String cause = "the agent on " + host.name() + " has ended: " + shell.lastWords();
+        String cause = loss;
+        if (cause != null) {
+            streams.values().forEach(CloseHelper::quietClose);
             running.forEach((rank, listener) -> listener.onUnreachable(rank, cause));
         }
     }
@@ -187,8 +214,8 @@ final class RemoteStation implements Station {
     @Override
     public void close() {
         shell.hangUp();
-        for (long before = steps; !shell.awaitExit(QUIET_SECONDS); before = steps) {
-            if (before == steps && (before <= 0 || before % 2 == 1)) {
+        for (long before = shell.vigil.now(); !shell.awaitExit(QUIET_SECONDS); before = shell.vigil.now()) {
+            if (!reader.isAlive() || shell.vigil.isWaitingSince(before)) {
                 shell.kill();
             }
         }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -114,6 +115,15 @@ public record Network(String interfaces, int firstPort, int lastPort) {
     public static InetAddress literal(String address) throws IOException {
         // Within brackets, Java takes only IPv6.
         return InetAddress.getByName(NOT_IPV6.matcher(address).matches() ? address : "[" + address + "]");
+    }
+
+    /** Whether a name or an address is this machine's. No name server is asked. */
+    public static boolean isThisHost(String name) throws IOException {
+        String own = hostName();
+        return Stream.of(own, own.replaceFirst("\\..*", ""), "localhost", "::1").anyMatch(name::equalsIgnoreCase)
+                || NetworkInterface.networkInterfaces()
+                        .flatMap(NetworkInterface::inetAddresses)
+                        .anyMatch(address -> address.getHostAddress().equals(name));
     }
 
     /** Asks Linux first, because Java's own answer needs a name server, which may be slow or not know the name. */
