@@ -27,11 +27,11 @@ public final class Processes {
     Processes(Communicator local) {
         this.local = local;
         context = local.context;
-        deadline = context.instance().rank().settings().get(Settings.DEADLINE);
+        deadline = context.instance().rank().settings().get(Settings.JOIN_DEADLINE);
     }
 
     /**
-     * Starts a job on the root's host, whose ranks run the commands in order and find these as their {@linkplain
+     * Starts a job whose ranks run the commands in order and find these as their {@linkplain
      * Mpi#parent parent}. The root's JVM does not end before they have, unless it is made to exit.
      */
     public Intercommunicator spawn(int root, Command... commands) {

@@ -67,6 +67,46 @@ class ProcessesTest {
         other.processes().disconnect();
     }
 
+    @Test
+    void theRanksOfBothJobsRecoverFromADeathInOne() {
+        try (Ranks servers = Ranks.onNodes(0, 0);
+                Ranks clients = Ranks.onNodes(0, 0)) {
+            CompletableFuture<String> name = new CompletableFuture<>();
+            CompletableFuture<Void> serving = CompletableFuture.runAsync(
+                    () -> servers.run(mpi -> {
+                        Port port = mpi.world().rank() == 0 ? mpi.openPort() : null;
+                        if (port != null) {
+                            name.complete(port.name());
+                        }
+                        outlive(mpi.world().processes().accept(port, 0), false);
+                    }),
+                    task -> new Thread(task).start());
+            clients.run(mpi -> {
+                Intercommunicator other = mpi.world().processes().connect(name.get(), 0);
+                if (mpi.world().rank() == 0) {
+                    other.merge(true).recovery().agree(true);
+                    clients.kill(0);
+                    assertThatThrownBy(other::barrier).hasMessageContaining("the job has ended");
+                    mpi.close();
+                } else {
+                    outlive(other, true);
+                }
+            });
+            serving.join();
+        }
+    }
+
+    private static void outlive(Intercommunicator other, boolean isClient) {
+        Communicator all = other.merge(isClient);
+        all.recovery().agree(true);
+
+        assertThatThrownBy(() -> all.receive(Buffer.of(new int[1]), 2, 0)).hasMessageContaining("is lost");
+        assertThatThrownBy(all::barrier).hasMessageContaining("is lost");
+        assertThat(all.recovery().failed()).isEqualTo(all.group().include(2));
+        assertThat(all.recovery().shrink().allreduce(1, IntOp.SUM)).isEqualTo(3);
+        assertThat(other.recovery().shrink().size()).isEqualTo(isClient ? 1 : 2);
+    }
+
     public static final class Child {
         public static void main(String[] args) {
             try (Mpi mpi = Mpi.init()) {
@@ -90,6 +130,10 @@ class ProcessesTest {
                         .hasMessageContaining("exited with status 1 before");
                 assertThatThrownBy(() -> processes.spawn(0, Command.of("no-such-program")))
                         .hasMessageContaining("no-such-program");
+                assertThatThrownBy(() -> Command.of("true").on("-oProxyCommand=x"))
+                        .hasMessageContaining("not the name of a host");
+                assertThatThrownBy(() -> processes.spawn(0, Command.of("true").on("elsewhere")))
+                        .hasMessageContaining("set TUTTI_INTERFACE");
 
                 Communicator family = processes
                         .spawn(1, Command.of(Child.class, "10"), Command.of(Child.class, "20"))
@@ -104,6 +148,8 @@ class ProcessesTest {
                 }
                 assertThatThrownBy(() -> family.receive(Buffer.of(new int[1]), 2, 0))
                         .hasMessageContaining("is lost");
+                assertThatThrownBy(family::barrier).hasMessageContaining("is lost");
+                assertThat(family.recovery().shrink().allreduce(1, IntOp.SUM)).isEqualTo(2);
             });
         }
     }

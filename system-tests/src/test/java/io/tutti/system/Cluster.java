@@ -123,6 +123,10 @@ abstract class Cluster extends Jobs {
         return shell(on(host), script);
     }
 
+    void shellOnHead(String script) throws Exception {
+        shell(enter(head), script);
+    }
+
     private List<String> shell(List<String> prefix, String script) throws Exception {
         return start(Stream.concat(prefix.stream(), Stream.of("sh", "-ec", script))
                         .toList())

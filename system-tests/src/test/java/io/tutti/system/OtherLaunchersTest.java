@@ -45,12 +45,39 @@ class OtherLaunchersTest extends Cluster {
     }
 
     @Test
+    void ranksOfARendezvousRecoverFromTheDeathOfRankZero() throws Exception {
+        String pod = "env TUTTI_RENDEZVOUS=" + address(0) + ":7077 TUTTI_SECRET=s TUTTI_SIZE=3 TUTTI_RANK=";
+        List<Running> pods = new ArrayList<>();
+        for (int rank = 0; rank < 3; rank++) {
+            pods.add(start(java(rank / 2, pod + rank, Recovering.class, "0")));
+        }
+
+        for (Running survivor : pods.subList(1, 3)) {
+            assertRecovery(survivor.finish(), 0, 1);
+        }
+        assertNoSharedMemoryOn(0);
+    }
+
+    @Test
+    void ranksUnderMpiexecRecoverFromADeath() throws Exception {
+        String mpiexec = "mpiexec.hydra -hosts 127.0.0.1 -localhost 127.0.0.1 -n 3 -disable-auto-cleanup";
+        Running.Result result = start(java(0, mpiexec, Recovering.class, "1")).finish();
+
+        assertRecovery(result, 1, 2);
+        assertNoSharedMemoryOn(0);
+    }
+
+    @Test
     void slurm() throws Exception {
         startSlurm();
         assertThat(start(census(0, "srun --mpi=pmi2 -N 2 -n 3")).finish().cleanOutput())
                 .containsExactlyInAnyOrder(
                         "0/3 on host0 with 2 ok", "1/3 on host0 with 2 ok", "2/3 on host1 with 1 ok");
         assertThat(start(census(0, "srun --mpi=none -n 2")).finish().failure(1)).contains("no way to join");
+        Running.Result bereaved = start(
+                        java(0, "srun --mpi=pmi2 --kill-on-bad-exit=0 -N 2 -n 3", Recovering.class, "0"))
+                .finish();
+        assertRecovery(bereaved, 0, 2);
 
         Path tutti = Files.writeString(
                 directory.resolve("tutti"),
@@ -68,6 +95,17 @@ class OtherLaunchersTest extends Cluster {
         startSsh();
         assertThat(shell(0, "salloc --quiet -N 2 --ntasks-per-node 2 ./tutti run hostname"))
                 .containsExactlyInAnyOrder("host0", "host0", "host1", "host1");
+    }
+
+    private static void assertRecovery(Running.Result result, int victim, int survivors) {
+        assertThat(result.out().lines())
+                .as("%s", result)
+                .filteredOn(line -> line.contains("rank " + victim + " is lost"))
+                .hasSize(survivors);
+        assertThat(result.out().lines())
+                .as("%s", result)
+                .filteredOn(Recovering.verdict(victim)::equals)
+                .hasSize(survivors);
     }
 
     private void startSlurm() throws Exception {
@@ -111,8 +149,12 @@ class OtherLaunchersTest extends Cluster {
     }
 
     private List<String> census(int host, String launcher, String... arguments) throws IOException {
+        return java(host, launcher, Census.class, arguments);
+    }
+
+    private List<String> java(int host, String launcher, Class<?> program, String... arguments) throws IOException {
         List<String> command = new ArrayList<>(on(host, (launcher + " " + JAVA + " " + FLAGS).split(" ")));
-        command.addAll(List.of("-cp", launcherClassPath() + ":" + TEST_CLASSES, Census.class.getName()));
+        command.addAll(List.of("-cp", launcherClassPath() + ":" + TEST_CLASSES, program.getName()));
         command.addAll(List.of(arguments));
         return command;
     }

@@ -2,6 +2,9 @@ package io.tutti.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tutti.Command;
+import io.tutti.Communicator;
+import io.tutti.Mpi;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -102,5 +105,33 @@ class SshTest extends Cluster {
                         .finish()
                         .failure(1))
                 .contains("rank 0 on host1 is lost: the agent");
+    }
+
+    @Test
+    void aJobThatSpansHostsSpawnsOnBoth() throws Exception {
+        Running job = run(startSsh() + " --ports 50000-50030", Nomads.class, address(0), AWKWARD);
+
+        assertThat(job.finish().cleanOutput())
+                .containsExactlyInAnyOrder("[host0, host1, host1, host0]", AWKWARD, AWKWARD);
+        assertNoSharedMemoryOn(0);
+        assertNoSharedMemoryOn(1);
+    }
+
+    /** Rank 1 spawns a child on its own host, and one on the host {@code args[0]}. Both print {@code args[1]}. */
+    public static final class Nomads {
+        public static void main(String[] args) {
+            try (Mpi mpi = Mpi.init()) {
+                boolean isChild = mpi.parent().isPresent();
+                Command child = Command.of(Nomads.class, args);
+                Communicator family = mpi.parent()
+                        .orElseGet(() -> mpi.world().processes().spawn(1, child, child.on(args[0])))
+                        .merge(isChild);
+                List<String> hosts = family.allgatherObjects(mpi.processorName(), String.class);
+                Steady.exchange(family, 0);
+                if (isChild || family.rank() == 0) {
+                    System.out.println(isChild ? args[1] : hosts);
+                }
+            }
+        }
     }
 }

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs that go on although their processes are killed or stopped. */
 class SurvivalTest extends Jobs {
@@ -87,12 +88,15 @@ class SurvivalTest extends Jobs {
     }
 
     @Tag("cluster")
-    @Test
-    void eightRanksOnTwoNodesFitInAContainersSharedMemory() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"auto", "udp"})
+    void eightRanksOnTwoNodesFitInAContainersSharedMemory(String transport) throws Exception {
         String script = "mount -t tmpfs -o size=64m shm \"$TUTTI_SHARED_MEMORY_DIRECTORY\"; exec \"$@\"";
         launcherPrefix = List.of("unshare", "--mount", "sh", "-ec", script, "sh");
 
-        assertThat(run("-n 8 --local-nodes 2", Footprint.class).finish().cleanOutput())
+        assertThat(run("-n 8 --local-nodes 2 --transport " + transport, Footprint.class)
+                        .finish()
+                        .cleanOutput())
                 .hasSize(2);
     }
 }

@@ -8,24 +8,21 @@ import io.tutti.internal.runtime.control.Door;
 import io.tutti.internal.runtime.control.Meeting;
 import io.tutti.internal.runtime.control.Network;
 import io.tutti.internal.runtime.settings.Settings;
-import java.io.File;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
-import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.NetworkInterface;
-import java.nio.file.Path;
+import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** A job that a rank starts on its own host. The children meet at a rendezvous that it holds, and then call it. */
+/** A job that a rank starts. The children meet at a rendezvous that it holds, and then call it. */
 public final class Children {
     private static final int MAX_RANKS = 4096;
 
@@ -56,27 +53,30 @@ public final class Children {
 
     @SuppressWarnings("FutureReturnValueIgnored") // callbacks that cannot fail
     private Door.Call start(Rank parent, List<Command> ranks) throws IOException {
-        Duration deadline = parent.settings().get(Settings.DEADLINE);
+        Duration deadline = parent.settings().get(Settings.JOIN_DEADLINE);
         String secret = UUID.randomUUID().toString();
         InetAddress address = parent.roster().address();
+        boolean areAllHere = true;
+        for (Command command : ranks) {
+            areAllHere &= ChildProcess.isLocal(command);
+        }
+        if (!areAllHere && address.isLoopbackAddress()) {
+            throw new IOException("children on other hosts could not reach a job that stays on loopback; set "
+                    + Settings.INTERFACE.variable());
+        }
+        String host = areAllHere ? "localhost" : address.getHostAddress();
         try (Door door = new Door(Network.of(parent.settings()), address);
                 Meeting meeting = new Meeting(
-                        InetSocketAddress.createUnresolved("localhost", 0), ranks.size(), secret, deadline)) {
-            Map<String, String> common = Map.of(
-                    Bootstraps.PARENT,
-                    door.name(),
-                    Bootstraps.RENDEZVOUS,
-                    "localhost:" + meeting.address().getPort(),
-                    Bootstraps.SIZE,
-                    String.valueOf(ranks.size()),
-                    ControlChannel.SECRET,
-                    secret,
-                    Settings.INTERFACE.variable(),
-                    NetworkInterface.getByInetAddress(address).getName(),
-                    Settings.TRANSPORT.variable(),
-                    "auto");
+                        InetSocketAddress.createUnresolved(host, freePort(parent)), ranks.size(), secret, deadline)) {
+            Map<String, String> common = new HashMap<>(parent.settings().asVariables());
+            common.put(Settings.TRACE.variable(), ""); // an archive is of one job
+            common.put(Bootstraps.PARENT, door.name());
+            common.put(Bootstraps.RENDEZVOUS, host + ":" + meeting.address().getPort());
+            common.put(Bootstraps.SIZE, String.valueOf(ranks.size()));
+            common.put(ControlChannel.SECRET, secret);
+            common.put(Settings.TRANSPORT.variable(), "auto");
             for (Command command : ranks) {
-                startRank(command, common);
+                startRank(command, common, parent.settings().get(Settings.REMOTE_SHELL));
             }
             String late = "the children have not called Mpi.init within " + deadline.toSeconds() + " s";
             trouble.completeOnTimeout(late, deadline.toMillis(), TimeUnit.MILLISECONDS)
@@ -91,44 +91,27 @@ public final class Children {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // a callback that cannot fail
-    private void startRank(Command command, Map<String, String> common) throws IOException {
-        int rank = processes.size();
-        ProcessBuilder builder = new ProcessBuilder(commandLine(command.words()))
-                .inheritIO()
-                .redirectInput(Redirect.from(new File("/dev/null")))
-                .directory(command.directory().toAbsolutePath().toFile());
-        builder.environment().remove(ControlChannel.LAUNCHER);
-        builder.environment().putAll(common);
-        builder.environment().put(ControlChannel.RANK, String.valueOf(rank));
-        Process child = builder.start();
-        processes.add(child);
-        child.onExit()
-                .thenRun(() -> trouble.complete("child %d, %s, exited with status %d before it had joined"
-                        .formatted(rank, command.words(), child.exitValue())));
+    /** One that a firewall lets through, if the job has a range of ports. */
+    private static int freePort(Rank parent) throws IOException {
+        Network network = Network.of(parent.settings());
+        if (network.ports().isEmpty()) {
+            return 0;
+        }
+        try (ServerSocketChannel probe = network.listen(null)) {
+            return probe.socket().getLocalPort();
+        }
     }
 
-    /** A JVM inherits this one's class path and options, but for a debugger, whose port is taken. */
-    private static List<String> commandLine(List<String> words) {
-        if (!Path.of(words.get(0)).endsWith("java")) {
-            return words;
-        }
-        List<String> line = new ArrayList<>();
-        line.add(
-                words.get(0).equals("java")
-                        ? Path.of(System.getProperty("java.home"), "bin", "java")
-                                .toString()
-                        : words.get(0));
-        line.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        line.removeIf(option -> option.matches("-(agentlib:|Xrun)jdwp.*"));
-        List<String> classPath = List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1));
-        line.add("-cp");
-        line.add(String.join(
-                File.pathSeparator,
-                classPath.stream()
-                        .map(entry -> new File(entry).getAbsolutePath())
-                        .toList()));
-        line.addAll(words.subList(1, words.size()));
-        return line;
+    @SuppressWarnings("FutureReturnValueIgnored") // a callback that cannot fail
+    private void startRank(Command command, Map<String, String> common, String remoteShell) throws IOException {
+        int rank = processes.size();
+        Map<String, String> variables = new HashMap<>(common);
+        variables.put(ControlChannel.RANK, String.valueOf(rank));
+        Process child = ChildProcess.start(command, variables, remoteShell);
+        processes.add(child);
+        String where = command.host().isEmpty() ? "" : " on " + command.host();
+        child.onExit()
+                .thenRun(() -> trouble.complete("child %d, %s%s, exited with status %d before it had joined"
+                        .formatted(rank, command.words(), where, child.exitValue())));
     }
 }
