@@ -194,6 +194,10 @@ public final class Mpi implements AutoCloseable {
      */
     @Override
     public void close() {
+        Progress progress = instance.rank().progress();
+        // An operator that calls this is refused here, before anything is closed.
+        progress.enter();
+        progress.exit();
         try {
             if (!isClosing.getAndSet(true)) {
                 // Libraries clean up in these callbacks, and may still communicate there.
@@ -203,7 +207,6 @@ public final class Mpi implements AutoCloseable {
             }
         } finally {
             instance.close();
-            Progress progress = instance.rank().progress();
             progress.enter();
             try {
                 progress.callbacks().close();

@@ -6,18 +6,26 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.runtime.progress.Goal;
 import io.tutti.internal.runtime.progress.Tasks;
+import org.apache.pekko.actor.ActorCell;
+import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.actor.BootstrapSetup;
 import org.apache.pekko.actor.setup.ActorSystemSetup;
 import org.apache.pekko.actor.typed.ActorRef;
-import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
+import org.apache.pekko.actor.typed.javadsl.Adapter;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's actor system. Its actors run with the progress lock held, so they may use all of the rank's state. */
 @SuppressWarnings("serial") // Pekko's lambdas are serializable, and never serialized
 public final class Actors {
+    private static final ClassLoader LOADER = Actors.class.getClassLoader();
+
+    /** Neither application.conf nor pekko.* properties: they belong to the host's own actor systems. */
+    private static final Config CONFIG = ConfigFactory.parseResources(Actors.class, "actors.conf")
+            .withFallback(ConfigFactory.defaultReferenceUnresolved(LOADER))
+            .resolve();
 
     /** The guardian's one message. */
     private static final class Spawn<T> {
@@ -36,40 +44,47 @@ public final class Actors {
     }
 
     private final Tasks tasks;
-    private final ActorSystem<Spawn<?>> system;
+    private final ActorSystem system;
+    private final ActorRef<Spawn<?>> guardian;
     private long spawns;
 
     public Actors(Tasks tasks, int rank) {
         this.tasks = tasks;
-        ClassLoader loader = Actors.class.getClassLoader();
-        // Neither application.conf nor pekko.* properties: they belong to the host's own actor systems.
-        Config config = ConfigFactory.parseResources(Actors.class, "actors.conf")
-                .withFallback(ConfigFactory.defaultReferenceUnresolved(loader))
-                .resolve();
-        Behavior<Spawn<?>> guardian = Behaviors.receive((context, spawn) -> {
+        Behavior<Spawn<?>> spawner = Behaviors.receive((context, spawn) -> {
             spawn.runIn(context);
             return Behaviors.same();
         });
         system = ActorSystem.create(
-                guardian,
                 "tutti-" + rank,
                 ActorSystemSetup.create(
-                        BootstrapSetup.create(config).withClassloader(loader), new PollingExecutor.Queue(tasks)));
+                        BootstrapSetup.create(CONFIG).withClassloader(LOADER), new PollingExecutor.Queue(tasks)));
+        // The typed view is what asks for a logger, so it is made apart from the system.
+        QuietLogging.run(() -> Adapter.toTyped(system));
+        guardian = Adapter.spawn(system, spawner, "guardian");
     }
 
     /** Starts a top-level actor, whose name is {@code role} and a number. Needs the progress lock. */
     public <T> ActorRef<T> spawn(Behavior<T> behavior, String role) {
         Spawn<T> spawn = new Spawn<>(behavior, role + "-" + spawns++);
-        system.tell(spawn);
+        guardian.tell(spawn);
         tasks.runAll();
+        forgetThread();
         if (spawn.spawned == null) {
             throw new MpiException(ErrorClass.OTHER, "this rank is closed");
         }
         return spawn.spawned;
     }
 
+    /** Pekko leaves an empty list in each thread that has started an actor, which would pin our class loader. */
+    private static void forgetThread() {
+        if (ActorCell.contextStack().get().isEmpty()) {
+            ActorCell.contextStack().remove();
+        }
+    }
+
     /** Stops all actors; the goal is reached when they are gone. */
     public Goal terminate() {
+        forgetThread();
         system.terminate();
         return system.whenTerminated()::isCompleted;
     }

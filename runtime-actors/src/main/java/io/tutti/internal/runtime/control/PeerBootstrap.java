@@ -69,7 +69,7 @@ public final class PeerBootstrap implements Bootstrap {
                 secret);
         mesh = new Mesh(placement, network, news);
         resources.push(mesh);
-        mesh.connect(exchange.allgather(mesh.card()), settings.get(Settings.DEADLINE));
+        mesh.connect(exchange.allgather(mesh.card()), settings.get(Settings.JOIN_DEADLINE));
     }
 
     /** Equal for ranks that see the same shared memory and the same network, which containers on a host may not. */
