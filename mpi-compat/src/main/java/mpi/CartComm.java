@@ -26,7 +26,7 @@ public class CartComm extends Intracomm {
     }
 
     private static int[] chosen(boolean[] flags, int dimensions) {
-        if (Job.present(flags, ErrorClass.ARG, "array of flags").length < dimensions) {
+        if (Arguments.present(flags, ErrorClass.ARG, "array of flags").length < dimensions) {
             throw new MpiException(
                     ErrorClass.ARG, "%d dimensions need as many flags, not %d".formatted(dimensions, flags.length));
         }
@@ -70,7 +70,7 @@ public class CartComm extends Intracomm {
 
     /** Returns the rank at a place. Coordinates wrap around in periodic dimensions. */
     public int getRank(int[] coords) {
-        return call(() -> grid().rankAt(Job.first(grid().dimensions(), coords, "coordinates")));
+        return call(() -> grid().rankAt(Arguments.first(grid().dimensions(), coords, "coordinates")));
     }
 
     /** Returns where a rank is. */
@@ -90,6 +90,7 @@ public class CartComm extends Intracomm {
 
     /** Returns the rank that this process would have in such a grid, or {@link MPI#UNDEFINED}. */
     public int map(int[] dims, boolean[] periods) {
+        run(this::checkOpen);
         return call(() -> placeAmong(gridOf(dims, periods).size()));
     }
 

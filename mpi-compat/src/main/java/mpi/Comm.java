@@ -24,7 +24,7 @@ public class Comm extends CommReductions implements Freeable, Cloneable {
     }
 
     static Comm checked(@Nullable Comm comm) {
-        Comm given = Job.present(comm, ErrorClass.COMM, "communicator");
+        Comm given = Arguments.present(comm, ErrorClass.COMM, "communicator");
         given.checkOpen();
         return given;
     }
@@ -205,24 +205,6 @@ public class Comm extends CommReductions implements Freeable, Cloneable {
         Attributes.freeKey(keyval);
     }
 
-    /** Keeps a serialised copy of a value under a key. */
-    public void setAttr(int keyval, @Nullable Object value) {
-        run(this::checkOpen);
-        run(() -> attributes.set(keyval, value));
-    }
-
-    /** Returns a copy of the value under a key, or null. */
-    public @Nullable Object getAttr(int keyval) {
-        run(this::checkOpen);
-        return this.<@Nullable Object>call(() -> attributes.get(keyval));
-    }
-
-    /** Removes the value under a key. */
-    public void deleteAttr(int keyval) {
-        run(this::checkOpen);
-        run(() -> attributes.delete(keyval));
-    }
-
     /** Returns an integer attribute, which must be set. The predefined ones are set on every communicator. */
     public Integer Attr_get(int keyval) {
         Object own = getAttr(keyval);
@@ -264,12 +246,23 @@ public class Comm extends CommReductions implements Freeable, Cloneable {
 
     /** Sets {@code inOutBuf} to {@code inBuf op inOutBuf}, within this process. */
     public static void reduceLocal(@Nullable Object inBuf, @Nullable Object inOutBuf, int count, Datatype type, Op op) {
-        Job.run(() -> Op.on(op, type).reduce(Views.of(inBuf, count, type), Views.of(inOutBuf, count, type)));
+        Job.run(() -> {
+            if (Datatype.isObject(type)) {
+                Op.onObjects(op)
+                        .applyToArrays(
+                                MPI.COMM_SELF.slots(inBuf, 0, count, type).array(),
+                                MPI.COMM_SELF.slots(inOutBuf, 0, count, type).array(),
+                                count,
+                                type);
+            } else {
+                Op.on(op, type).reduce(Views.of(inBuf, count, type), Views.of(inOutBuf, count, type));
+            }
+        });
     }
 
     /** Names the communicator on this rank. */
     public void setName(String name) {
-        run(() -> comm().setName(Job.name(name)));
+        run(() -> comm().setName(Arguments.name(name)));
     }
 
     /** Returns the name, which is empty for a new communicator. */

@@ -1,29 +1,12 @@
 package mpi;
 
-import io.tutti.Blocks;
-import io.tutti.CartesianCommunicator;
 import io.tutti.Communicator;
-import io.tutti.GraphCommunicator;
-import io.tutti.buffer.Buffer;
-import io.tutti.error.ErrorClass;
-import io.tutti.error.MpiException;
 import org.jspecify.annotations.Nullable;
 
 /** The collectives of {@link Comm} that move data among all ranks, or among neighbors. */
 abstract class CommExchanges extends CommRooted {
     CommExchanges(@Nullable Communicator communicator) {
         super(communicator);
-    }
-
-    /** How many neighbors this rank receives from, or sends to. */
-    private int degree(boolean incoming) {
-        if (comm() instanceof GraphCommunicator graph) {
-            return (incoming ? graph.incoming() : graph.outgoing()).size();
-        }
-        if (comm() instanceof CartesianCommunicator cartesian) {
-            return 2 * cartesian.grid().dimensions();
-        }
-        throw new MpiException(ErrorClass.TOPOLOGY, comm() + " has no topology, and so no neighbors");
     }
 
     /** Collects an equal block from each rank on every rank. */
@@ -34,8 +17,8 @@ abstract class CommExchanges extends CommRooted {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
-        run(() -> comm().allgather(
-                        Views.of(sendbuf, sendcount, sendtype), Views.of(recvbuf, (long) peers * recvcount, recvtype)));
+        perform(() ->
+                movements.allgather(new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
     }
 
     /** Starts the {@code allGather} that has these arguments. */
@@ -46,30 +29,18 @@ abstract class CommExchanges extends CommRooted {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
-        return start(
-                null,
-                () -> comm().nonBlocking()
-                        .allgather(
-                                Views.of(sendbuf, sendcount, sendtype),
-                                Views.of(recvbuf, (long) peers * recvcount, recvtype)));
+        return begin(() ->
+                movements.allgather(new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
     }
 
     /** Gathers on every rank in place: each rank's block is in its slot. */
     public void allGather(@Nullable Object buf, int count, Datatype type) {
-        run(() -> {
-            checkIntra();
-            Buffer<?> all = Views.of(buf, (long) peers * count, type);
-            comm().allgather(all, all);
-        });
+        perform(() -> movements.allgather(null, new Items(buf, count, type)));
     }
 
     /** Starts the {@code allGather} that has these arguments. */
     public Request iAllGather(@Nullable Object buf, int count, Datatype type) {
-        return start(null, () -> {
-            checkIntra();
-            Buffer<?> all = Views.of(buf, (long) peers * count, type);
-            return comm().nonBlocking().allgather(all, all);
-        });
+        return begin(() -> movements.allgather(null, new Items(buf, count, type)));
     }
 
     /** Gathers blocks of any size and place on every rank. */
@@ -81,9 +52,8 @@ abstract class CommExchanges extends CommRooted {
             int[] recvcount,
             int[] displs,
             Datatype recvtype) {
-        run(() -> comm().allgatherv(
-                        Views.of(sendbuf, sendcount, sendtype),
-                        Views.blocks(recvbuf, 0, peers, recvcount, displs, recvtype)));
+        perform(() -> movements.allgatherv(
+                new Items(sendbuf, sendcount, sendtype), new Parts(recvbuf, 0, recvcount, displs, recvtype)));
     }
 
     /** Starts the {@code allGatherv} that has these arguments. */
@@ -95,28 +65,18 @@ abstract class CommExchanges extends CommRooted {
             int[] recvcount,
             int[] displs,
             Datatype recvtype) {
-        return start(
-                null,
-                () -> comm().nonBlocking()
-                        .allgatherv(
-                                Views.of(sendbuf, sendcount, sendtype),
-                                Views.blocks(recvbuf, 0, peers, recvcount, displs, recvtype)));
+        return begin(() -> movements.allgatherv(
+                new Items(sendbuf, sendcount, sendtype), new Parts(recvbuf, 0, recvcount, displs, recvtype)));
     }
 
     /** The same in place. */
     public void allGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype) {
-        run(() -> {
-            Blocks all = inPlace(recvbuf, recvcount, displs, recvtype);
-            comm().allgatherv(all.get(rank), all);
-        });
+        perform(() -> movements.allgatherv(null, new Parts(recvbuf, 0, recvcount, displs, recvtype)));
     }
 
     /** Starts the {@code allGatherv} that has these arguments. */
     public Request iAllGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype) {
-        return start(null, () -> {
-            Blocks all = inPlace(recvbuf, recvcount, displs, recvtype);
-            return comm().nonBlocking().allgatherv(all.get(rank), all);
-        });
+        return begin(() -> movements.allgatherv(null, new Parts(recvbuf, 0, recvcount, displs, recvtype)));
     }
 
     /** Sends block j of rank i to block i of rank j. */
@@ -127,9 +87,8 @@ abstract class CommExchanges extends CommRooted {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
-        run(() -> comm().alltoall(
-                        Views.of(sendbuf, (long) peers * sendcount, sendtype),
-                        Views.of(recvbuf, (long) peers * recvcount, recvtype)));
+        perform(() ->
+                movements.alltoall(new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
     }
 
     /** Starts the {@code allToAll} that has these arguments. */
@@ -140,12 +99,8 @@ abstract class CommExchanges extends CommRooted {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
-        return start(
-                null,
-                () -> comm().nonBlocking()
-                        .alltoall(
-                                Views.of(sendbuf, (long) peers * sendcount, sendtype),
-                                Views.of(recvbuf, (long) peers * recvcount, recvtype)));
+        return begin(() ->
+                movements.alltoall(new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
     }
 
     /** Exchanges blocks of any size and place. */
@@ -158,9 +113,9 @@ abstract class CommExchanges extends CommRooted {
             int[] recvcount,
             int[] displs,
             Datatype recvtype) {
-        run(() -> comm().alltoallv(
-                        Views.blocks(sendbuf, 0, peers, sendcount, sdispls, sendtype),
-                        Views.blocks(recvbuf, 0, peers, recvcount, displs, recvtype)));
+        perform(() -> movements.alltoallv(
+                new Parts(sendbuf, 0, sendcount, sdispls, sendtype),
+                new Parts(recvbuf, 0, recvcount, displs, recvtype)));
     }
 
     /** Starts the {@code allToAllv} that has these arguments. */
@@ -173,12 +128,9 @@ abstract class CommExchanges extends CommRooted {
             int[] recvcount,
             int[] displs,
             Datatype recvtype) {
-        return start(
-                null,
-                () -> comm().nonBlocking()
-                        .alltoallv(
-                                Views.blocks(sendbuf, 0, peers, sendcount, sdispls, sendtype),
-                                Views.blocks(recvbuf, 0, peers, recvcount, displs, recvtype)));
+        return begin(() -> movements.alltoallv(
+                new Parts(sendbuf, 0, sendcount, sdispls, sendtype),
+                new Parts(recvbuf, 0, recvcount, displs, recvtype)));
     }
 
     /** Exchanges blocks of any types, at displacements that count bytes. */
@@ -191,9 +143,9 @@ abstract class CommExchanges extends CommRooted {
             int[] recvCount,
             int[] rDispls,
             Datatype[] recvTypes) {
-        run(() -> comm().alltoallw(
-                        Views.mixedBlocks(sendBuf, peers, sendCount, sDispls, sendTypes),
-                        Views.mixedBlocks(recvBuf, peers, recvCount, rDispls, recvTypes)));
+        perform(() -> Movements.alltoallw(
+                Views.mixedBlocks(sendBuf, peers, sendCount, sDispls, sendTypes),
+                Views.mixedBlocks(recvBuf, peers, recvCount, rDispls, recvTypes)));
     }
 
     /** Starts the {@code allToAllw} that has these arguments. */
@@ -206,12 +158,9 @@ abstract class CommExchanges extends CommRooted {
             int[] recvCount,
             int[] rDispls,
             Datatype[] recvTypes) {
-        return start(
-                null,
-                () -> comm().nonBlocking()
-                        .alltoallw(
-                                Views.mixedBlocks(sendBuf, peers, sendCount, sDispls, sendTypes),
-                                Views.mixedBlocks(recvBuf, peers, recvCount, rDispls, recvTypes)));
+        return begin(() -> Movements.alltoallw(
+                Views.mixedBlocks(sendBuf, peers, sendCount, sDispls, sendTypes),
+                Views.mixedBlocks(recvBuf, peers, recvCount, rDispls, recvTypes)));
     }
 
     /** Sends one block to all neighbors, and receives an equal block from each. */
@@ -222,9 +171,8 @@ abstract class CommExchanges extends CommRooted {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
-        run(() -> comm().neighborAllgather(
-                        Views.of(sendbuf, sendcount, sendtype),
-                        Views.of(recvbuf, (long) degree(true) * recvcount, recvtype)));
+        perform(() -> movements.neighborAllgather(
+                new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
     }
 
     /** Starts the {@code neighborAllGather} that has these arguments. */
@@ -235,12 +183,8 @@ abstract class CommExchanges extends CommRooted {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
-        return start(
-                null,
-                () -> comm().nonBlocking()
-                        .neighborAllgather(
-                                Views.of(sendbuf, sendcount, sendtype),
-                                Views.of(recvbuf, (long) degree(true) * recvcount, recvtype)));
+        return begin(() -> movements.neighborAllgather(
+                new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
     }
 
     /** Gathers blocks of any size and place from the neighbors. */
@@ -252,9 +196,8 @@ abstract class CommExchanges extends CommRooted {
             int[] recvcount,
             int[] displs,
             Datatype recvtype) {
-        run(() -> comm().neighborAllgatherv(
-                        Views.of(sendbuf, sendcount, sendtype),
-                        Views.blocks(recvbuf, 0, degree(true), recvcount, displs, recvtype)));
+        perform(() -> movements.neighborAllgatherv(
+                new Items(sendbuf, sendcount, sendtype), new Parts(recvbuf, 0, recvcount, displs, recvtype)));
     }
 
     /** Starts the {@code neighborAllGatherv} that has these arguments. */
@@ -266,12 +209,8 @@ abstract class CommExchanges extends CommRooted {
             int[] recvcount,
             int[] displs,
             Datatype recvtype) {
-        return start(
-                null,
-                () -> comm().nonBlocking()
-                        .neighborAllgatherv(
-                                Views.of(sendbuf, sendcount, sendtype),
-                                Views.blocks(recvbuf, 0, degree(true), recvcount, displs, recvtype)));
+        return begin(() -> movements.neighborAllgatherv(
+                new Items(sendbuf, sendcount, sendtype), new Parts(recvbuf, 0, recvcount, displs, recvtype)));
     }
 
     /** Sends each neighbor its own block, and receives an equal block from each. */
@@ -282,9 +221,8 @@ abstract class CommExchanges extends CommRooted {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
-        run(() -> comm().neighborAlltoall(
-                        Views.of(sendbuf, (long) degree(false) * sendcount, sendtype),
-                        Views.of(recvbuf, (long) degree(true) * recvcount, recvtype)));
+        perform(() -> movements.neighborAlltoall(
+                new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
     }
 
     /** Starts the {@code neighborAllToAll} that has these arguments. */
@@ -295,12 +233,8 @@ abstract class CommExchanges extends CommRooted {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
-        return start(
-                null,
-                () -> comm().nonBlocking()
-                        .neighborAlltoall(
-                                Views.of(sendbuf, (long) degree(false) * sendcount, sendtype),
-                                Views.of(recvbuf, (long) degree(true) * recvcount, recvtype)));
+        return begin(() -> movements.neighborAlltoall(
+                new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
     }
 
     /** Exchanges blocks of any size and place with the neighbors. */
@@ -313,9 +247,9 @@ abstract class CommExchanges extends CommRooted {
             int[] recvcount,
             int[] displs,
             Datatype recvtype) {
-        run(() -> comm().neighborAlltoallv(
-                        Views.blocks(sendbuf, 0, degree(false), sendcount, sdispls, sendtype),
-                        Views.blocks(recvbuf, 0, degree(true), recvcount, displs, recvtype)));
+        perform(() -> movements.neighborAlltoallv(
+                new Parts(sendbuf, 0, sendcount, sdispls, sendtype),
+                new Parts(recvbuf, 0, recvcount, displs, recvtype)));
     }
 
     /** Starts the {@code neighborAllToAllv} that has these arguments. */
@@ -328,11 +262,8 @@ abstract class CommExchanges extends CommRooted {
             int[] recvcount,
             int[] displs,
             Datatype recvtype) {
-        return start(
-                null,
-                () -> comm().nonBlocking()
-                        .neighborAlltoallv(
-                                Views.blocks(sendbuf, 0, degree(false), sendcount, sdispls, sendtype),
-                                Views.blocks(recvbuf, 0, degree(true), recvcount, displs, recvtype)));
+        return begin(() -> movements.neighborAlltoallv(
+                new Parts(sendbuf, 0, sendcount, sdispls, sendtype),
+                new Parts(recvbuf, 0, recvcount, displs, recvtype)));
     }
 }

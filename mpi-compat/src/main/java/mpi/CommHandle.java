@@ -1,16 +1,19 @@
 package mpi;
 
+import io.tutti.CartesianCommunicator;
 import io.tutti.Communicator;
+import io.tutti.GraphCommunicator;
 import io.tutti.Intercommunicator;
 import io.tutti.SendMode;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What every part of {@link Comm} needs: the communicator beneath, and the paths of point-to-point messages. */
-abstract class CommHandle extends Handle {
+abstract class CommHandle extends AttributedHandle {
     /** MPJ Express never makes a send of up to this many bytes wait for its receive, and its programs rely on that. */
     private static final long MPJ_EAGER_BYTES = 128 * 1024;
 
@@ -19,7 +22,6 @@ abstract class CommHandle extends Handle {
 
     private static final Duration MPJ_PATIENCE = Duration.ofMillis(10);
 
-    final Attributes attributes = new Attributes();
     private final RecentView sent = new RecentView();
     private final RecentView received = new RecentView();
 
@@ -35,7 +37,7 @@ abstract class CommHandle extends Handle {
     boolean isInter;
 
     CommHandle(@Nullable Communicator communicator) {
-        super(Errhandler.DEFAULT);
+
         if (communicator != null) {
             bind(communicator);
         }
@@ -60,6 +62,42 @@ abstract class CommHandle extends Handle {
     @Override
     final void checkOpen() {
         comm();
+    }
+
+    final boolean isRoot(int root) {
+        return root == (isInter ? MPI.ROOT : rank);
+    }
+
+    /** Whether this rank has a block of its own, which none in the root's group of an intercommunicator has. */
+    final boolean hasBlock(int root) {
+        return !isInter || root >= 0;
+    }
+
+    /** Which block is this rank's in a call in place. */
+    final int slotInPlace() {
+        if (isInter) {
+            throw new MpiException(ErrorClass.ARG, "an intercommunicator has no calls in place");
+        }
+        return rank;
+    }
+
+    final int inDegree() {
+        return comm() instanceof GraphCommunicator graph ? graph.incoming().size() : gridDegree();
+    }
+
+    final int outDegree() {
+        return comm() instanceof GraphCommunicator graph ? graph.outgoing().size() : gridDegree();
+    }
+
+    private int gridDegree() {
+        if (comm() instanceof CartesianCommunicator cartesian) {
+            return 2 * cartesian.grid().dimensions();
+        }
+        throw new MpiException(ErrorClass.TOPOLOGY, comm() + " has no topology, and so no neighbors");
+    }
+
+    final Slots slots(Items items) {
+        return slots(items.buf(), items.offset(), items.count(), items.type());
     }
 
     final Slots slots(@Nullable Object buf, long offset, long count, Datatype type) {
@@ -91,13 +129,21 @@ abstract class CommHandle extends Handle {
             io.tutti.Request send = comm().nonBlocking().send(data, dest, tag);
             if (send.await(MPJ_PATIENCE).isEmpty()) {
                 send.cancel();
-                if (send.await().isCancelled()) {
-                    comm().send(data, dest, tag, SendMode.BUFFERED);
+                if (send.await().isCancelled() && startBuffered(data, dest, tag).isEmpty()) {
+                    comm().send(data, dest, tag);
                 }
             }
         } catch (MpiException e) {
             throw handler.handle(e);
         }
+    }
+
+    /** Returns nothing if the space for buffered sends is full, so that the sender has to bear its backlog. */
+    private Optional<io.tutti.Request> startBuffered(Buffer<?> data, int dest, int tag) {
+        return Optional.of(comm().nonBlocking().send(data, dest, tag, SendMode.BUFFERED))
+                .filter(send -> send.failure()
+                        .filter(e -> e.errorClass().equals(ErrorClass.BUFFER))
+                        .isEmpty());
     }
 
     final Request startSend(SendMode mode, @Nullable Object buf, int count, Datatype type, int dest, int tag) {
@@ -114,8 +160,11 @@ abstract class CommHandle extends Handle {
             SendMode mode, @Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
         return start(null, () -> {
             Buffer<?> data = outgoing(buf, offset, count, type);
+            boolean isEager = (mode == SendMode.STANDARD || mode == SendMode.READY) && data.bytes() <= MPJ_EAGER_BYTES;
             boolean isCopied = mode == SendMode.BUFFERED || Datatype.isObject(type);
-            return comm().nonBlocking().send(isCopied ? data : Views.snapshot(data), dest, tag, mode);
+            Optional<io.tutti.Request> buffered = isEager ? startBuffered(data, dest, tag) : Optional.empty();
+            return buffered.orElseGet(
+                    () -> comm().nonBlocking().send(isCopied ? data : Views.snapshot(data), dest, tag, mode));
         });
     }
 
@@ -152,7 +201,7 @@ abstract class CommHandle extends Handle {
             }
             Slots slots = slots(buf, offset, count, type);
             Request request = new Request(this, comm().nonBlocking().receiveBytes(source, tag), type);
-            request.slots = slots;
+            request.delivery = slots::decode;
             return request;
         } catch (MpiException e) {
             throw handler.handle(e);
@@ -167,7 +216,7 @@ abstract class CommHandle extends Handle {
             }
             Prequest request =
                     new Prequest(this, type, () -> comm().nonBlocking().receiveBytes(source, tag));
-            request.slots = slots(buf, offset, count, type);
+            request.delivery = slots(buf, offset, count, type)::decode;
             return request;
         });
     }

@@ -154,7 +154,11 @@ abstract class CommMessages extends CommHandle {
 
     /** Like {@link #recv}, at an offset. */
     public Status Recv(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
-        return receive(buf, offset, count, type, source, tag);
+        Status status = receive(buf, offset, count, type, source, tag);
+        if (type.sizeBytes == 0) {
+            status.count = count;
+        }
+        return status;
     }
 
     /** Starts {@link #Recv}. */
@@ -263,6 +267,7 @@ abstract class CommMessages extends CommHandle {
 
     /** Like {@link #pack}, from an offset. */
     public int Pack(@Nullable Object inbuf, int offset, int incount, Datatype type, byte[] outbuf, int position) {
+        run(this::checkOpen);
         return call(() -> Datatype.isObject(type)
                 ? slots(inbuf, offset, incount, type).pack(Views.packed(outbuf), position)
                 : (int) Views.of(inbuf, offset, incount, type).packInto(Views.packed(outbuf), position));
@@ -275,6 +280,7 @@ abstract class CommMessages extends CommHandle {
 
     /** Like {@link #unpack}, to an offset. */
     public int Unpack(byte[] inbuf, int position, @Nullable Object outbuf, int offset, int outcount, Datatype type) {
+        run(this::checkOpen);
         return call(() -> Datatype.isObject(type)
                 ? slots(outbuf, offset, outcount, type).unpack(Views.packed(inbuf), position)
                 : (int) Views.of(outbuf, offset, outcount, type).unpackFrom(Views.packed(inbuf), position));
@@ -283,6 +289,7 @@ abstract class CommMessages extends CommHandle {
     /** Returns the bytes that items take when packed. For objects it is a guess of 1 KiB each. */
     public int packSize(int incount, Datatype type) {
         return call(() -> {
+            checkOpen();
             long each = Datatype.layoutOf(type).size();
             double bytes =
                     (double) incount * (Datatype.isObject(type) ? (each >> type.base.shift) * BYTES_PER_OBJECT : each);

@@ -99,18 +99,18 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     private static long[] lengths(int[] blockLengths) {
-        return Job.longs(Job.lengthOf(blockLengths, "block lengths"), blockLengths, "block lengths");
+        return Arguments.longs(Arguments.lengthOf(blockLengths, "block lengths"), blockLengths, "block lengths");
     }
 
     private static long[] places(int[] blockLengths, int[] displacements, int unit) {
-        return LongStream.of(Job.longs(lengths(blockLengths).length, displacements, "displacements"))
+        return LongStream.of(Arguments.longs(lengths(blockLengths).length, displacements, "displacements"))
                 .map(place -> place * unit)
                 .toArray();
     }
 
     private static List<Datatype> parts(int[] blockLengths, Datatype[] types) {
         int count = lengths(blockLengths).length;
-        if (Job.present(types, ErrorClass.ARG, "array of types").length < count) {
+        if (Arguments.present(types, ErrorClass.ARG, "array of types").length < count) {
             throw new MpiException(
                     ErrorClass.ARG, "%d types are needed, but there are %d".formatted(count, types.length));
         }
@@ -225,7 +225,7 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** Returns an equal type with the same attributes. */
     public Datatype dup() {
-        Datatype copy = derive(origin == Origin.MPJ ? origin : Origin.OPEN_MPI, this, old -> old);
+        Datatype copy = derive(Origin.OPEN_MPI, this, old -> old);
         copy.attributes.copyFrom(attributes);
         return copy;
     }
@@ -336,7 +336,7 @@ public final class Datatype implements Freeable, Cloneable {
     /** Names the type on this rank. */
     public void setName(String name) {
         open();
-        this.name = Job.call(() -> Job.name(name));
+        this.name = Job.call(() -> Arguments.name(name));
     }
 
     /** Returns the name, which is empty for a new type. */

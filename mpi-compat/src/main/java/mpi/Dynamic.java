@@ -37,7 +37,8 @@ final class Dynamic {
     }
 
     static Port port(@Nullable String name) {
-        Port port = PORTS.get(Job.present(name, ErrorClass.PORT, "port name").strip());
+        Port port =
+                PORTS.get(Arguments.present(name, ErrorClass.PORT, "port name").strip());
         if (port == null) {
             // The name holds a secret, so it stays out of the message.
             throw new MpiException(ErrorClass.PORT, "this rank has no open port of that name");
@@ -63,11 +64,11 @@ final class Dynamic {
             String @Nullable [] @Nullable [] argv,
             int[] maxprocs,
             @Nullable Info @Nullable [] info) {
-        int count = Job.present(executables, ErrorClass.ARG, "array of commands").length;
-        int[] ranks = Job.first(count, maxprocs, "process counts");
+        int count = Arguments.present(executables, ErrorClass.ARG, "array of commands").length;
+        int[] ranks = Arguments.first(count, maxprocs, "process counts");
         Command[] commands = new Command[count];
         for (int i = 0; i < count; i++) {
-            List<String> words = new ArrayList<>(List.of(Job.present(executables[i], ErrorClass.ARG, "command")));
+            List<String> words = new ArrayList<>(List.of(Arguments.present(executables[i], ErrorClass.ARG, "command")));
             String[] arguments = argv == null || i >= argv.length ? null : argv[i];
             if (arguments != null) {
                 // Programs that were ported from C end the array with null.

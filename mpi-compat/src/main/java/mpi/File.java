@@ -8,7 +8,6 @@ import io.tutti.error.MpiException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** A file that the ranks of a communicator have opened together. It starts with {@link MPI#ERRORS_RETURN}. */
 public final class File extends FileAccess {
@@ -41,20 +40,14 @@ public final class File extends FileAccess {
 
     private static Path pathOf(String filename) {
         try {
-            return Path.of(Job.present(filename, ErrorClass.BAD_FILE, "file name"));
+            return Path.of(Arguments.present(filename, ErrorClass.BAD_FILE, "file name"));
         } catch (InvalidPathException e) {
             throw new MpiException(ErrorClass.BAD_FILE, e.toString(), e);
         }
     }
 
     private static FileMode[] modesOf(int bits) {
-        if (bits >>> MODES.size() != 0) {
-            throw new MpiException(ErrorClass.AMODE, bits + " is not a set of access modes");
-        }
-        return IntStream.range(0, MODES.size())
-                .filter(bit -> (bits >> bit & 1) != 0)
-                .mapToObj(MODES::get)
-                .toArray(FileMode[]::new);
+        return Arguments.flags(bits, MODES, ErrorClass.AMODE, "access modes").toArray(FileMode[]::new);
     }
 
     private static ParallelFile.Whence whenceOf(int whence) {

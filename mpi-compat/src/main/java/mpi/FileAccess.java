@@ -14,7 +14,7 @@ abstract class FileAccess extends Handle {
     }
 
     final ParallelFile file() {
-        return Job.present(file, ErrorClass.FILE, "file");
+        return Arguments.present(file, ErrorClass.FILE, "file");
     }
 
     @Override

@@ -28,10 +28,10 @@ public class GraphComm extends Intracomm {
     }
 
     static int[][] neighborsOf(int[] index, int[] edges) {
-        int[][] neighbors = new int[Job.lengthOf(index, "indices")][];
+        int[][] neighbors = new int[Arguments.lengthOf(index, "indices")][];
         for (int node = 0; node < index.length; node++) {
             int start = node == 0 ? 0 : index[node - 1];
-            if (index[node] < start || index[node] > Job.lengthOf(edges, "edges")) {
+            if (index[node] < start || index[node] > Arguments.lengthOf(edges, "edges")) {
                 throw new MpiException(
                         ErrorClass.ARG,
                         "the index %s does not divide %d edges".formatted(Arrays.toString(index), edges.length));
@@ -42,11 +42,11 @@ public class GraphComm extends Intracomm {
     }
 
     static List<Edge> edgesOf(int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights) {
-        int[] counts = Job.first(Job.lengthOf(sources, "sources"), degrees, "degrees");
+        int[] counts = Arguments.first(Arguments.lengthOf(sources, "sources"), degrees, "degrees");
         if (IntStream.of(counts).anyMatch(count -> count < 0)) {
             throw new MpiException(ErrorClass.ARG, "a degree is negative in " + Arrays.toString(counts));
         }
-        int[] ends = Job.first(IntStream.of(counts).sum(), destinations, "destinations");
+        int[] ends = Arguments.first(IntStream.of(counts).sum(), destinations, "destinations");
         PrimitiveIterator.OfInt starts = IntStream.range(0, sources.length)
                 .flatMap(i -> IntStream.range(0, counts[i]).map(edge -> sources[i]))
                 .iterator();
@@ -54,8 +54,8 @@ public class GraphComm extends Intracomm {
     }
 
     static List<Edge> edgesOf(int[] others, int @Nullable [] weights, BiFunction<Integer, Integer, Edge> edge) {
-        int count = Job.lengthOf(others, "ranks");
-        int[] given = weights == null ? null : Job.first(count, weights, "weights");
+        int count = Arguments.lengthOf(others, "ranks");
+        int[] given = weights == null ? null : Arguments.first(count, weights, "weights");
         List<Edge> edges = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             edges.add(edge.apply(others[i], given == null ? 1 : given[i]));
@@ -115,6 +115,7 @@ public class GraphComm extends Intracomm {
 
     /** Returns the rank that this process would have in such a graph, or {@link MPI#UNDEFINED}. */
     public int map(int[] index, int[] edges) {
+        run(this::checkOpen);
         return call(() -> placeAmong(neighborsOf(index, edges).length));
     }
 }

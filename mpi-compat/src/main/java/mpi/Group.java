@@ -43,8 +43,8 @@ public final class Group implements Freeable {
     }
 
     private static io.tutti.Group.Range[] rangesOf(int[][] ranges) {
-        return Stream.of(Job.present(ranges, ErrorClass.ARG, "array of ranges"))
-                .map(range -> Job.first(3, range, "numbers of a range"))
+        return Stream.of(Arguments.present(ranges, ErrorClass.ARG, "array of ranges"))
+                .map(range -> Arguments.first(3, range, "numbers of a range"))
                 .map(range -> new io.tutti.Group.Range(range[0], range[1], range[2]))
                 .toArray(io.tutti.Group.Range[]::new);
     }

@@ -42,7 +42,7 @@ abstract class Handle {
     public void setErrhandler(Errhandler errhandler) {
         run(() -> {
             checkOpen();
-            handler = Job.present(errhandler, ErrorClass.ARG, "error handler");
+            handler = Arguments.present(errhandler, ErrorClass.ARG, "error handler");
         });
     }
 

@@ -25,7 +25,7 @@ public final class Info implements Freeable, Cloneable {
     }
 
     private io.tutti.Info open() {
-        return Job.present(hints, ErrorClass.INFO, "info");
+        return Arguments.present(hints, ErrorClass.INFO, "info");
     }
 
     /** Adds or replaces a hint. */

@@ -3,7 +3,6 @@ package mpi;
 import io.tutti.Command;
 import io.tutti.Communicator;
 import io.tutti.Edge;
-import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import java.util.Arrays;
@@ -17,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * methods, and Java's null from the capitalised ones.
  */
 public class Intracomm extends Comm {
-    private final OffsetCollectives offsets = new OffsetCollectives(this);
 
     Intracomm(@Nullable Communicator communicator) {
         super(communicator);
@@ -88,9 +86,9 @@ public class Intracomm extends Comm {
         return part(() -> comm().create(Group.membersOf(group)));
     }
 
-    /** Like {@link #create}. */
+    /** Like {@link #create}, but as in MPJ Express only the members need call it. */
     public @Nullable Intracomm Create(Group group) {
-        return orNull(create(group));
+        return orNull(among(group, "Create"));
     }
 
     /** Same as {@link #Create}, as mpiJava spells it. */
@@ -100,9 +98,16 @@ public class Intracomm extends Comm {
 
     /** Returns a communicator of a subgroup. Only its members need call it. */
     public Intracomm createGroup(Group group, int tag) {
-        return part(() -> Optional.of(Group.membersOf(group))
-                .filter(members -> members.rank() != MPI.UNDEFINED)
-                .map(members -> comm().createAmong(members, Integer.toString(tag))));
+        return among(group, Integer.toString(tag));
+    }
+
+    private Intracomm among(Group group, String tag) {
+        return part(() -> {
+            Communicator all = comm();
+            return Optional.of(Group.membersOf(group))
+                    .filter(members -> members.rank() != MPI.UNDEFINED)
+                    .map(members -> all.createAmong(members, tag));
+        });
     }
 
     /** Lays the first ranks out as a grid, in their order. */
@@ -164,15 +169,12 @@ public class Intracomm extends Comm {
 
     /** Gives each rank the data of the ranks up to it, combined. */
     public void scan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
-        run(() -> comm().scan(input(sendbuf, recvbuf, count, type), Views.of(recvbuf, count, type), Op.on(op, type)));
+        perform(() -> reductions.scan(Items.input(sendbuf, count, type), new Items(recvbuf, count, type), op));
     }
 
     /** Starts the {@code scan} that has these arguments. */
     public Request iScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
-        return start(
-                null,
-                () -> comm().nonBlocking()
-                        .scan(input(sendbuf, recvbuf, count, type), Views.of(recvbuf, count, type), Op.on(op, type)));
+        return begin(() -> reductions.scan(Items.input(sendbuf, count, type), new Items(recvbuf, count, type), op));
     }
 
     /** The same in place. */
@@ -187,19 +189,12 @@ public class Intracomm extends Comm {
 
     /** Gives each rank the data of the ranks before it, combined. Rank 0's buffer is left alone. */
     public void exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
-        run(() -> {
-            Buffer<Object> in = input(sendbuf, recvbuf, count, type);
-            comm().exscan(in, rank == 0 && recvbuf == null ? in : Views.of(recvbuf, count, type), Op.on(op, type));
-        });
+        perform(() -> reductions.exscan(Items.input(sendbuf, count, type), new Items(recvbuf, count, type), op));
     }
 
     /** Starts the {@code exScan} that has these arguments. */
     public Request iExScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
-        return start(null, () -> {
-            Buffer<Object> in = input(sendbuf, recvbuf, count, type);
-            return comm().nonBlocking()
-                    .exscan(in, rank == 0 && recvbuf == null ? in : Views.of(recvbuf, count, type), Op.on(op, type));
-        });
+        return begin(() -> reductions.exscan(Items.input(sendbuf, count, type), new Items(recvbuf, count, type), op));
     }
 
     /** The same in place. */
@@ -219,7 +214,7 @@ public class Intracomm extends Comm {
 
     /** Like {@code bcast}, with offsets. */
     public void Bcast(@Nullable Object buf, int offset, int count, Datatype type, int root) {
-        run(() -> offsets.bcast(buf, offset, count, type, root));
+        perform(() -> movements.broadcast(new Items(buf, offset, count, type), root));
     }
 
     /** Like {@code gather}, with offsets. */
@@ -233,8 +228,10 @@ public class Intracomm extends Comm {
             int recvcount,
             Datatype recvtype,
             int root) {
-        run(() -> offsets.gather(
-                sendbuf, sendoffset, sendcount, sendtype, recvbuf, recvoffset, recvcount, recvtype, root));
+        perform(() -> movements.gather(
+                new Items(sendbuf, sendoffset, sendcount, sendtype),
+                new Items(recvbuf, recvoffset, recvcount, recvtype),
+                root));
     }
 
     /** Like {@code gatherv}, with offsets. */
@@ -249,8 +246,10 @@ public class Intracomm extends Comm {
             int[] displs,
             Datatype recvtype,
             int root) {
-        run(() -> offsets.gatherv(
-                sendbuf, sendoffset, sendcount, sendtype, recvbuf, recvoffset, recvcount, displs, recvtype, root));
+        perform(() -> movements.gatherv(
+                new Items(sendbuf, sendoffset, sendcount, sendtype),
+                new Parts(recvbuf, recvoffset, recvcount, displs, recvtype),
+                root));
     }
 
     /** Like {@code scatter}, with offsets. */
@@ -264,8 +263,10 @@ public class Intracomm extends Comm {
             int recvcount,
             Datatype recvtype,
             int root) {
-        run(() -> offsets.scatter(
-                sendbuf, sendoffset, sendcount, sendtype, recvbuf, recvoffset, recvcount, recvtype, root));
+        perform(() -> movements.scatter(
+                new Items(sendbuf, sendoffset, sendcount, sendtype),
+                new Items(recvbuf, recvoffset, recvcount, recvtype),
+                root));
     }
 
     /** Like {@code scatterv}, with offsets. */
@@ -280,8 +281,10 @@ public class Intracomm extends Comm {
             int recvcount,
             Datatype recvtype,
             int root) {
-        run(() -> offsets.scatterv(
-                sendbuf, sendoffset, sendcount, sdispls, sendtype, recvbuf, recvoffset, recvcount, recvtype, root));
+        perform(() -> movements.scatterv(
+                new Parts(sendbuf, sendoffset, sendcount, sdispls, sendtype),
+                new Items(recvbuf, recvoffset, recvcount, recvtype),
+                root));
     }
 
     /** Like {@code allGather}, with offsets. */
@@ -294,8 +297,9 @@ public class Intracomm extends Comm {
             int recvoffset,
             int recvcount,
             Datatype recvtype) {
-        run(() ->
-                offsets.allgather(sendbuf, sendoffset, sendcount, sendtype, recvbuf, recvoffset, recvcount, recvtype));
+        perform(() -> movements.allgather(
+                new Items(sendbuf, sendoffset, sendcount, sendtype),
+                new Items(recvbuf, recvoffset, recvcount, recvtype)));
     }
 
     /** Like {@code allGatherv}, with offsets. */
@@ -309,8 +313,9 @@ public class Intracomm extends Comm {
             int[] recvcount,
             int[] displs,
             Datatype recvtype) {
-        run(() -> offsets.allgatherv(
-                sendbuf, sendoffset, sendcount, sendtype, recvbuf, recvoffset, recvcount, displs, recvtype));
+        perform(() -> movements.allgatherv(
+                new Items(sendbuf, sendoffset, sendcount, sendtype),
+                new Parts(recvbuf, recvoffset, recvcount, displs, recvtype)));
     }
 
     /** Like {@code allToAll}, with offsets. */
@@ -323,7 +328,9 @@ public class Intracomm extends Comm {
             int recvoffset,
             int recvcount,
             Datatype recvtype) {
-        run(() -> offsets.alltoall(sendbuf, sendoffset, sendcount, sendtype, recvbuf, recvoffset, recvcount, recvtype));
+        perform(() -> movements.alltoall(
+                new Items(sendbuf, sendoffset, sendcount, sendtype),
+                new Items(recvbuf, recvoffset, recvcount, recvtype)));
     }
 
     /** Like {@code allToAllv}, with offsets. */
@@ -338,8 +345,9 @@ public class Intracomm extends Comm {
             int[] recvcount,
             int[] displs,
             Datatype recvtype) {
-        run(() -> offsets.alltoallv(
-                sendbuf, sendoffset, sendcount, sdispls, sendtype, recvbuf, recvoffset, recvcount, displs, recvtype));
+        perform(() -> movements.alltoallv(
+                new Parts(sendbuf, sendoffset, sendcount, sdispls, sendtype),
+                new Parts(recvbuf, recvoffset, recvcount, displs, recvtype)));
     }
 
     /** Like {@code reduce}, with offsets. */
@@ -352,7 +360,8 @@ public class Intracomm extends Comm {
             Datatype type,
             Op op,
             int root) {
-        run(() -> offsets.reduce(sendbuf, sendoffset, recvbuf, recvoffset, count, type, op, root));
+        perform(() -> reductions.reduce(
+                new Items(sendbuf, sendoffset, count, type), new Items(recvbuf, recvoffset, count, type), op, root));
     }
 
     /** Like {@code allReduce}, with offsets. */
@@ -364,7 +373,8 @@ public class Intracomm extends Comm {
             int count,
             Datatype type,
             Op op) {
-        run(() -> offsets.allreduce(sendbuf, sendoffset, recvbuf, recvoffset, count, type, op));
+        perform(() -> reductions.allreduce(
+                new Items(sendbuf, sendoffset, count, type), new Items(recvbuf, recvoffset, count, type), op));
     }
 
     /** Like {@code scan}, with offsets. */
@@ -376,7 +386,8 @@ public class Intracomm extends Comm {
             int count,
             Datatype type,
             Op op) {
-        run(() -> offsets.scan(sendbuf, sendoffset, recvbuf, recvoffset, count, type, op));
+        perform(() -> reductions.scan(
+                new Items(sendbuf, sendoffset, count, type), new Items(recvbuf, recvoffset, count, type), op));
     }
 
     /** Like {@code reduceScatter}, with offsets. */
@@ -388,7 +399,8 @@ public class Intracomm extends Comm {
             int[] recvcounts,
             Datatype type,
             Op op) {
-        run(() -> offsets.reduceScatter(sendbuf, sendoffset, recvbuf, recvoffset, recvcounts, type, op));
+        perform(() -> reductions.reduceScatter(
+                new Items(sendbuf, sendoffset, 0, type), new Items(recvbuf, recvoffset, 0, type), recvcounts, op));
     }
 
     /** Opens a port at which other jobs can connect, and returns its name. */

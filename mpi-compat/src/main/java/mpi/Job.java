@@ -2,7 +2,6 @@ package mpi;
 
 import io.tutti.Communicator;
 import io.tutti.Mpi;
-import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import java.util.Arrays;
 import java.util.Map;
@@ -18,28 +17,44 @@ final class Job {
     private static final int MPJ_ARG_COUNT = 3;
     private static final long START_NS = System.nanoTime();
 
-    /** @param farewell for the barrier at the end, which no failed collective of the program's can spoil */
-    private record Membership(Mpi mpi, Communicator farewell) {}
+    /**
+     * @param farewell for the barrier at the end, which no failed collective of the program's can spoil
+     * @param mayBeginAgain as under MPJ Express, where {@code Init} may follow {@code Finalize}, so that the rank stays
+     *     in the job until its process exits
+     */
+    private record Membership(Mpi mpi, Communicator farewell, boolean mayBeginAgain) {}
 
     private static volatile @Nullable Membership membership;
-    private static volatile boolean hasEnded;
+    /** What is left of the membership after {@code Finalize}: open only if the program may begin again. */
+    private static volatile @Nullable Membership ended;
+
+    private static volatile int threadLevel;
     private static volatile @Nullable ClassLoader programLoader;
     private static volatile byte @Nullable [] attached;
 
     private Job() {}
 
-    static synchronized String[] join(String @Nullable [] args) {
-        if (isRunning() || hasEnded) {
+    static synchronized String[] join(String @Nullable [] args, int requiredThreadLevel) {
+        boolean isMpj = Boolean.getBoolean(MPJ_ARGS);
+        if (!isMpj && (isRunning() || hasEnded())) {
             throw new MPIException(MPI.ERR_OTHER, "MPI.Init was called already");
         }
         String[] all = args == null ? new String[0] : args;
-        int skipped = Boolean.getBoolean(MPJ_ARGS) ? MPJ_ARG_COUNT : 0;
+        int skipped = isMpj ? MPJ_ARG_COUNT : 0;
         if (all.length < skipped) {
             throw new MPIException(
                     MPI.ERR_ARG,
                     "MPI.Init expects a rank, a configuration and a device, but got " + Arrays.toString(all));
         }
-        String[] own = Arrays.copyOfRange(all, skipped, all.length);
+        if (membership == null) {
+            threadLevel = Math.max(MPI.THREAD_SINGLE, Math.min(requiredThreadLevel, MPI.THREAD_MULTIPLE));
+            membership = ended != null ? ended : enter(isMpj);
+            ended = null;
+        }
+        return Arrays.copyOfRange(all, skipped, all.length);
+    }
+
+    private static Membership enter(boolean mayBeginAgain) {
         programLoader = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
                 .walk(frames -> frames.<Class<?>>map(StackWalker.StackFrame::getDeclaringClass)
                         .filter(type -> type != Job.class && type != MPI.class)
@@ -52,27 +67,26 @@ final class Job {
         mpi.world().setName("MPI_COMM_WORLD");
         mpi.self().setName("MPI_COMM_SELF");
         describe(mpi);
-        membership = new Membership(mpi, mpi.world().duplicate());
-        return own;
+        if (mayBeginAgain) {
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                if (hasEnded()) {
+                    mpi.close();
+                }
+            }));
+        }
+        return new Membership(mpi, mpi.world().duplicate(), mayBeginAgain);
     }
 
     private static void describe(Mpi mpi) {
         int size = mpi.world().size();
-        MPI.COMM_WORLD.attributes.predefine(Map.of(
-                MPI.TAG_UB,
-                Integer.MAX_VALUE,
-                MPI.HOST,
-                MPI.PROC_NULL,
-                MPI.IO,
-                MPI.ANY_SOURCE,
-                MPI.WTIME_IS_GLOBAL,
-                false,
-                MPI.APPNUM,
-                0,
-                MPI.LASTUSEDCODE,
-                MPI.ERR_LASTCODE,
-                MPI.UNIVERSE_SIZE,
-                size));
+        MPI.COMM_WORLD.attributes.predefine(Map.ofEntries(
+                Map.entry(MPI.TAG_UB, Integer.MAX_VALUE),
+                Map.entry(MPI.HOST, MPI.PROC_NULL),
+                Map.entry(MPI.IO, MPI.ANY_SOURCE),
+                Map.entry(MPI.WTIME_IS_GLOBAL, false),
+                Map.entry(MPI.APPNUM, 0),
+                Map.entry(MPI.LASTUSEDCODE, MPI.ERR_LASTCODE),
+                Map.entry(MPI.UNIVERSE_SIZE, size)));
         MPI.INFO_ENV.hints = io.tutti.Info.of(
                         "command",
                         clipped(System.getProperty("sun.java.command", "").split(" ", 2)[0]))
@@ -92,14 +106,17 @@ final class Job {
 
     static synchronized void leave() {
         Membership leaving = current();
-        try (Mpi mpi = leaving.mpi()) {
+        try {
+            // Past this barrier every rank has received all that it ever will, buffered sends included.
             leaving.farewell().barrier();
-            mpi.flushBufferedSends();
         } catch (MpiException e) {
             throw new MPIException(e.errorClass().code(), e);
         } finally {
-            hasEnded = true;
+            ended = leaving;
             membership = null;
+            if (!leaving.mayBeginAgain()) {
+                leaving.mpi().close();
+            }
         }
     }
 
@@ -108,7 +125,18 @@ final class Job {
     }
 
     static boolean hasEnded() {
-        return hasEnded;
+        return ended != null;
+    }
+
+    static int threadLevel() {
+        check();
+        return threadLevel;
+    }
+
+    /** Like {@link #mpi}, also after {@code Finalize}. */
+    static Mpi lastMpi() {
+        Membership left = ended;
+        return left != null ? left.mpi() : mpi();
     }
 
     static void check() {
@@ -123,7 +151,7 @@ final class Job {
         Membership known = membership;
         if (known == null) {
             throw new MPIException(
-                    MPI.ERR_OTHER, hasEnded ? "MPI.Finalize was called already" : "MPI.Init has not been called");
+                    MPI.ERR_OTHER, hasEnded() ? "MPI.Finalize was called already" : "MPI.Init has not been called");
         }
         return known;
     }
@@ -176,40 +204,5 @@ final class Job {
         } catch (MpiException e) {
             throw new MPIException(e.errorClass().code(), e);
         }
-    }
-
-    static <V> V present(@Nullable V value, ErrorClass errorClass, String role) {
-        if (value == null) {
-            throw new MpiException(errorClass, "the " + role + " is null");
-        }
-        return value;
-    }
-
-    /** The first entries of an argument, which MPI allows to be longer than needed. */
-    static int[] first(int length, int @Nullable [] values, String role) {
-        int[] given = present(values, ErrorClass.ARG, "array of " + role);
-        if (given.length < length) {
-            throw new MpiException(
-                    ErrorClass.ARG, "%d %s are needed, but there are %d".formatted(length, role, given.length));
-        }
-        return given.length == length ? given : Arrays.copyOf(given, length);
-    }
-
-    static long[] longs(int length, int @Nullable [] values, String role) {
-        int[] given = first(length, values, role);
-        long[] wide = new long[length];
-        Arrays.setAll(wide, i -> given[i]);
-        return wide;
-    }
-
-    static int lengthOf(int @Nullable [] values, String role) {
-        return present(values, ErrorClass.ARG, "array of " + role).length;
-    }
-
-    /** Cuts a name to the length that MPI keeps. */
-    static String name(@Nullable String name) {
-        String given = present(name, ErrorClass.ARG, "name");
-        return given.substring(0, Math.min(given.length(), MPI.MAX_OBJECT_NAME - 1))
-                .stripTrailing();
     }
 }

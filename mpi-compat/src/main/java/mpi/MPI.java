@@ -218,18 +218,18 @@ public final class MPI {
 
     /** Joins the job, and returns the program's own arguments. */
     public static String[] Init(String[] args) {
-        return Job.join(args);
+        return Job.join(args, THREAD_MULTIPLE);
     }
 
-    /** Joins the job, and returns {@link #THREAD_MULTIPLE}. */
+    /** Joins the job, and returns the level asked for. Whatever it is, any thread may make any call. */
     public static int InitThread(String[] args, int required) {
-        Job.join(args);
-        return THREAD_MULTIPLE;
+        Job.join(args, required);
+        return queryThread();
     }
 
     /** Same as {@link #Init}. */
     public static String[] initThread(int required, int provided, String[] argv) {
-        return Job.join(argv);
+        return Init(argv);
     }
 
     /** Waits for all ranks, and leaves the job. */
@@ -252,10 +252,9 @@ public final class MPI {
         return Job.hasEnded();
     }
 
-    /** Returns {@link #THREAD_MULTIPLE}. */
+    /** Returns the level that {@link #InitThread} gave, or else {@link #THREAD_MULTIPLE}. */
     public static int queryThread() {
-        Job.check();
-        return THREAD_MULTIPLE;
+        return Job.threadLevel();
     }
 
     /** Returns whether this thread called {@link #Init}. */
@@ -304,9 +303,9 @@ public final class MPI {
         return Job.mpi().processorName();
     }
 
-    /** Same as {@link #getProcessorName}. */
+    /** Like {@link #getProcessorName}, also after {@link #Finalize}. */
     public static String Get_processor_name() {
-        return getProcessorName();
+        return Job.lastMpi().processorName();
     }
 
     /** Keeps an array for {@link #detachBuffer}. Buffered sends use Tutti's own space, whatever its size. */

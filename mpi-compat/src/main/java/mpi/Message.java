@@ -45,11 +45,19 @@ public final class Message {
         return imRecv(buf, count, type).waitStatus();
     }
 
-    /** Starts to receive the message. */
+    /** Starts to receive the message. A call that is refused leaves it here. */
     public Request imRecv(@Nullable Object buf, int count, Datatype type) {
-        Request request = origin.start(
-                type,
-                () -> Job.present(claimed, ErrorClass.REQUEST, "message").startReceive(Views.of(buf, count, type)));
+        Request request = origin.call(() -> {
+            io.tutti.Message message = Arguments.present(claimed, ErrorClass.REQUEST, "message");
+            if (!Datatype.isObject(type)) {
+                return new Request(origin, message.startReceive(Views.of(buf, count, type)), type);
+            }
+            Slots slots = origin.slots(buf, 0, count, type);
+            byte[] bytes = slots.roomFor(message.status().bytes());
+            Request receive = new Request(origin, message.startReceive(Views.packed(bytes)), type);
+            receive.delivery = ended -> slots.decode(bytes);
+            return receive;
+        });
         claimed = null;
         return request;
     }

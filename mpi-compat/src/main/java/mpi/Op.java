@@ -72,8 +72,7 @@ public final class Op implements Freeable {
             applyToArrays(in, inOut, count, type);
             return;
         }
-        long lastEnd = Math.max(layout.extent(), Math.max(0, layout.trueLowerBound()) + layout.trueExtent());
-        int bytes = Math.toIntExact((count - 1) * layout.extent() + lastEnd);
+        int bytes = Math.toIntExact(spanBytes(count, layout));
         Base base = takesArrays ? type.base : Base.BYTE;
         boolean isAsWanted = in.getClass() == base.arrayType;
         Object left = isAsWanted ? in : Views.copy(in, base.newArray(bytes), bytes);
@@ -86,6 +85,12 @@ public final class Op implements Freeable {
         if (!isAsWanted) {
             Views.copy(right, inOut, bytes);
         }
+    }
+
+    /** How much memory a function may look at: whole extents, and any data past the last. */
+    static long spanBytes(int count, io.tutti.buffer.Datatype<?> layout) {
+        long lastEnd = Math.max(layout.extent(), Math.max(0, layout.trueLowerBound()) + layout.trueExtent());
+        return (count - 1) * layout.extent() + lastEnd;
     }
 
     private static ByteBuffer wrap(Object array, int bytes) {

@@ -9,13 +9,17 @@ final class RecentView {
     /** A larger array is not kept alive, and its messages take far longer than a view. */
     private static final int MAX_LENGTH = 16 * 1024;
 
-    private record Entry(Object buf, int offset, int count, Datatype type, Buffer<?> view) {}
+    private record Entry(Object buf, long offset, long count, Datatype type, Buffer<Object> view) {}
 
     /** Threads may race for it: an entry is immutable, and is checked before use. */
     private @Nullable Entry recent;
 
+    Buffer<Object> of(Items items) {
+        return of(items.buf(), items.offset(), items.count(), items.type());
+    }
+
     @SuppressWarnings("ReferenceEquality") // the very same memory
-    Buffer<?> of(@Nullable Object buf, int offset, int count, Datatype type) {
+    Buffer<Object> of(@Nullable Object buf, long offset, long count, Datatype type) {
         Entry entry = recent;
         if (entry != null
                 && entry.buf == buf
@@ -25,7 +29,7 @@ final class RecentView {
                 && !type.isNull()) {
             return entry.view;
         }
-        Buffer<?> view = Views.of(buf, offset, count, type);
+        Buffer<Object> view = Views.of(buf, offset, count, type);
         if (buf != null && count > 0 && lengthOf(buf) <= MAX_LENGTH) {
             recent = new Entry(buf, offset, count, type, view);
         }

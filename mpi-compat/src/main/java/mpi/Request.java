@@ -1,10 +1,10 @@
 package mpi;
 
-import io.tutti.ValueRequest;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,9 +20,9 @@ public class Request implements Freeable {
     /** Null unless it is active. */
     io.tutti.@Nullable Request operation;
 
-    /** Where a receive of objects delivers. */
+    /** Turns the bytes that a receive of objects got into objects. */
     @Nullable
-    Slots slots;
+    Consumer<io.tutti.Request> delivery;
 
     /** What a receive counts. */
     private final @Nullable Datatype type;
@@ -48,8 +48,8 @@ public class Request implements Freeable {
         }
         try {
             io.tutti.Status status = active.await();
-            if (slots != null && !status.isCancelled()) {
-                slots.decode((byte[]) ((ValueRequest<?>) active).get());
+            if (delivery != null && !status.isCancelled()) {
+                delivery.accept(active);
             }
             return new Status(status, type);
         } catch (MpiException e) {
@@ -83,7 +83,7 @@ public class Request implements Freeable {
     /** Like {@link #waitStatus}, without the status. */
     public void waitFor() {
         io.tutti.Request active = operation;
-        if (active == null || slots != null) {
+        if (active == null || delivery != null) {
             waitStatus();
             return;
         }
@@ -167,7 +167,7 @@ public class Request implements Freeable {
     }
 
     static <R extends Request> R[] checked(R[] requests) {
-        return Job.call(() -> Job.present(requests, ErrorClass.REQUEST, "array of requests"));
+        return Job.call(() -> Arguments.present(requests, ErrorClass.REQUEST, "array of requests"));
     }
 
     /** Completes all requests. */

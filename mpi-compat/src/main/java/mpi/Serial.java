@@ -62,7 +62,7 @@ final class Serial {
         return length % 2 == 0 ? length / 2 % FEW : (length - Long.highestOneBit(length)) / 2;
     }
 
-    private static void checkSize(int bytes, ObjectPolicy policy) {
+    static void checkSize(long bytes, ObjectPolicy policy) {
         int limit = Math.min(policy.maxBytes(), MAX_BYTES);
         if (bytes > limit) {
             throw new MpiException(
@@ -96,11 +96,15 @@ final class Serial {
             super(new ByteArrayInputStream(bytes));
             loader = policy.classLoader().orElse(Job.programLoader());
             ObjectInputFilter limits = info -> {
-                if (info.depth() > policy.maxDepth() || info.arrayLength() > SLOTS_PER_BYTE * bytes.length) {
+                if (info.depth() > policy.maxDepth()) {
                     throw new MpiException(
                             ErrorClass.VALUE_TOO_LARGE,
-                            "the depth is %d (limit %d), or an array is longer than its message allows"
-                                    .formatted(info.depth(), policy.maxDepth()));
+                            "the objects are nested past the depth limit of " + policy.maxDepth());
+                }
+                if (info.arrayLength() > SLOTS_PER_BYTE * bytes.length) {
+                    throw new MpiException(
+                            ErrorClass.VALUE_TOO_LARGE,
+                            "%d bytes cannot hold an array of length %d".formatted(bytes.length, info.arrayLength()));
                 }
                 return ObjectInputFilter.Status.UNDECIDED;
             };

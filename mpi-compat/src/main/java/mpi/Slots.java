@@ -1,5 +1,6 @@
 package mpi;
 
+import io.tutti.ValueRequest;
 import io.tutti.buffer.Buffer;
 import io.tutti.buffer.ObjectPolicy;
 import io.tutti.error.ErrorClass;
@@ -19,7 +20,7 @@ final class Slots {
     Slots(@Nullable Object buf, long offset, long count, Datatype type, ObjectPolicy policy) {
         this.policy = policy;
         io.tutti.buffer.Datatype<Object> layout = Datatype.layoutOf(type);
-        Object given = count == 0 ? new Object[0] : Job.present(buf, ErrorClass.BUFFER, "buffer");
+        Object given = count == 0 ? new Object[0] : Arguments.present(buf, ErrorClass.BUFFER, "buffer");
         if (!(given instanceof Object[] references) || !Datatype.isObject(type)) {
             throw new MpiException(
                     ErrorClass.TYPE,
@@ -31,6 +32,12 @@ final class Slots {
             throw new MpiException(ErrorClass.COUNT, "a buffer cannot have a count of " + count);
         }
         indices = count == 0 ? new int[0] : select(layout, offset, count, array.length);
+    }
+
+    private Slots(@Nullable Object[] array, int[] indices, ObjectPolicy policy) {
+        this.array = array;
+        this.indices = indices;
+        this.policy = policy;
     }
 
     /** Packs the slots' numbers by the layout. Only those that the items span are written out. */
@@ -48,6 +55,22 @@ final class Slots {
         int[] chosen = new int[Math.toIntExact(numbers.bytes() / Integer.BYTES)];
         numbers.packInto(Views.bytes(chosen, numbers.bytes()), 0);
         return chosen;
+    }
+
+    @Nullable
+    Object[] array() {
+        return array;
+    }
+
+    int size() {
+        return indices.length;
+    }
+
+    /** The same slots of a copy of the array, filled from bytes. */
+    Slots holding(byte[] bytes) {
+        Slots copy = new Slots(array.clone(), indices, policy);
+        copy.decode(bytes);
+        return copy;
     }
 
     List<@Nullable Object> get() {
@@ -79,6 +102,16 @@ final class Slots {
 
     Buffer<byte[]> message() {
         return Views.packed(Serial.message(get(), policy));
+    }
+
+    byte[] roomFor(long messageBytes) {
+        Serial.checkSize(messageBytes, policy);
+        return new byte[(int) messageBytes];
+    }
+
+    /** Takes what {@link io.tutti.NonBlocking#receiveBytes} got. */
+    void decode(io.tutti.Request receive) {
+        decode((byte[]) ((ValueRequest<?>) receive).get());
     }
 
     void decode(byte[] bytes) {

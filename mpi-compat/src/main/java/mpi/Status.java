@@ -79,9 +79,10 @@ public final class Status {
         return items(datatype);
     }
 
-    /** Same as {@link #getCount}. */
+    /** Like {@link #getCount}. After {@link Comm#Recv}, an empty type has the count that was asked for. */
     public int Get_count(Datatype datatype) {
-        return getCount(datatype);
+        int items = getCount(datatype);
+        return areEmptyItems(datatype) ? count : items;
     }
 
     /** Returns the number of basic elements, or {@link MPI#UNDEFINED} if the message ends within one. */
@@ -94,15 +95,22 @@ public final class Status {
         return narrow(getElementsX(datatype).getCount());
     }
 
-    /** Same as {@link #getElements}. */
+    /** Like {@link #getElements}. After {@link Comm#Recv}, an empty type has {@link MPI#UNDEFINED}. */
     public int Get_elements(Datatype datatype) {
-        return getElements(datatype);
+        int elements = getElements(datatype);
+        return areEmptyItems(datatype) ? MPI.UNDEFINED : elements;
+    }
+
+    /** Both mpiJava and MPJ Express depart from the standard here, and their tests expect it. */
+    private boolean areEmptyItems(Datatype datatype) {
+        return datatype.sizeBytes == 0 && bytes == 0 && count > 0;
     }
 
     /** Sets the length to so many basic elements of a type. */
     public void setElementsX(Datatype datatype, Count count) {
         io.tutti.buffer.Datatype<?> layout = checked(datatype);
-        long elements = count.getCount();
+        long elements = Job.call(() -> Arguments.present(count, ErrorClass.ARG, "count"))
+                .getCount();
         long perItem = elementsIn(layout.size(), layout);
         if (elements < 0 || (perItem == 0 && elements > 0)) {
             throw MPI.COMM_WORLD.handler.handle(new MpiException(

@@ -32,7 +32,7 @@ final class Views {
         if (count == 0) {
             return Buffer.untyped(NOTHING, 0, 0, layout);
         }
-        Object memory = Job.present(buf, ErrorClass.BUFFER, "buffer");
+        Object memory = Arguments.present(buf, ErrorClass.BUFFER, "buffer");
         if (!(memory instanceof java.nio.Buffer) && !suits(memory.getClass(), type)) {
             throw new MpiException(
                     ErrorClass.TYPE,
@@ -47,30 +47,11 @@ final class Views {
         return arrayType == type.base.arrayType || arrayType == byte[].class || type.openBase.arrayType == byte[].class;
     }
 
-    /** Blocks at displacements that count extents, which may lead back from the offset. */
-    static Blocks blocks(@Nullable Object buf, int offset, int blocks, int[] counts, int[] displs, Datatype type) {
-        long[] sizes = Job.longs(blocks, counts, "counts");
-        long[] places = Job.longs(blocks, displs, "displacements");
-        long first = 0;
-        long end = 0;
-        for (int i = 0; i < blocks; i++) {
-            if (sizes[i] > 0) {
-                first = Math.min(first, places[i]);
-                end = Math.max(end, places[i] + sizes[i]);
-            }
-        }
-        for (int i = 0; i < blocks; i++) {
-            places[i] -= first;
-        }
-        long start = first * Datatype.layoutOf(type).extent() + ((long) offset << type.base.shift);
-        return Blocks.of(atByte(buf, start, end - first, type), sizes, places);
-    }
-
     /** Blocks of their own types, at displacements that count bytes. */
     static Blocks mixedBlocks(@Nullable Object buf, int blocks, int[] counts, int[] displs, Datatype[] types) {
-        int[] sizes = Job.first(blocks, counts, "counts");
-        int[] places = Job.first(blocks, displs, "displacements");
-        Datatype[] kinds = Arrays.copyOf(Job.present(types, ErrorClass.TYPE, "array of types"), blocks);
+        int[] sizes = Arguments.first(blocks, counts, "counts");
+        int[] places = Arguments.first(blocks, displs, "displacements");
+        Datatype[] kinds = Arrays.copyOf(Arguments.present(types, ErrorClass.TYPE, "array of types"), blocks);
         return Blocks.of(IntStream.range(0, blocks)
                 .mapToObj(i -> sizes[i] == 0 ? Buffer.empty() : atByte(buf, places[i], sizes[i], kinds[i]))
                 .toList());
@@ -78,7 +59,7 @@ final class Views {
 
     static Buffer<byte[]> packed(byte @Nullable [] bytes) {
         return Buffer.of(
-                Job.present(bytes, ErrorClass.BUFFER, "array of packed bytes"), io.tutti.buffer.Datatype.PACKED);
+                Arguments.present(bytes, ErrorClass.BUFFER, "array of packed bytes"), io.tutti.buffer.Datatype.PACKED);
     }
 
     /** A copy of the data, for the calls after which MPJ Express lets a program overwrite it. */
@@ -111,7 +92,7 @@ final class Views {
 
     static Buffer<byte[]> bytes(@Nullable Object memory, long count) {
         return Buffer.untyped(
-                count == 0 ? NOTHING : Job.present(memory, ErrorClass.BUFFER, "buffer"),
+                count == 0 ? NOTHING : Arguments.present(memory, ErrorClass.BUFFER, "buffer"),
                 0,
                 count,
                 io.tutti.buffer.Datatype.BYTE);

@@ -17,11 +17,10 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Memory that other ranks read and update. Sizes and units count elements of the buffer that made the window. */
-public final class Win extends Handle implements Freeable {
+public final class Win extends AttributedHandle implements Freeable {
 
     /** The handle of no window. */
     public static final int WIN_NULL = 0;
@@ -38,7 +37,6 @@ public final class Win extends Handle implements Freeable {
 
     private static final Assertion[] NO_ASSERTIONS = {};
 
-    private final Attributes attributes = new Attributes();
     private final Map<java.nio.Buffer, Long> addresses = Collections.synchronizedMap(new IdentityHashMap<>());
     private @Nullable Window<?> window;
 
@@ -63,7 +61,7 @@ public final class Win extends Handle implements Freeable {
     }
 
     private Win(Comm comm, Function<io.tutti.Windows, Window<?>> creation) {
-        super(Errhandler.DEFAULT);
+
         Window<?> made = Job.call(() -> Comm.checked(comm))
                 .call(() -> creation.apply(comm.comm().windows()));
         window = made;
@@ -94,7 +92,7 @@ public final class Win extends Handle implements Freeable {
     }
 
     private Window<?> window() {
-        return Job.present(window, ErrorClass.WIN, "window");
+        return Arguments.present(window, ErrorClass.WIN, "window");
     }
 
     @Override
@@ -103,16 +101,10 @@ public final class Win extends Handle implements Freeable {
     }
 
     private static Assertion[] assertions(int bits) {
-        if (bits == 0) {
-            return NO_ASSERTIONS;
-        }
-        if (bits >>> ASSERTIONS.size() != 0) {
-            throw new MpiException(ErrorClass.ASSERT, bits + " is not a set of assertions");
-        }
-        return IntStream.range(0, ASSERTIONS.size())
-                .filter(bit -> (bits >> bit & 1) != 0)
-                .mapToObj(ASSERTIONS::get)
-                .toArray(Assertion[]::new);
+        return bits == 0
+                ? NO_ASSERTIONS
+                : Arguments.flags(bits, ASSERTIONS, ErrorClass.ASSERT, "assertions")
+                        .toArray(Assertion[]::new);
     }
 
     private static TargetBuffer<Object> target(
@@ -122,7 +114,14 @@ public final class Win extends Handle implements Freeable {
             throw new IllegalArgumentException("the origin's base type is %s, but the target's is %s"
                     .formatted(originType.openBase, type.openBase));
         }
-        return new TargetBuffer<>(rank, displacement, count, layout);
+        return new TargetBuffer<>(rank, checked(displacement), count, layout);
+    }
+
+    private static int checked(int displacement) {
+        if (displacement < 0) {
+            throw new MpiException(ErrorClass.DISP, "the displacement " + displacement + " is negative");
+        }
+        return displacement;
     }
 
     /** Returns the window beneath. */
@@ -372,7 +371,7 @@ public final class Win extends Handle implements Freeable {
 
     /** Names the window on this rank. */
     public void setName(String name) {
-        run(() -> window().setName(Job.name(name)));
+        run(() -> window().setName(Arguments.name(name)));
     }
 
     /** Accumulates one element, and gets its old value. */
@@ -399,15 +398,16 @@ public final class Win extends Handle implements Freeable {
                         Views.of(origin, 1, targetType),
                         Views.of(resultAddr, 1, targetType),
                         targetRank,
-                        targetDisp));
+                        checked(targetDisp)));
     }
 
     /** Takes a rank's lock, as {@link MPI#LOCK_EXCLUSIVE} or {@link MPI#LOCK_SHARED}. */
     public void lock(int lockType, int rank, int assertion) {
         run(() -> {
+            Window<?> open = window();
             switch (lockType) {
-                case MPI.LOCK_EXCLUSIVE -> window().lockExclusive(rank, assertions(assertion));
-                case MPI.LOCK_SHARED -> window().lockShared(rank, assertions(assertion));
+                case MPI.LOCK_EXCLUSIVE -> open.lockExclusive(rank, assertions(assertion));
+                case MPI.LOCK_SHARED -> open.lockShared(rank, assertions(assertion));
                 default -> throw new MpiException(ErrorClass.LOCKTYPE, lockType + " is not a type of lock");
             }
         });
@@ -441,24 +441,6 @@ public final class Win extends Handle implements Freeable {
     /** Frees an attribute key. */
     public static void freeKeyval(int keyval) {
         Attributes.freeKey(keyval);
-    }
-
-    /** Keeps a serialised copy of a value under a key. */
-    public void setAttr(int keyval, @Nullable Object value) {
-        run(this::checkOpen);
-        run(() -> attributes.set(keyval, value));
-    }
-
-    /** Returns a copy of the value under a key, or null. */
-    public @Nullable Object getAttr(int keyval) {
-        run(this::checkOpen);
-        return this.<@Nullable Object>call(() -> attributes.get(keyval));
-    }
-
-    /** Removes the value under a key. */
-    public void deleteAttr(int keyval) {
-        run(this::checkOpen);
-        run(() -> attributes.delete(keyval));
     }
 
     /** Waits for all ranks, and frees the window. No epoch but a fence's may be open. */
