@@ -2,35 +2,22 @@ package io.tutti.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tutti.system.compat.Checks;
 import io.tutti.system.compat.Ending;
 import mpi.MPI;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class PackageMpiTest extends Jobs {
-    @ParameterizedTest
-    @CsvSource({"2, --transport ipc", "3, --local-nodes 2"})
-    void everyCheckPasses(int ranks, String links) throws Exception {
-        assertThat(run("--timeout 80 -n " + ranks + " " + links, Checks.class, "an", "argument")
-                        .finish()
-                        .cleanOutput())
-                .hasSize(ranks)
-                .allMatch(line -> line.matches("[1-9]\\d+ checks"));
-    }
-
     @Test
     void abortEndsTheJobWithItsCode() throws Exception {
         assertThat(run("-n 2", Ending.class, "abort").finish().failure(42)).contains("abort with code 42");
     }
 
     @Test
-    void mpjArgumentsComeFirstAndInitStripsThem() throws Exception {
-        assertThat(tutti("run -n 2 --mpj-args", JAVA, "-cp", TEST_CLASSES, Ending.class.getName(), "-own")
+    void mpjProgramsGetThreeArgumentsFirstAndMayBeginAgain() throws Exception {
+        assertThat(tutti("run -n 2 --mpj-args", JAVA, "-cp", TEST_CLASSES, Ending.class.getName(), "again", "-own")
                         .finish()
                         .cleanOutput())
-                .containsExactlyInAnyOrder("0 4 [-own]", "1 4 [-own]");
+                .containsExactlyInAnyOrder("refused, 0 5 [again, -own]", "refused, 1 5 [again, -own]");
     }
 
     @Test

@@ -4,19 +4,35 @@ import static mpi.MPI.INT;
 
 import java.util.Arrays;
 import mpi.MPI;
+import mpi.MPIException;
 
 /** A program that ends in the way that its first own argument names, or else prints its arguments. */
 public final class Ending {
     public static void main(String[] args) {
         String[] own = MPI.Init(args);
-        if (MPI.COMM_WORLD.Rank() == 1 && own[0].equals("abort")) {
+        int last = MPI.COMM_WORLD.Size() - 1;
+        if (MPI.COMM_WORLD.Rank() == last && own[0].equals("abort")) {
             MPI.COMM_WORLD.Abort(42);
         }
-        if (MPI.COMM_WORLD.Rank() == 1 && own[0].equals("fatal")) {
+        if (MPI.COMM_WORLD.Rank() == last && own[0].equals("fatal")) {
             MPI.Errorhandler_set(MPI.ERRORS_ARE_FATAL);
-            Checks.fails(MPI.ERR_RANK, () -> MPI.COMM_WORLD.send(null, 0, INT, 99, 0));
+            try {
+                MPI.COMM_WORLD.send(null, 0, INT, 99, 0);
+            } catch (MPIException e) {
+                System.out.println("the handler returned");
+            }
         }
         MPI.Finalize();
+        if (own[0].equals("again")) {
+            own = MPI.initThread(MPI.THREAD_SINGLE, 0, args);
+            MPI.COMM_WORLD.Bcast(own, 0, 1, MPI.OBJECT, 0);
+            MPI.Finalize();
+            try {
+                MPI.Init(own);
+            } catch (MPIException tooFewArguments) {
+                System.out.print("refused, ");
+            }
+        }
         System.out.println(args[0] + " " + args.length + " " + Arrays.toString(own));
     }
 }

@@ -5,10 +5,8 @@ import static mpi.MPI.INT;
 import static mpi.MPI.OBJECT;
 import static mpi.MPI.SUM;
 import static mpi.MPI.UNDEFINED;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tutti.buffer.ObjectPolicy;
-import io.tutti.error.ErrorClass;
-import java.io.Serializable;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -17,24 +15,16 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import mpi.Datatype;
+import mpi.Group;
 import mpi.MPI;
 import mpi.Op;
 import mpi.Prequest;
 import mpi.Request;
 import mpi.Status;
-import mpi.User_function;
+import org.junit.jupiter.api.Test;
 
-/** Offsets, objects and the other habits of mpiJava and MPJ Express. */
-class MpjChecks extends Checks {
-    private final int[] ones = each(i -> 1);
-    private final int[] reversed = each(i -> last - i);
-
-    private record Link(Link next) implements Serializable {}
-
-    private static Object array(Datatype type, int... values) {
-        return type == INT ? values : IntStream.of(values).boxed().toArray(Integer[]::new);
-    }
-
+/** Offsets and the other habits of mpiJava and MPJ Express. */
+abstract class MpjCases extends OnEachRank {
     /** The values behind one element that nothing may touch. */
     private static Object padded(Datatype type, int... values) {
         return array(
@@ -45,20 +35,25 @@ class MpjChecks extends Checks {
         for (Datatype type : List.of(INT, OBJECT)) {
             Object got = padded(type, new int[expected.length]);
             call.accept(got, type);
-            same(got, padded(type, expected));
+            assertThat(got).isEqualTo(padded(type, expected));
         }
     }
 
-    public void allRanksMaySendBeforeTheyReceive() {
+    @Test
+    void allRanksMaySendBeforeTheyReceive() {
         int[] data = new int[30_000];
         data[29_999] = comm.Rank();
         comm.Send(data, 0, data.length, MPI.INT, next, 0);
-        data[29_999] = -1;
-        comm.Recv(data, 0, data.length, MPI.INT, previous, 0);
-        same(data[29_999], previous);
+        comm.Isend(data, 0, data.length, MPI.INT, next, 0).Wait();
+        for (int i = 0; i < 2; i++) {
+            data[29_999] = -1;
+            comm.Recv(data, 0, data.length, MPI.INT, previous, 0);
+            assertThat(data[29_999]).isEqualTo(previous);
+        }
     }
 
-    public void everySendModeArrives() {
+    @Test
+    void everySendModeArrives() {
         MPI.Buffer_attach(ByteBuffer.allocate(1));
         forBothTypes(IntStream.range(0, 12).toArray(), (got, type) -> {
             Object out = array(type, IntStream.range(0, 12).toArray());
@@ -83,14 +78,17 @@ class MpjChecks extends Checks {
             Prequest.Startall(kept);
             System.arraycopy(kept, 0, all, 16, 5);
             Status[] statuses = Request.Waitall(all);
-            same(
-                    Arrays.asList(statuses[3].source, statuses[3].tag, statuses[3].count, statuses[20]),
-                    Arrays.asList(previous, 3, 1, null));
+            assertThat(Arrays.asList(statuses[3].source, statuses[3].tag, statuses[3].count, statuses[20]))
+                    .containsExactly(previous, 3, 1, null);
         });
-        same(MPI.Buffer_detach(), null);
+        assertThat(MPI.Buffer_detach()).isNull();
+        byte[] space = new byte[1];
+        MPI.Buffer_attach(space);
+        assertThat(MPI.Buffer_detach()).isSameAs(space);
     }
 
-    public void anArrayMayBeReusedAfterIsend() {
+    @Test
+    void anArrayMayBeReusedAfterIsend() {
         int[] data = new int[100_000];
         Arrays.fill(data, rank);
         Request send = comm.Isend(data, 0, data.length, INT, next, 0);
@@ -99,70 +97,29 @@ class MpjChecks extends Checks {
         int[] got = new int[data.length];
         Status status = comm.Recv(got, 0, got.length / 2, MPI.INT2, previous, 0);
         send.Wait();
-        same(
-                ints(got[99_999], status.count, status.numEls, status.countInBytes, status.Get_elements(INT)),
-                ints(previous, 50_000, 100_000, 400_000, 100_000));
+        assertThat(ints(got[99_999], status.count, status.numEls, status.countInBytes, status.Get_elements(INT)))
+                .containsExactly(previous, 50_000, 100_000, 400_000, 100_000);
     }
 
-    public void requestsWithNothingToReport() {
+    @Test
+    void requestsWithNothingToReport() {
         Request[] all = {null, comm.Irecv(new String[1], 0, 1, OBJECT, previous, 0)};
-        same(
-                new Object[] {all[1].Test(), Request.Testany(all), Request.Testall(all), comm.Iprobe(previous, 0)},
-                new Object[4]);
+        assertThat(new Object[] {all[1].Test(), Request.Testany(all), Request.Testall(all), comm.Iprobe(previous, 0)})
+                .isEqualTo(new Object[4]);
         all[1].Cancel();
-        same(Request.Waitany(all).Test_cancelled(), true);
+        assertThat(Request.Waitany(all).Test_cancelled()).isTrue();
         all[1].Free();
-        same(
-                Arrays.asList(
+        assertThat(Arrays.asList(
                         all[1].Is_null(),
                         Request.Testany(all),
                         Request.Waitany(all).index,
                         Request.Waitsome(all).length,
-                        Request.Testsome(all).length),
-                Arrays.asList(true, null, UNDEFINED, 0, 0));
+                        Request.Testsome(all).length))
+                .containsExactly(true, null, UNDEFINED, 0, 0);
     }
 
-    public void aProbeCountsObjects() {
-        for (int count : ints(0, 1, 127, 128, 129, 5000)) {
-            double[][] rows = new double[count][];
-            Arrays.setAll(rows, i -> i % 2 == 0 ? new double[] {i, count} : null);
-            Request send = comm.Isend(rows, 0, count, OBJECT, next, 0);
-            double[][] got = new double[comm.Probe(previous, 0).Get_count(OBJECT)][];
-            same(comm.Recv(got, 0, got.length, OBJECT, previous, 0).Get_count(OBJECT), count);
-            same(got, rows);
-            send.Wait();
-        }
-    }
-
-    public void persistentRequestsSerialiseAtEachStart() {
-        String[] slots = new String[2];
-        Prequest[] both = {
-            comm.Send_init(slots, 0, 1, OBJECT, next, 0), comm.Recv_init(slots, 1, 1, OBJECT, previous, 0)
-        };
-        for (String word : List.of("one", "two")) {
-            slots[0] = word;
-            both[0].Start();
-            both[1].Start();
-            Request.Waitall(both);
-            same(slots[1], word);
-        }
-    }
-
-    public void badObjectsAreRefused() {
-        fails(MPI.ERR_TYPE, () -> comm.Send(new Object[] {new Object()}, 0, 1, OBJECT, next, 0));
-        fails(MPI.ERR_TYPE, () -> comm.Send(ints(1), 0, 1, OBJECT, next, 0));
-        fails(MPI.ERR_BUFFER, () -> comm.Send(new Object[1], 1, 1, OBJECT, next, 0));
-        Object[] words = {"a", "b"};
-        fails(MPI.ERR_TRUNCATE, () -> comm.Sendrecv(words, 0, 2, OBJECT, rank, 0, words, 0, 1, OBJECT, rank, 0));
-        fails(MPI.ERR_TYPE, () -> comm.Sendrecv(words, 0, 1, OBJECT, rank, 0, new Integer[1], 0, 1, OBJECT, rank, 0));
-        fails(MPI.ERR_OP, () -> comm.Allreduce(words, 0, words, 0, 1, OBJECT, SUM));
-        Link[] chain = {new Link(new Link(new Link(null)))};
-        comm.tutti().setObjectPolicy(ObjectPolicy.DEFAULT.withMaxDepth(2).withMaxBytes(1000));
-        fails(ErrorClass.VALUE_TOO_LARGE.code(), () -> comm.Sendrecv_replace(chain, 0, 1, OBJECT, rank, 0, rank, 0));
-        fails(ErrorClass.VALUE_TOO_LARGE.code(), () -> comm.Send(new byte[1][1000], 0, 1, OBJECT, next, 0));
-    }
-
-    public void derivedTypesAndPacking() {
+    @Test
+    void derivedTypesAndPacking() {
         for (Function<Datatype, Datatype> odd : List.<Function<Datatype, Datatype>>of(
                 type -> Datatype.Vector(2, 1, 2, type),
                 type -> Datatype.Hvector(2, 1, 2, type),
@@ -188,15 +145,16 @@ class MpjChecks extends Checks {
         forBothTypes(ints(5, 6), (got, type) -> {
             byte[] packed = new byte[comm.Pack_size(2, type)];
             int end = comm.Pack(array(type, 4, 5, 6), 1, 2, type, packed, 0);
-            same(comm.Unpack(packed, comm.Unpack(packed, 0, got, 1, 1, type), got, 2, 1, type), end);
+            assertThat(comm.Unpack(packed, comm.Unpack(packed, 0, got, 1, 1, type), got, 2, 1, type))
+                    .isEqualTo(end);
         });
     }
 
-    public void markersFixBounds() {
+    @Test
+    void markersFixBounds() {
         Datatype type = Datatype.Struct(ints(1, 2, 1), ints(-1, 0, 5), new Datatype[] {MPI.LB, DOUBLE, MPI.UB});
         type.Commit();
-        same(
-                ints(
+        assertThat(ints(
                         type.Lb(),
                         type.Ub(),
                         type.Extent(),
@@ -204,14 +162,19 @@ class MpjChecks extends Checks {
                         type.getByteSize(),
                         type.getType(),
                         OBJECT.getType(),
-                        MPI.INT2.Extent()),
-                ints(-1, 5, 6, 2, 16, 8, 12, 2));
-        type.free();
-        type.free();
+                        MPI.INT2.Extent()))
+                .containsExactly(-1, 5, 6, 2, 16, 8, 12, 2);
+        Group group = comm.Group();
+        for (int i = 0; i < 2; i++) {
+            type.free();
+            group.free();
+        }
+        assertThat(type.isNull() && group.isNull()).isTrue();
         fails(MPI.ERR_TYPE, () -> Datatype.Struct(ints(1, 1), ints(0, 1), new Datatype[] {INT, DOUBLE}));
     }
 
-    public void collectivesMoveData() {
+    @Test
+    void collectivesMoveData() {
         int[] mine = each(i -> 10 * rank + i);
         forBothTypes(ints(7), (got, type) -> {
             if (rank == last) {
@@ -247,20 +210,9 @@ class MpjChecks extends Checks {
                         comm.Alltoallv(padded(type, mine), 1, ones, reversed, type, got, 1, ones, reversed, type));
     }
 
-    public void collectivesCombineData() {
-        Op add = new Op(
-                new User_function() {
-                    @Override
-                    public void Call(Object in, int inAt, Object inOut, int inOutAt, int count, Datatype type) {
-                        for (int i = 0; i < count; i++) {
-                            Array.set(
-                                    inOut,
-                                    inOutAt + i,
-                                    (int) Array.get(in, inAt + i) + (int) Array.get(inOut, inOutAt + i));
-                        }
-                    }
-                },
-                true);
+    @Test
+    void collectivesCombineData() {
+        Op add = userSum();
         forBothTypes(
                 ints(rank == last ? total : 0),
                 (got, type) -> comm.Reduce(padded(type, rank), 1, got, 1, 1, type, add, last));
@@ -271,9 +223,77 @@ class MpjChecks extends Checks {
                 (got, type) -> comm.Reduce_scatter(padded(type, each(i -> i)), 1, got, 1, ones, type, add));
         int[] shifted = {rank, 1, 0};
         comm.Allreduce(shifted, 0, shifted, 1, 2, INT, SUM);
-        same(shifted, ints(rank, total, size));
+        assertThat(shifted).containsExactly(rank, total, size);
         double[] pair = {rank % 2, rank};
         comm.Allreduce(pair, 0, pair, 0, 1, MPI.DOUBLE2, MPI.MAXLOC);
-        same(pair, new double[] {1, 1});
+        assertThat(pair).isEqualTo(new double[] {1, 1});
+    }
+
+    @Test
+    void oneArrayMayBeOnBothSides() {
+        int[] grid = {0, rank, 0, 0, rank + 10, 0};
+        Datatype column = Datatype.Vector(2, 1, 3, INT);
+        comm.Sendrecv(grid, 1, 1, column, next, 0, grid, 0, 1, column, previous, 0);
+        comm.Sendrecv(grid, 1, 1, column, previous, 0, grid, 2, 1, column, next, 0);
+        assertThat(grid).containsExactly(previous, rank, next, previous + 10, rank + 10, next + 10);
+        int[] data = each(i -> 10 * rank + i);
+        comm.Alltoall(data, 0, 1, INT, data, 0, 1, INT);
+        assertThat(data).isEqualTo(each(i -> 10 * i + rank));
+        comm.Scatter(data, 0, 1, INT, data, 0, 1, INT, last);
+        assertThat(data[0]).isEqualTo(10 * rank + last);
+        comm.Gather(data, 0, 1, INT, data, 0, 1, INT, last);
+        assertThat(data[0]).isEqualTo(rank == last ? last : 10 * rank + last);
+        int[] halves = {rank, 1, 0, 0};
+        comm.Allreduce(halves, 0, halves, 2, 2, INT, SUM);
+        comm.Sendrecv(halves, 2, 1, INT, next, 0, halves, 0, 1, INT, previous, 0);
+        assertThat(halves).containsExactly(total, 1, total, size);
+        int[] sums = each(i -> i);
+        comm.Reduce_scatter(sums, 0, sums, 0, ones, INT, SUM);
+        assertThat(sums[0]).isEqualTo(size * rank);
+    }
+
+    @Test
+    void typesAndBlocksMayLeadBackFromTheOffset() {
+        forBothTypes(
+                ints(2, 0),
+                (got, type) -> comm.Sendrecv(
+                        array(type, 0, 1, 2),
+                        2,
+                        1,
+                        Datatype.Vector(2, 1, -2, type),
+                        next,
+                        0,
+                        got,
+                        1,
+                        2,
+                        type,
+                        previous,
+                        0));
+        forBothTypes(
+                reversed,
+                (got, type) -> comm.Allgatherv(array(type, rank), 0, 1, type, got, size, ones, each(i -> -i), type));
+    }
+
+    @Test
+    void onlyItsMembersNeedCreateACommunicator() {
+        for (int round = 0; round < 2 && rank > 0; round++) {
+            int[] sum = {rank};
+            comm.Create(comm.Group().Excl(ints(0))).Allreduce(sum, 0, sum, 0, 1, INT, SUM);
+            assertThat(sum).containsExactly(total);
+        }
+        fails(MPI.ERR_GROUP, () -> MPI.COMM_SELF.Create(comm.Group()));
+    }
+
+    @Test
+    void emptyItemsAreCountedAsAskedFor() {
+        Datatype empty = Datatype.Struct(ints(), ints(), new Datatype[0]);
+        comm.Send(ints(1), 0, 100, empty, next, 0);
+        Status status = comm.Recv(ints(0), 0, 100, empty, previous, 0);
+        assertThat(ints(
+                        status.Get_count(empty),
+                        status.Get_elements(empty),
+                        status.getCount(empty),
+                        status.Get_count(INT)))
+                .containsExactly(100, UNDEFINED, 0, 0);
     }
 }
