@@ -58,7 +58,7 @@ final class Dynamic {
                 .orElseThrow(() -> new MpiException(ErrorClass.NAME, "no port is published as '" + service + "'"));
     }
 
-    /** Of the hints, only {@code wdir} has an effect. */
+    /** Of the hints, only {@code wdir} and {@code host} have an effect. */
     static Command[] commands(
             String[] executables,
             String @Nullable [] @Nullable [] argv,
@@ -74,10 +74,12 @@ final class Dynamic {
                 // Programs that were ported from C end the array with null.
                 Stream.of(arguments).takeWhile(Objects::nonNull).forEach(words::add);
             }
-            String directory = Info.hintsOf(info == null || i >= info.length ? null : info[i])
-                    .get("wdir")
-                    .orElse("");
-            commands[i] = new Command(words, ranks[i], Path.of(directory));
+            io.tutti.Info hints = Info.hintsOf(info == null || i >= info.length ? null : info[i]);
+            commands[i] = new Command(
+                    words,
+                    ranks[i],
+                    Path.of(hints.get("wdir").orElse("")),
+                    hints.get("host").orElse("").strip());
         }
         return commands;
     }

@@ -137,6 +137,7 @@ public final class Win extends AttributedHandle implements Freeable {
     /** Withdraws a buffer that was attached. */
     public void detach(java.nio.Buffer base) {
         run(() -> {
+            checkOpen();
             Long address = addresses.remove(base);
             if (address == null) {
                 throw new MpiException(ErrorClass.BASE, "the buffer is not attached");
