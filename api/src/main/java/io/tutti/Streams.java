@@ -61,9 +61,9 @@ public final class Streams {
 
     /**
      * Opens this rank's part of a shuffle, which all ranks open. What any of them publishes to it comes out on the
-     * {@linkplain #rankOf rank of its key}, and elements from one rank stay in order. It completes once all inputs have,
-     * and this rank's elements have all been delivered. If a rank fails or cancels, it fails on those that still need
-     * that rank.
+     * {@linkplain #rankOf rank of its key}, and elements from one rank stay in order. It completes once all inputs
+     * have, and this rank's elements have all been delivered. If a rank fails or cancels, it fails on those that still
+     * need that rank.
      */
     public <T> Flow.Processor<T, T> shuffle(
             Class<? super T> type, Function<? super T, ? extends @Nullable Object> key, int tag) {

@@ -85,7 +85,8 @@ public final class Channels {
                 .toList();
     }
 
-    private record Shuffle<T>(Flow.Subscriber<T> input, Flow.Publisher<T> output) implements Flow.Processor<T, T> {
+    private record Shuffle<T>(Flow.Subscriber<T> input, BatchPublisher<T> output)
+            implements Flow.Processor<T, T>, BatchPublisher<T> {
         @Override
         public void onSubscribe(Flow.Subscription subscription) {
             input.onSubscribe(subscription);
@@ -109,6 +110,11 @@ public final class Channels {
         @Override
         public void subscribe(Flow.Subscriber<? super T> subscriber) {
             output.subscribe(subscriber);
+        }
+
+        @Override
+        public void subscribeToBatches(Flow.Subscriber<List<T>> subscriber) {
+            output.subscribeToBatches(subscriber);
         }
     }
 }

@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a stream has stopped before its end on this rank, and why. The two ends of a shuffle share one. */
@@ -35,10 +35,10 @@ final class Fate {
         this.call = call;
     }
 
-    /** Returns a loop that hears of a stop, and that polls between its steps if {@code polls} is set. */
-    Loop newLoop(String role, boolean polls, BooleanSupplier step) {
+    /** Returns a loop that hears of a stop. */
+    Loop newLoop(String role, Supplier<Loop.Wait> step) {
         String name = "tutti-stream-" + role + "-" + context.instance().rank().number();
-        Loop loop = new Loop(name, polls ? context.progress() : null, step);
+        Loop loop = new Loop(name, context.progress(), step);
         loops.add(loop);
         return loop;
     }

@@ -94,8 +94,8 @@ final class Keys {
         }
         throw new MpiException(
                 ErrorClass.TYPE,
-                "a " + key.getClass().getTypeName()
-                        + " cannot be a key, since its hash code may differ between JVMs; use a string, number, enum or record");
+                "a " + key.getClass().getTypeName() + " cannot be a key, since its hash code may differ between JVMs;"
+                        + " use a string, number, enum or record");
     }
 
     private static @Nullable Object read(Method accessor, Object record) {

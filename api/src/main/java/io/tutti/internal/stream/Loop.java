@@ -4,7 +4,7 @@ import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.transport.Daemons;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +14,16 @@ import org.jspecify.annotations.Nullable;
 final class Loop {
     private static final long LINGER_NS = 100_000_000;
 
+    /** What a step has left the loop waiting for. */
+    enum Wait {
+        /** A note. The loop polls for it, which is quicker than leaving that to the standby thread. */
+        PEER,
+        /** The publisher or subscriber. */
+        PROGRAM,
+        /** Nothing: the step is never to run again. */
+        NONE
+    }
+
     private enum State {
         WITHOUT_THREAD,
         RUNNING,
@@ -21,16 +31,12 @@ final class Loop {
     }
 
     private final String name;
-    private final @Nullable Progress progress;
-    private final BooleanSupplier step;
+    private final Progress progress;
+    private final Supplier<Wait> step;
     private final AtomicReference<State> state = new AtomicReference<>(State.WITHOUT_THREAD);
     private volatile @Nullable Thread thread;
 
-    /**
-     * @param progress what to poll between steps, which is quicker than leaving that to the standby thread
-     * @param step returns false if it is never to run again
-     */
-    Loop(String name, @Nullable Progress progress, BooleanSupplier step) {
+    Loop(String name, Progress progress, Supplier<Wait> step) {
         this.name = name;
         this.progress = progress;
         this.step = step;
@@ -54,26 +60,27 @@ final class Loop {
         thread = Thread.currentThread();
         do {
             state.set(State.RUNNING);
-            if (!step.getAsBoolean()) {
+            Wait wait = step.get();
+            if (wait == Wait.NONE) {
                 return;
+            } else if (wait == Wait.PEER && !isSignalled()) {
+                poll();
+            } else {
+                park();
             }
-            linger();
         } while (!state.compareAndSet(State.RUNNING, State.WITHOUT_THREAD));
     }
 
-    private void linger() {
-        if (isSignalled()) {
-            return;
+    private void poll() {
+        progress.enter();
+        try {
+            progress.await(this::isSignalled, LINGER_NS);
+        } finally {
+            progress.exit();
         }
-        if (progress != null) {
-            progress.enter();
-            try {
-                progress.await(this::isSignalled, LINGER_NS);
-            } finally {
-                progress.exit();
-            }
-            return;
-        }
+    }
+
+    private void park() {
         long endNs = System.nanoTime() + LINGER_NS;
         for (long leftNs = LINGER_NS; leftNs > 0 && !isSignalled(); leftNs = endNs - System.nanoTime()) {
             LockSupport.parkNanos(this, leftNs);

@@ -7,6 +7,7 @@ import io.tutti.error.MpiException;
 import java.nio.ByteBuffer;
 
 /** What one end of a {@link Wire} tells the other. The kind travels as the message's tag. */
+@SuppressWarnings("ArrayRecordComponent") // notes are never compared
 record Note(Kind kind, byte[] payload) {
     static final Note END = new Note(Kind.END, new byte[0]);
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the type of the elements
  */
-final class Receiving<T> implements Flow.Publisher<T>, Flow.Subscription {
+final class Receiving<T> implements BatchPublisher<T>, Flow.Subscription {
     /** The batches that a sender may be ahead. */
     static final int WINDOW = 8;
 
@@ -34,14 +34,15 @@ final class Receiving<T> implements Flow.Publisher<T>, Flow.Subscription {
     /** A total since the start, which stops at the largest long. */
     private final AtomicLong requested = new AtomicLong();
 
-    private volatile Flow.@Nullable Subscriber<? super T> subscriber;
+    private volatile Flow.@Nullable Subscriber<Object> subscriber;
+    private volatile boolean takesBatches;
     private volatile boolean isCancelled;
     private volatile boolean isOwnSendingSettled;
 
     /** The lane of each batch that waits, in the order in which they were seen. */
     private final Queue<Lane> turns = new ArrayDeque<>();
 
-    private Iterator<T> current = Collections.emptyIterator();
+    private Iterator<?> current = Collections.emptyIterator();
     private long delivered;
     private boolean isGreeted;
 
@@ -52,7 +53,7 @@ final class Receiving<T> implements Flow.Publisher<T>, Flow.Subscription {
         this.wires = wires;
         this.ownSending = ownSending;
         lanes = wires.stream().map(Lane::new).toList();
-        loop = fate.newLoop("receive", true, this::step);
+        loop = fate.newLoop("receive", this::step);
     }
 
     Receiving<T> start() {
@@ -67,12 +68,23 @@ final class Receiving<T> implements Flow.Publisher<T>, Flow.Subscription {
 
     @Override
     public void subscribe(Flow.Subscriber<? super T> candidate) {
+        admit(candidate, false);
+    }
+
+    @Override
+    public void subscribeToBatches(Flow.Subscriber<List<T>> candidate) {
+        admit(candidate, true);
+    }
+
+    @SuppressWarnings("unchecked") // it gets elements or lists of them, whichever it takes
+    private void admit(Flow.Subscriber<?> candidate, boolean wantsBatches) {
         Objects.requireNonNull(candidate, "subscriber");
         if (isTaken.getAndSet(true)) {
             candidate.onSubscribe(new Refusal());
             candidate.onError(new IllegalStateException("a stream between ranks takes only one subscriber"));
         } else {
-            subscriber = candidate;
+            takesBatches = wantsBatches;
+            subscriber = (Flow.Subscriber<Object>) candidate;
             loop.signal();
         }
     }
@@ -91,12 +103,13 @@ final class Receiving<T> implements Flow.Publisher<T>, Flow.Subscription {
     @Override
     public void cancel() {
         isCancelled = true;
+        subscriber = null;
         fate.stop(fate.cancellation());
         loop.signal();
     }
 
-    private boolean step() {
-        Flow.Subscriber<? super T> target = subscriber;
+    private Loop.Wait step() {
+        Flow.Subscriber<Object> target = subscriber;
         try {
             if (target != null && !isGreeted) {
                 isGreeted = true;
@@ -111,22 +124,21 @@ final class Receiving<T> implements Flow.Publisher<T>, Flow.Subscription {
         // A wire settles only after this end's last note, which confirms the delivery or tells of a stop.
         boolean isOver = isOwnSendingSettled && wires.stream().allMatch(Wire::isSettled);
         boolean isComplete = lanes.stream().allMatch(lane -> lane.isConfirmed);
-        if (target == null || !(isCancelled || (isOver && (isComplete || fate.isStopped())))) {
-            return true;
+        if (isCancelled) {
+            return Loop.Wait.NONE;
+        } else if (target == null || !isOver || !(isComplete || fate.isStopped())) {
+            return current.hasNext() || !turns.isEmpty() ? Loop.Wait.PROGRAM : Loop.Wait.PEER;
         }
         subscriber = null;
-        if (isCancelled) {
-            return false;
-        }
         if (fate.isStopped()) {
             target.onError(fate.error());
         } else {
             target.onComplete();
         }
-        return false;
+        return Loop.Wait.NONE;
     }
 
-    private void greet(Flow.Subscriber<? super T> target) {
+    private void greet(Flow.Subscriber<Object> target) {
         try {
             target.onSubscribe(this);
         } catch (Throwable thrown) {
@@ -134,7 +146,7 @@ final class Receiving<T> implements Flow.Publisher<T>, Flow.Subscription {
         }
     }
 
-    private void advance(Flow.@Nullable Subscriber<? super T> target) {
+    private void advance(Flow.@Nullable Subscriber<Object> target) {
         Fate.Stop trouble = null;
         for (Lane lane : lanes) {
             Fate.Stop found = lane.listen();
@@ -158,7 +170,8 @@ final class Receiving<T> implements Flow.Publisher<T>, Flow.Subscription {
 
     private boolean hasElement() {
         for (Lane lane; !current.hasNext() && (lane = turns.poll()) != null; ) {
-            current = List.of(batches.decode(lane.waiting.remove())).iterator();
+            List<T> batch = List.of(batches.decode(lane.waiting.remove()));
+            current = (takesBatches ? List.of(batch) : batch).iterator();
             if (!lane.hasEnded) {
                 lane.wire.send(Note.credit(1, batches.acceptedBytes()));
             }

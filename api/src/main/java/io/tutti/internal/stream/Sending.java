@@ -12,8 +12,8 @@ import java.util.function.ToIntFunction;
 /**
  * The end of a stream that deals a publisher's elements to its wires.
  *
- * <p>A batch is whatever has gathered when a wire has credit. So a lone element leaves at once, and batches grow by
- * themselves when the publisher is faster than the rest.
+ * <p>No timer is involved in batching. An element leaves at once if the receiver has taken up all that went before.
+ * Otherwise it has something to work on, and elements gather until it takes that up or they fill a batch.
  *
  * @param <T> the type of the elements
  */
@@ -41,7 +41,7 @@ final class Sending<T> extends Upstream<T> implements StreamSender<T> {
         this.wires = wires;
         this.router = router;
         lanes = wires.stream().map(Lane::new).toList();
-        loop = fate.newLoop("send", true, this::step);
+        loop = fate.newLoop("send", this::step);
     }
 
     Sending<T> start() {
@@ -60,7 +60,7 @@ final class Sending<T> extends Upstream<T> implements StreamSender<T> {
         loop.signal();
     }
 
-    private boolean step() {
+    private Loop.Wait step() {
         try {
             if (!fate.isStopped()) {
                 advance();
@@ -74,11 +74,15 @@ final class Sending<T> extends Upstream<T> implements StreamSender<T> {
         } else if (fate.isStopped() && wires.stream().allMatch(Wire::isSettled)) {
             done.completeExceptionally(fate.errorForSender());
         }
-        return !done.isDone();
+        if (done.isDone()) {
+            return Loop.Wait.NONE;
+        }
+        return hasTakenAll || lanes.stream().anyMatch(Lane::isBusy) ? Loop.Wait.PEER : Loop.Wait.PROGRAM;
     }
 
     private void advance() {
         lanes.forEach(Lane::listen);
+        quietUntil(0);
         hasTakenAll = hasEnded();
         for (T element; (element = poll()) != null; taken++) {
             deal(element);
@@ -100,6 +104,9 @@ final class Sending<T> extends Upstream<T> implements StreamSender<T> {
                 ? Batches.MAX_ELEMENTS
                 : batches.length() * Math.min(2 * lanes.size(), MAX_QUEUED_BATCHES);
         allow(taken + capacity - queued, capacity / 2);
+        if (lanes.stream().allMatch(Lane::isBusy) && !lanes.isEmpty()) {
+            quietUntil(taken + batches.length());
+        }
     }
 
     private void deal(T element) {
@@ -139,8 +146,17 @@ final class Sending<T> extends Upstream<T> implements StreamSender<T> {
             }
         }
 
+        /** Whether credit is still to come back. */
+        boolean isBusy() {
+            return credit < Receiving.WINDOW;
+        }
+
+        private boolean hasBatch() {
+            return credit > 0 && (!isBusy() || hasTakenAll || queue.size() >= batches.length());
+        }
+
         void flush(boolean ignoresCredit) {
-            for (; !queue.isEmpty() && (credit > 0 || ignoresCredit); credit--) {
+            for (; !queue.isEmpty() && (ignoresCredit || hasBatch()); credit--) {
                 wire.send(new Note(Note.Kind.BATCH, batches.encode(queue, maxBytes)));
             }
         }

@@ -24,6 +24,7 @@ abstract class Upstream<T> implements Flow.Subscriber<T> {
     // Totals since the start.
     private volatile long allowed;
     private volatile long requested;
+    private volatile long quietUntil;
     private long received;
 
     private volatile @Nullable Throwable error;
@@ -31,7 +32,7 @@ abstract class Upstream<T> implements Flow.Subscriber<T> {
 
     Upstream(Fate fate) {
         this.fate = fate;
-        requests = fate.newLoop("request", false, this::request);
+        requests = fate.newLoop("request", this::request);
     }
 
     /** Called on the publisher's thread, after an element or the end. */
@@ -57,7 +58,9 @@ abstract class Upstream<T> implements Flow.Subscriber<T> {
                     "the publisher gave more than the " + requested + " elements requested")));
         } else {
             elements.add(element);
-            onNews();
+            if (received >= quietUntil) {
+                onNews();
+            }
         }
     }
 
@@ -95,14 +98,19 @@ abstract class Upstream<T> implements Flow.Subscriber<T> {
         }
     }
 
-    private boolean request() {
+    /** Spares the call of {@link #onNews} until there are {@code total} elements since the start, or all allowed. */
+    final void quietUntil(long total) {
+        quietUntil = Math.min(total, allowed);
+    }
+
+    private Loop.Wait request() {
         Flow.Subscription publisher = subscription.get();
         if (publisher == null || hasEnded) {
-            return !hasEnded;
+            return hasEnded ? Loop.Wait.NONE : Loop.Wait.PROGRAM;
         }
         if (fate.isStopped()) {
             publisher.cancel();
-            return false;
+            return Loop.Wait.NONE;
         }
         long total = allowed;
         long more = total - requested;
@@ -114,6 +122,6 @@ abstract class Upstream<T> implements Flow.Subscriber<T> {
                 fate.stop(fate.usersFailure(thrown));
             }
         }
-        return true;
+        return Loop.Wait.PROGRAM;
     }
 }

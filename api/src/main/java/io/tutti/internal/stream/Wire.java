@@ -31,7 +31,7 @@ final class Wire {
     private final Context context;
     private final Messaging messaging;
     private final StreamContexts.Route route;
-    private final ObjectPolicy sizeLimit;
+    private final ObjectPolicy policy;
     private final Queue<Note> inbox = new ConcurrentLinkedQueue<>();
     private final Set<Operation> sends = new HashSet<>();
     private Runnable onNews = () -> {};
@@ -43,9 +43,7 @@ final class Wire {
         this.context = context;
         this.route = route;
         messaging = context.instance().rank().messaging();
-        // However strict the policy is about elements, the other notes must get through.
-        ObjectPolicy policy = context.objectPolicy();
-        sizeLimit = policy.withMaxBytes(Math.max(policy.maxBytes(), Batches.MAX_BYTES));
+        policy = context.objectPolicy();
     }
 
     /** Starts to listen. {@code listener} runs under the progress lock whenever there is something new to look at. */
@@ -100,7 +98,9 @@ final class Wire {
     }
 
     private void listen() {
-        Receive receive = StreamContexts.newReceive(context, route, sizeLimit);
+        // However strict the policy is about elements, the other notes must get through.
+        ObjectPolicy lenient = policy.withMaxBytes(Math.max(policy.maxBytes(), Batches.MAX_BYTES));
+        Receive receive = StreamContexts.newReceive(context, route, lenient);
         receive.listen(ended -> onReceived(receive));
         receive.start();
     }
@@ -113,10 +113,9 @@ final class Wire {
             lose(new MpiException(ErrorClass.INTERN, "a stream got a note of the unknown kind " + receive.tag()));
         } else {
             Note.Kind kind = KINDS.get(receive.tag());
-            if (failure == null && problem == null) {
-                inbox.add(new Note(kind, Messages.bytesOf(receive)));
+            if (failure == null) {
+                accept(kind, receive);
             }
-            failure = failure == null ? problem : failure;
             if (kind.isLast()) {
                 messaging.retireContext(route.inbound());
             } else {
@@ -124,6 +123,19 @@ final class Wire {
             }
         }
         onNews.run();
+    }
+
+    private void accept(Note.Kind kind, Receive receive) {
+        if (kind == Note.Kind.BATCH && receive.length() > policy.maxBytes()) {
+            failure = new MpiException(
+                    ErrorClass.VALUE_TOO_LARGE,
+                    "an element of %d bytes is past the size limit of %d"
+                            .formatted(receive.length(), policy.maxBytes()));
+        } else if (receive.isMisfit()) {
+            failure = receive.failure();
+        } else {
+            inbox.add(new Note(kind, Messages.bytesOf(receive)));
+        }
     }
 
     private void lose(MpiException cause) {
