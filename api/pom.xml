@@ -11,6 +11,10 @@
   <artifactId>api</artifactId>
   <description>What users import: communicators and all that they offer.</description>
 
+  <properties>
+    <excludedGroups>otf2</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tutti</groupId>
@@ -26,6 +30,25 @@
       <groupId>io.tutti</groupId>
       <artifactId>tracing</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <!-- Only package io.tutti.pekko needs it. -->
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-stream_2.13</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.reactivestreams</groupId>
+      <artifactId>reactive-streams-tck-flow</artifactId>
+      <version>1.0.4</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- The TCK is written for TestNG. This runs it on the JUnit platform, beside the other tests. -->
+      <groupId>org.junit.support</groupId>
+      <artifactId>testng-engine</artifactId>
+      <version>1.0.6</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -44,4 +67,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Adds the tests that need otf2-print. -->
+      <id>cluster</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>
