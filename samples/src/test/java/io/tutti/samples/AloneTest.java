@@ -28,5 +28,7 @@ class AloneTest {
         assertThat(outputOf(Hello::main)).startsWith("Hello from rank 0 of 1 on ");
         assertThat(outputOf(Ring::main)).startsWith("the token made 10 hops");
         assertThat(outputOf(Pi::main)).startsWith("pi is about 3.1415926536,");
+        assertThat(outputOf(args -> EventStream.main(new String[] {"200001"})).lines())
+                .endsWith("verified 200001 events");
     }
 }
