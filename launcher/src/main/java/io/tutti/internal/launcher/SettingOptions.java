@@ -1,5 +1,6 @@
 package io.tutti.internal.launcher;
 
+import io.tutti.internal.collectives.selection.Rules;
 import io.tutti.internal.launcher.job.Task;
 import io.tutti.internal.runtime.settings.Settings;
 import java.util.HashMap;
@@ -27,7 +28,13 @@ final class SettingOptions {
         if (file != null) {
             chosen.put(Settings.SETTINGS_FILE.name(), file);
         }
-        return new Settings(environment, Map.of(), chosen);
+        Settings settings = new Settings(environment, Map.of(), chosen);
+        Map<String, String> choices = settings.get(Settings.COLLECTIVES);
+        if (!choices.isEmpty()) {
+            // This checks their names and values. The rules file is left to the ranks, whose hosts alone may have it.
+            Rules.load(Map.of(), choices);
+        }
+        return settings;
     }
 
     /** Refuses what one rank's own variables and JVM options would make it fail on. */

@@ -244,8 +244,11 @@ public final class Settings {
         for (String name : System.getProperties().stringPropertyNames()) {
             properties.put(name, System.getProperty(name, ""));
         }
-        Map<String, String> environment = System.getenv();
-        return new Settings(environment, new Layers(Sources.application(), check(environment, properties)));
+        return of(System.getenv(), properties, Sources.application());
+    }
+
+    static Settings of(Map<String, String> environment, Map<String, String> properties, Config host) {
+        return new Settings(environment, new Layers(Sources.block(host), check(environment, properties)));
     }
 
     /** Checks variables and system properties, without opening a file that they name. Returns their values. */
@@ -256,11 +259,6 @@ public final class Settings {
     /** A copy with values from code, by the settings' names. Writing to the copy leaves this as it is. */
     public Settings with(Map<String, String> fromCode) {
         return new Settings(environment, new Layers(layers.below, merged(layers.above, Sources.code(fromCode))));
-    }
-
-    /** A copy with the {@code tutti} block of this configuration, in place of {@code application.conf}'s. */
-    public Settings withHost(Config host) {
-        return new Settings(environment, new Layers(Sources.block(host), layers.above));
     }
 
     /** The setting of that name. It throws with the nearest match if there is none. */

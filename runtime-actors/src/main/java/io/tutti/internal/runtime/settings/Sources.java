@@ -1,5 +1,8 @@
 package io.tutti.internal.runtime.settings;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
@@ -12,6 +15,8 @@ import com.typesafe.config.ConfigValueType;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -77,14 +82,8 @@ final class Sources {
 
     /** The settings are at the file's top, or in a {@code tutti} block beside whatever else the file holds. */
     static Map<String, Value> file(String path) {
-        File file = new File(path);
-        if (file.length() > MAX_FILE_BYTES) {
-            throw new MpiException(ErrorClass.ARG, "the settings file " + path + " is larger than 1 MiB");
-        }
         try {
-            Config config = ConfigFactory.parseFile(
-                    file,
-                    ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF).setAllowMissing(false));
+            Config config = parse(new File(path));
             if (!config.root().containsKey(BLOCK)) {
                 return read(config.resolve().root());
             }
@@ -96,15 +95,37 @@ final class Sources {
             return block(config);
         } catch (ConfigException e) {
             throw unreadable(e);
+        } catch (IOException e) {
+            throw new MpiException(ErrorClass.ARG, "cannot read the settings file " + path + ": " + e, e);
         } catch (StackOverflowError e) {
             throw new MpiException(ErrorClass.ARG, "the settings file " + path + " is nested too deeply");
         }
     }
 
+    private static Config parse(File file) throws IOException {
+        if (!file.isFile() || file.length() > MAX_FILE_BYTES) {
+            String problem =
+                    file.isFile() ? "is larger than 1 MiB" : file.exists() ? "is no regular file" : "does not exist";
+            throw new MpiException(ErrorClass.ARG, "the settings file " + file + " " + problem);
+        }
+        ConfigParseOptions options =
+                ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF).setAllowMissing(false);
+        byte[] bytes = Files.readAllBytes(file.toPath());
+        // PowerShell writes UTF-16, with a byte order mark that starts with one of these.
+        boolean isWide = bytes.length > 0 && (bytes[0] == (byte) 0xFF || bytes[0] == (byte) 0xFE);
+        String text = new String(bytes, isWide ? UTF_16 : UTF_8);
+        // To HOCON a lone CR ends no line, so a comment would swallow the rest. Only parseFile finds includes nearby.
+        return isWide || (text.contains("\r") && !text.contains("\n"))
+                ? ConfigFactory.parseString(
+                        text.replaceAll("\r\n?", "\n"), options.setOriginDescription(file.getPath()))
+                : ConfigFactory.parseFile(file, options);
+    }
+
     /** The class path's {@code application.conf}, or what {@code config.file} names in its place. */
-    static Map<String, Value> application() {
+    static Config application() {
+        ClassLoader loader = Thread.currentThread().getContextClassLoader();
         try {
-            return block(ConfigFactory.defaultApplication(Sources.class.getClassLoader()));
+            return ConfigFactory.defaultApplication(loader != null ? loader : Sources.class.getClassLoader());
         } catch (ConfigException e) {
             throw unreadable(e);
         }
@@ -132,7 +153,11 @@ final class Sources {
                 if (!setting.name().equals(name)) {
                     throw unknown(place + ": '" + name + "'", "'" + setting.name() + "'");
                 }
-                read.put(name, Value.of(setting, text(value), place + ": " + name));
+                String text = text(value);
+                if (text.contains("\uFFFD")) {
+                    throw new MpiException(ErrorClass.ARG, place + ": the value of " + name + " is not UTF-8");
+                }
+                read.put(name, Value.of(setting, text, place + ": " + name));
             }
         });
         return read;

@@ -5,6 +5,5 @@ public enum Verbosity {
     USER_BASIC,
     USER_DETAIL,
     TUNER_BASIC,
-    TUNER_DETAIL,
-    DEVELOPER_BASIC
+    TUNER_DETAIL
 }
