@@ -38,6 +38,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
         super(context);
         errors = new Errors<>(context.instance(), this);
         context.reportTo(errors);
+        context.instance().monitor().register(context, this);
         streams = new Streams(context);
         label();
     }

@@ -140,6 +140,11 @@ public final class Mpi implements AutoCloseable {
         }
     }
 
+    /** Returns the settings and performance variables of this rank. */
+    public Tools tools() {
+        return new Tools(instance.monitor());
+    }
+
     /** Returns {@link ThreadLevel#MULTIPLE}. */
     public ThreadLevel threadLevel() {
         return ThreadLevel.MULTIPLE;

@@ -44,7 +44,7 @@ public final class Window<A> extends WindowEpochs<A> implements AutoCloseable {
         DYNAMIC
     }
 
-    private final OpenWindow window;
+    final OpenWindow window;
     private final Flavor flavor;
     private final Errors<Window<A>> errors;
     private final Attributes attributes = new Attributes(this);
@@ -67,6 +67,7 @@ public final class Window<A> extends WindowEpochs<A> implements AutoCloseable {
         ints = new IntAtomics(access);
         doubles = new DoubleAtomics(access);
         floats = new FloatAtomics(access);
+        context.instance().monitor().register(window, this);
         setInfo(hints);
     }
 

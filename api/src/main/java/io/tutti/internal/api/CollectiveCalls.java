@@ -207,13 +207,18 @@ public final class CollectiveCalls {
 
     /** Does something with the communicator's plans, under the progress lock. */
     public <T> T withPlans(Function<Plans, T> action) {
-        Plans plans = protocol().plans();
+        Plans plans = plans();
         context.progress.enter();
         try {
             return action.apply(plans);
         } finally {
             context.progress.exit();
         }
+    }
+
+    /** Using them needs the progress lock. */
+    public Plans plans() {
+        return protocol().plans();
     }
 
     public void force(String collective, Choice choice) {

@@ -12,6 +12,7 @@ import io.tutti.internal.runtime.messaging.Members;
 import io.tutti.internal.runtime.messaging.Receive;
 import io.tutti.internal.runtime.messaging.Send;
 import io.tutti.internal.runtime.settings.Settings;
+import io.tutti.internal.tools.Monitor;
 import io.tutti.internal.tracing.record.TraceDirectory;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -31,6 +32,7 @@ public final class Instance {
     private final ObjectCodec codec = new ObjectCodec();
     private final AtomicLong creations = new AtomicLong();
     private final OpenWindows windows = new OpenWindows();
+    private final Monitor monitor;
     private final Context world;
     private final Context self;
 
@@ -60,6 +62,7 @@ public final class Instance {
             throw e;
         }
         protocols = new Protocols(rank, collectives);
+        monitor = new Monitor(rank);
         world = new Context(
                 this,
                 trace,
@@ -72,6 +75,10 @@ public final class Instance {
 
     public Rank rank() {
         return rank;
+    }
+
+    public Monitor monitor() {
+        return monitor;
     }
 
     public OpenWindows windows() {
@@ -112,6 +119,7 @@ public final class Instance {
     }
 
     private void leave() {
+        monitor.close();
         rank.close();
         isClosed = true;
     }

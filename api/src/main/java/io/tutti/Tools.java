@@ -1,0 +1,113 @@
+package io.tutti;
+
+import io.tutti.internal.api.Arguments;
+import io.tutti.internal.runtime.settings.Labels;
+import io.tutti.internal.runtime.settings.Settings;
+import io.tutti.internal.tools.Monitor;
+import io.tutti.internal.tools.Variables;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * MPI's tool interface: one rank's settings, and what it measures about itself. Every call is local, and any thread may
+ * make it, also after the rank has closed. A failed call throws, and goes to no error handler.
+ *
+ * <pre>{@code
+ * try (PerformanceSession session = mpi.tools().session()) {
+ *     PerformanceHandle bytes = session.handle("bytes-sent", world, right).start();
+ *     exchangeHalos();
+ *     System.out.println(bytes.read());
+ * }
+ * }</pre>
+ */
+public final class Tools {
+
+    /** Whom a variable is for, and how much detail it is. */
+    public enum Verbosity {
+        /** What any user may want. */
+        USER_BASIC,
+        /** Details for users. */
+        USER_DETAIL,
+        /** All else for users. */
+        USER_ALL,
+        /** What anyone who tunes a job may want. */
+        TUNER_BASIC,
+        /** Details for tuning. */
+        TUNER_DETAIL,
+        /** All else for tuning. */
+        TUNER_ALL,
+        /** What anyone who works on Tutti may want. */
+        DEVELOPER_BASIC,
+        /** Details for them. */
+        DEVELOPER_DETAIL,
+        /** All else. */
+        DEVELOPER_ALL
+    }
+
+    /**
+     * The variables of one topic.
+     *
+     * @param name in lower case
+     * @param description one sentence
+     * @param controlVariables those of this topic
+     * @param performanceVariables those of this topic
+     */
+    public record Category(
+            String name,
+            String description,
+            List<ControlVariable> controlVariables,
+            List<PerformanceVariable> performanceVariables) {}
+
+    private final Monitor monitor;
+
+    Tools(Monitor monitor) {
+        this.monitor = monitor;
+    }
+
+    /** Returns all settings. */
+    public List<ControlVariable> controlVariables() {
+        return Settings.ALL.stream()
+                .map(setting -> controlVariable(setting.name()))
+                .toList();
+    }
+
+    /** Returns the setting of that name. An unknown name is refused with the nearest match. */
+    public ControlVariable controlVariable(String name) {
+        return new ControlVariable(
+                Settings.named(Arguments.present(name, "name")), monitor.rank().settings());
+    }
+
+    /** Returns all performance variables. */
+    public List<PerformanceVariable> performanceVariables() {
+        return Variables.ALL.stream().map(PerformanceVariable::new).toList();
+    }
+
+    /** Returns the performance variable of that name. An unknown name is refused with the nearest match. */
+    public PerformanceVariable performanceVariable(String name) {
+        return new PerformanceVariable(Variables.named(Arguments.present(name, "name")));
+    }
+
+    /** Returns the topics. Each variable is in one. */
+    public List<Category> categories() {
+        return Stream.of(io.tutti.internal.runtime.settings.Category.values())
+                .map(topic -> category(Labels.of(topic), topic.description()))
+                .toList();
+    }
+
+    private Category category(String name, String description) {
+        return new Category(
+                name,
+                description,
+                controlVariables().stream()
+                        .filter(each -> each.category().equals(name))
+                        .toList(),
+                performanceVariables().stream()
+                        .filter(each -> each.category().equals(name))
+                        .toList());
+    }
+
+    /** Opens a session, in which performance variables are read. */
+    public PerformanceSession session() {
+        return new PerformanceSession(monitor);
+    }
+}
