@@ -13,8 +13,8 @@ import io.aeron.driver.UnicastFlowControl;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Contexts with Aeron's own defaults. A plain one starts from the {@code aeron.*} system properties, and those are meant
- * for the Aeron of the program that embeds us.
+ * Contexts with Aeron's own defaults. A plain one starts from the {@code aeron.*} system properties, and those are
+ * meant for the Aeron of the program that embeds us.
  */
 final class AeronDefaults {
     private static final long CLIENT_IDLE_NS = TimeUnit.MILLISECONDS.toNanos(16);

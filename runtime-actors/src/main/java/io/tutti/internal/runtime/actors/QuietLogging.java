@@ -16,9 +16,9 @@ final class QuietLogging {
     private QuietLogging() {}
 
     /** Lets a task have the mute loggers that it would get anyway, and leaves SLF4J as if it had not been asked. */
+    @SuppressWarnings("LockOnNonEnclosingClassLiteral") // the lock under which SLF4J initialises itself
     static void run(Runnable task) {
         if (!hasProvider()) {
-            // The lock under which SLF4J initialises itself.
             synchronized (LoggerFactory.class) {
                 try {
                     Field state = LoggerFactory.class.getDeclaredField("INITIALIZATION_STATE");

@@ -5,8 +5,8 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -33,7 +33,7 @@ public final class HostExchange implements Exchange {
     private final String author = UUID.randomUUID().toString();
 
     /** Who holds each seat, from the first round on. */
-    private final SortedMap<Integer, String> holders = new TreeMap<>();
+    private final Map<Integer, String> holders = new TreeMap<>();
 
     public HostExchange(Seat seat, Function<String, Callable<String[]>> host) {
         this.seat = seat;
@@ -47,7 +47,7 @@ public final class HostExchange implements Exchange {
 
     @Override
     public List<String> allgather(String card) throws IOException {
-        SortedMap<Integer, String> cards = new TreeMap<>();
+        Map<Integer, String> cards = new TreeMap<>();
         for (Entry entry : gather(seat.attempt() + " " + seat.rank() + " " + seat.size() + " " + author + " " + card)) {
             if (entry.attempt > seat.attempt()) {
                 throw new IOException(Seat.stale(seat.attempt(), (int) entry.attempt));

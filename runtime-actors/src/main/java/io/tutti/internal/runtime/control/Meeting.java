@@ -9,7 +9,6 @@ import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -33,7 +32,7 @@ public final class Meeting implements ControlServer.Listener, AutoCloseable {
 
     // Guarded by this.
     private final Map<Integer, ControlChannel> members = new HashMap<>();
-    private final SortedMap<Integer, String> cards = new TreeMap<>();
+    private final Map<Integer, String> cards = new TreeMap<>();
     private int rounds;
     private int timedRound = -1;
     private long ignored;

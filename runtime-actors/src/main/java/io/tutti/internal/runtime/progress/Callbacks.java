@@ -3,7 +3,6 @@ package io.tutti.internal.runtime.progress;
 import io.tutti.internal.transport.Daemons;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -37,7 +36,7 @@ public final class Callbacks implements Executor {
     private volatile @Nullable Thread standby;
 
     // Guarded by the progress lock.
-    private final Map<Operation, Operation.Listener> expected = new IdentityHashMap<>();
+    private final IdentityHashMap<Operation, Operation.Listener> expected = new IdentityHashMap<>();
     private final Operation.Listener onEnded = this::tell;
     private boolean isClosed;
 
