@@ -111,6 +111,9 @@ final class Analysis {
     private void ended(Span span) {
         profiles.get(span.region).add(span);
         waits.ended(span);
+        if (categories.get(span.region) == Category.LIFECYCLE) {
+            span.lane.inLifecycle += span.length();
+        }
     }
 
     private void finish() {

@@ -11,12 +11,22 @@ enum Category {
     COLLECTIVE,
     ONE_SIDED,
     FILE,
+    /** Waits and tests, which end requests of any kind. */
+    COMPLETION,
+    /** Starting and ending a rank, which would swamp the shares of a short run. */
+    LIFECYCLE,
     OTHER,
     USER;
 
     static Category of(Region region) {
         if (region.paradigm() == Otf2.PARADIGM_USER) {
             return USER;
+        }
+        if (region.name().matches("MPI_(Wait|Test)(all|any|some)?")) {
+            return COMPLETION;
+        }
+        if (region.name().matches("MPI_(Init|Finalize)")) {
+            return LIFECYCLE;
         }
         Role role = Stream.of(Role.values())
                 .filter(each -> each.code == region.role())

@@ -24,6 +24,7 @@ final class Lane {
     long first = -1;
     long last;
     long inCalls;
+    long inLifecycle;
     long waiting;
 
     private final List<Span> open = new ArrayList<>();

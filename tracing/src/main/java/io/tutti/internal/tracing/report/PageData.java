@@ -78,7 +78,8 @@ final class PageData {
         json.writeStringField("host", lane.location.host());
         json.writeNumberField("first", Math.max(0, lane.first));
         json.writeNumberField("last", lane.last);
-        json.writeNumberField("inCalls", lane.inCalls);
+        json.writeNumberField("life", lane.last - Math.max(0, lane.first) - lane.inLifecycle);
+        json.writeNumberField("inCalls", lane.inCalls - lane.inLifecycle);
         json.writeNumberField("waiting", lane.waiting);
         column("switches", lane.pauses, Long::longValue);
         json.writeArrayFieldStart("rows");

@@ -1,15 +1,20 @@
 // Units, colours and the few ways in which anything gets into the page. Times are nanoseconds.
 
-const INK = "#1d2530", FAINT = "#5f6b7a", FONT = "11px system-ui, sans-serif";
-const WAITING = "#ee6a62", OUTSIDE = "#eef1f5";
+const INK = "#1d2530",
+    FAINT = "#5f6b7a",
+    FONT = "11px system-ui, sans-serif";
+const WAITING = "#ee6a62",
+    OUTSIDE = "#eef1f5";
 
 const CATEGORIES = {
-  POINT_TO_POINT: { label: "Point to point", colour: "#4a90e2" },
-  COLLECTIVE: { label: "Collective", colour: "#f2b53a" },
-  ONE_SIDED: { label: "One-sided", colour: "#35b39a" },
-  FILE: { label: "File", colour: "#a583dd" },
-  OTHER: { label: "Other calls", colour: "#8d99a8" },
-  USER: { label: "Your regions", colour: "#b9dcae" },
+    POINT_TO_POINT: { label: "Point to point", colour: "#4a90e2" },
+    COLLECTIVE: { label: "Collective", colour: "#f2b53a" },
+    ONE_SIDED: { label: "One-sided", colour: "#35b39a" },
+    FILE: { label: "File", colour: "#a583dd" },
+    COMPLETION: { label: "Wait, test", colour: "#86c5ee" },
+    OTHER: { label: "Other calls", colour: "#8d99a8" },
+    LIFECYCLE: { label: "Init, finalize", colour: "#c9c2b6" },
+    USER: { label: "Your regions", colour: "#b9dcae" },
 };
 const USER_COLOURS = [CATEGORIES.USER.colour, "#d7e6a3", "#a7d8c8", "#cfe3cf", "#9fcb9a"];
 
@@ -27,35 +32,35 @@ const formatTime = time => withUnit(time, 1000, ["ns", "µs", "ms", "s"]);
 const formatBytes = bytes => withUnit(bytes, 1024, ["B", "KiB", "MiB", "GiB", "TiB"]);
 
 function withUnit(value, base, units) {
-  let unit = 0;
-  for (; value >= 999.5 && unit < units.length - 1; unit++) value /= base;
-  return `${unit === 0 || value >= 100 ? Math.round(value) : value.toPrecision(3)} ${units[unit]}`;
+    let unit = 0;
+    for (; value >= 999.5 && unit < units.length - 1; unit++) value /= base;
+    return `${unit === 0 || value >= 100 ? Math.round(value) : value.toPrecision(3)} ${units[unit]}`;
 }
 
 /** A moment, with enough digits to tell it from one that is `step` away, in the unit that suits `scale`. */
 function formatMoment(time, step, scale = time) {
-  const power = clamp(Math.floor(Math.log10(Math.max(1, scale)) / 3), 0, 3);
-  const digits = clamp(3 * power - Math.floor(Math.log10(step)), 0, 3 * power);
-  return `${(time / 1000 ** power).toFixed(digits)} ${["ns", "µs", "ms", "s"][power]}`;
+    const power = clamp(Math.floor(Math.log10(Math.max(1, scale)) / 3), 0, 3);
+    const digits = clamp(3 * power - Math.floor(Math.log10(step)), 0, 3 * power);
+    return `${(time / 1000 ** power).toFixed(digits)} ${["ns", "µs", "ms", "s"][power]}`;
 }
 
 /** The smallest of 1, 2, 5, 10, 20... that is at least `least`. */
 function roundStep(least) {
-  const decade = 10 ** Math.floor(Math.log10(Math.max(1, least)));
-  return decade * [1, 2, 5, 10].find(factor => factor * decade >= least);
+    const decade = 10 ** Math.floor(Math.log10(Math.max(1, least)));
+    return decade * [1, 2, 5, 10].find(factor => factor * decade >= least);
 }
 
 /** Spells out the characters that would be invisible, or would turn the text around them. */
 function legible(name) {
-  const spell = character => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return name.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, spell) || "(no name)";
+    const spell = character => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+    return name.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, spell) || "(no name)";
 }
 
 /** Strings become text nodes. Nothing on this page is ever parsed as HTML. */
 function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+    const made = Object.assign(document.createElement(tag), properties);
+    made.append(...children);
+    return made;
 }
 
 const swatch = colour => element("span", { className: "swatch", style: `background: ${colour}` });
@@ -64,42 +69,42 @@ const nameOf = region => element("bdi", { className: "name", title: region.name 
 
 /** Clears a canvas, and returns a pen that draws on it in CSS pixels. */
 function penFor(canvas, width, height) {
-  const [across, down] = [width, height].map(length => Math.round(length * devicePixelRatio));
-  if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
-  Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
-  const pen = canvas.getContext("2d");
-  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-  pen.clearRect(0, 0, width, height);
-  return Object.assign(pen, { font: FONT, textBaseline: "middle", imageSmoothingEnabled: false });
+    const [across, down] = [width, height].map(length => Math.round(length * devicePixelRatio));
+    if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
+    Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+    const pen = canvas.getContext("2d");
+    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    pen.clearRect(0, 0, width, height);
+    return Object.assign(pen, { font: FONT, textBaseline: "middle", imageSmoothingEnabled: false });
 }
 
 function write(pen, text, x, y, textAlign = "left", fillStyle = FAINT) {
-  Object.assign(pen, { textAlign, fillStyle }).fillText(text, x, y);
+    Object.assign(pen, { textAlign, fillStyle }).fillText(text, x, y);
 }
 
 /** Shortens a text to a width. Returns "" if too little would be left. */
 function fit(pen, text, width) {
-  const characters = [...text.slice(0, 400)];
-  const needed = pen.measureText(characters.join("")).width;
-  if (needed <= width) return characters.join("");
-  const kept = Math.floor((characters.length * width) / needed) - 2;
-  return kept < 3 ? "" : characters.slice(0, kept).join("") + "…";
+    const characters = [...text.slice(0, 400)];
+    const needed = pen.measureText(characters.join("")).width;
+    if (needed <= width) return characters.join("");
+    const kept = Math.floor((characters.length * width) / needed) - 2;
+    return kept < 3 ? "" : characters.slice(0, kept).join("") + "…";
 }
 
 /** Gives an element a tooltip. `describe(x, y)` returns its lines, or nothing. */
 function explain(target, describe) {
-  const tooltip = byId("tooltip");
-  const hide = () => (tooltip.hidden = true);
-  target.addEventListener("pointermove", event => {
-    const lines = event.buttons ? null : describe(event.offsetX, event.offsetY);
-    tooltip.hidden = !lines;
-    if (!lines) return;
-    const shorten = line => (line.length > 400 ? line.slice(0, 400) + "…" : line);
-    tooltip.replaceChildren(...lines.filter(Boolean).map(line => element("div", {}, shorten(line))));
-    const beside = (at, size, room) => `${Math.max(0, at + size + 30 < room ? at + 14 : at - size - 10)}px`;
-    tooltip.style.left = beside(event.clientX, tooltip.offsetWidth, innerWidth);
-    tooltip.style.top = beside(event.clientY, tooltip.offsetHeight, innerHeight);
-  });
-  target.addEventListener("pointerleave", hide);
-  target.addEventListener("wheel", hide, { passive: true });
+    const tooltip = byId("tooltip");
+    const hide = () => (tooltip.hidden = true);
+    target.addEventListener("pointermove", event => {
+        const lines = event.buttons ? null : describe(event.offsetX, event.offsetY);
+        tooltip.hidden = !lines;
+        if (!lines) return;
+        const shorten = line => (line.length > 400 ? line.slice(0, 400) + "…" : line);
+        tooltip.replaceChildren(...lines.filter(Boolean).map(line => element("div", {}, shorten(line))));
+        const beside = (at, size, room) => `${Math.max(0, at + size + 30 < room ? at + 14 : at - size - 10)}px`;
+        tooltip.style.left = beside(event.clientX, tooltip.offsetWidth, innerWidth);
+        tooltip.style.top = beside(event.clientY, tooltip.offsetHeight, innerHeight);
+    });
+    target.addEventListener("pointerleave", hide);
+    target.addEventListener("wheel", hide, { passive: true });
 }

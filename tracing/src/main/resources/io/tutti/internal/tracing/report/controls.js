@@ -2,81 +2,90 @@
 
 /** Calls `begin(event)` when a drag begins. It returns `move(x, y)`, and may return `end()`. */
 function onDrag(target, begin) {
-  target.onpointerdown = down => {
-    if (down.button !== 0) return;
-    const { move, end } = begin(down);
-    target.setPointerCapture(down.pointerId);
-    target.onpointermove = event => move(event.offsetX, event.offsetY);
-    target.onlostpointercapture = () => {
-      target.onpointermove = null;
-      end?.();
+    target.onpointerdown = down => {
+        if (down.button !== 0) return;
+        const { move, end } = begin(down);
+        target.setPointerCapture(down.pointerId);
+        target.onpointermove = event => move(event.offsetX, event.offsetY);
+        target.onlostpointercapture = () => {
+            target.onpointermove = null;
+            end?.();
+        };
     };
-  };
 }
 
 function controlTimeline(timeline) {
-  const lanes = byId("lanes"), { scroller } = timeline;
-  const ordered = (a, b) => [Math.min(a, b), Math.max(a, b)];
+    const lanes = byId("lanes"),
+        { scroller } = timeline;
+    const ordered = (a, b) => [Math.min(a, b), Math.max(a, b)];
 
-  const select = down => ({
-    move(x) {
-      timeline.selection = ordered(timeline.timeAt(down.offsetX), timeline.timeAt(x));
-      timeline.redraw();
-    },
-    end() {
-      const [from, to] = timeline.selection ?? [0, 0];
-      timeline.selection = null;
-      if (to - from > 3 * timeline.timePerPixel) timeline.show(from, to);
-      timeline.redraw();
-    },
-  });
-  const pull = ({ offsetX: lastX, offsetY: lastY }) => ({
-    move(x, y) {
-      timeline.pan(lastX - x);
-      scroller.scrollTop += lastY - y;
-      [lastX, lastY] = [x, y];
-    },
-  });
-  onDrag(lanes, down => (down.shiftKey ? select(down) : pull(down)));
-  onDrag(byId("axis"), select);
-  onDrag(byId("overview"), ({ offsetX }) => {
-    const anchor = timeline.overviewTimeAt(offsetX), half = (timeline.to - timeline.from) / 2;
-    timeline.show(anchor - half, anchor + half);
-    return { move: x => Math.abs(x - offsetX) > 3 && timeline.show(...ordered(anchor, timeline.overviewTimeAt(x))) };
-  });
+    const select = down => ({
+        move(x) {
+            timeline.selection = ordered(timeline.timeAt(down.offsetX), timeline.timeAt(x));
+            timeline.redraw();
+        },
+        end() {
+            const [from, to] = timeline.selection ?? [0, 0];
+            timeline.selection = null;
+            if (to - from > 3 * timeline.timePerPixel) timeline.show(from, to);
+            timeline.redraw();
+        },
+    });
+    const pull = ({ offsetX: lastX, offsetY: lastY }) => ({
+        move(x, y) {
+            timeline.pan(lastX - x);
+            scroller.scrollTop += lastY - y;
+            [lastX, lastY] = [x, y];
+        },
+    });
+    onDrag(lanes, down => (down.shiftKey ? select(down) : pull(down)));
+    onDrag(byId("axis"), select);
+    onDrag(byId("overview"), ({ offsetX }) => {
+        const anchor = timeline.overviewTimeAt(offsetX),
+            half = (timeline.to - timeline.from) / 2;
+        timeline.show(anchor - half, anchor + half);
+        return {
+            move: x => Math.abs(x - offsetX) > 3 && timeline.show(...ordered(anchor, timeline.overviewTimeAt(x))),
+        };
+    });
 
-  lanes.addEventListener("wheel", event => {
-    const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
-    const sideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
-    const showsAll = timeline.to - timeline.from >= timeline.last - timeline.first;
-    // Over the names, and when there is nothing to zoom out to, the wheel scrolls as usual.
-    if (event.offsetX < timeline.gutter || (showsAll && event.deltaY > 0 && !event.ctrlKey)) return;
-    event.preventDefault();
-    if (sideways) timeline.pan(unit * (event.deltaX || event.deltaY));
-    else timeline.zoom(2 ** ((unit * event.deltaY) / 200), timeline.timeAt(event.offsetX));
-  }, { passive: false });
-  lanes.ondblclick = event => {
-    const span = timeline.spanAt(event.offsetX, event.offsetY);
-    if (span) timeline.visit(span);
-  };
-  explain(lanes, (x, y) => timeline.describe(x, y));
-  scroller.onscroll = byId("arrows").onchange = () => timeline.redraw();
+    lanes.addEventListener(
+        "wheel",
+        event => {
+            const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
+            const sideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
+            const showsAll = timeline.to - timeline.from >= timeline.last - timeline.first;
+            // Over the names, and when there is nothing to zoom out to, the wheel scrolls as usual.
+            if (event.offsetX < timeline.gutter || (showsAll && event.deltaY > 0 && !event.ctrlKey)) return;
+            event.preventDefault();
+            if (sideways) timeline.pan(unit * (event.deltaX || event.deltaY));
+            else timeline.zoom(2 ** ((unit * event.deltaY) / 200), timeline.timeAt(event.offsetX));
+        },
+        { passive: false },
+    );
+    lanes.ondblclick = event => {
+        const span = timeline.spanAt(event.offsetX, event.offsetY);
+        if (span) timeline.visit(span);
+    };
+    explain(lanes, (x, y) => timeline.describe(x, y));
+    scroller.onscroll = byId("arrows").onchange = () => timeline.redraw();
 
-  const actions = [
-    { button: "zoom-in", keys: ["w", "+", "="], act: () => timeline.zoom(1 / 2) },
-    { button: "zoom-out", keys: ["s", "-"], act: () => timeline.zoom(2) },
-    { button: "zoom-all", keys: ["0"], act: () => timeline.showAll() },
-    { button: "taller", keys: ["]"], act: () => timeline.resizeLanes(1.5) },
-    { button: "shorter", keys: ["["], act: () => timeline.resizeLanes(1 / 1.5) },
-    { keys: ["a", "arrowleft"], act: () => timeline.pan(-timeline.width / 5) },
-    { keys: ["d", "arrowright"], act: () => timeline.pan(timeline.width / 5) },
-  ];
-  actions.filter(action => action.button).forEach(action => (byId(action.button).onclick = action.act));
-  addEventListener("keydown", event => {
-    const action = actions.find(({ keys }) => keys.includes(event.key.toLowerCase()));
-    if (!action || event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLSelectElement) return;
-    event.preventDefault();
-    byId("tooltip").hidden = true;
-    action.act();
-  });
+    const actions = [
+        { button: "zoom-in", keys: ["w", "+", "="], act: () => timeline.zoom(1 / 2) },
+        { button: "zoom-out", keys: ["s", "-"], act: () => timeline.zoom(2) },
+        { button: "zoom-all", keys: ["0"], act: () => timeline.showAll() },
+        { button: "taller", keys: ["]"], act: () => timeline.resizeLanes(1.5) },
+        { button: "shorter", keys: ["["], act: () => timeline.resizeLanes(1 / 1.5) },
+        { keys: ["a", "arrowleft"], act: () => timeline.pan(-timeline.width / 5) },
+        { keys: ["d", "arrowright"], act: () => timeline.pan(timeline.width / 5) },
+    ];
+    actions.filter(action => action.button).forEach(action => (byId(action.button).onclick = action.act));
+    addEventListener("keydown", event => {
+        const action = actions.find(({ keys }) => keys.includes(event.key.toLowerCase()));
+        if (!action || event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLSelectElement)
+            return;
+        event.preventDefault();
+        byId("tooltip").hidden = true;
+        action.act();
+    });
 }

@@ -3,187 +3,264 @@
 const orDash = format => value => (value ? format(value) : "–");
 
 function showSummary(trace) {
-  const { lanes } = trace, life = sum(lanes, lane => lane.last - lane.first), waiting = sum(lanes, lane => lane.waiting);
-  document.title = `${legible(trace.name)} · Tutti report`;
-  byId("name").append(legible(trace.name));
-  const figures = [
-    ["Ranks", formatCount(trace.ranks)],
-    ["Duration", formatTime(trace.duration)],
-    ["In MPI", formatShare(sum(lanes, lane => lane.inCalls), life), "Of all threads' time"],
-    ["Waiting", formatShare(waiting, life), "Of all threads' time: in MPI, for a rank that was late"],
-    ["Messages", formatCount(sum(trace.traffic, pair => pair.messages)), "Point to point"],
-    ["Sent", formatBytes(sum(trace.traffic, pair => pair.bytes)), "Point to point"],
-    ["Events", formatCount(trace.events)],
-  ];
-  byId("figures").append(...figures.map(([term, value, title = ""]) =>
-    element("div", { title }, element("dt", {}, term), element("dd", {}, value))));
-  byId("notes").append(...trace.notes.map(note => element("li", {}, legible(note))));
+    const { lanes } = trace,
+        life = sum(lanes, lane => lane.life),
+        waiting = sum(lanes, lane => lane.waiting);
+    document.title = `${legible(trace.name)} · Tutti report`;
+    byId("name").append(legible(trace.name));
+    const figures = [
+        ["Ranks", formatCount(trace.ranks)],
+        ["Duration", formatTime(trace.duration)],
+        [
+            "In MPI",
+            formatShare(
+                sum(lanes, lane => lane.inCalls),
+                life,
+            ),
+            "Of all threads' time, without MPI_Init and MPI_Finalize",
+        ],
+        ["Waiting", formatShare(waiting, life), "Of all threads' time: in MPI, for a rank that was late"],
+        ["Messages", formatCount(sum(trace.traffic, pair => pair.messages)), "Point to point"],
+        ["Sent", formatBytes(sum(trace.traffic, pair => pair.bytes)), "Point to point"],
+        ["Events", formatCount(trace.events)],
+    ];
+    byId("figures").append(
+        ...figures.map(([term, value, title = ""]) =>
+            element("div", { title }, element("dt", {}, term), element("dd", {}, value)),
+        ),
+    );
+    byId("notes").append(...trace.notes.map(note => element("li", {}, legible(note))));
 
-  const [costliest] = trace.used.filter(region => region.isCall).sort((a, b) => b.time - a.time);
-  const caused = new Array(trace.ranks).fill(0);
-  trace.waits.forEach(wait => (caused[wait.culprit] += wait.time));
-  const most = largest(caused, Number), finding = byId("finding");
-  finding.replaceChildren(costliest ? "" : "The trace holds no MPI calls.");
-  if (costliest) {
-    finding.append(element("b", {}, nameOf(costliest)), ` is the costliest call, with ${formatShare(costliest.time, life)} of all time. `);
-  }
-  if (most > 0) {
-    finding.append(element("b", {}, `Rank ${caused.indexOf(most)}`),
-      ` was waited for most: ${formatTime(most)}, or ${formatShare(most, waiting)} of all waiting.`);
-  }
+    const [costliest] = trace.used
+        .filter(region => region.isCall && region.category !== "LIFECYCLE")
+        .sort((a, b) => b.time - a.time);
+    const caused = new Array(trace.ranks).fill(0);
+    trace.waits.forEach(wait => (caused[wait.culprit] += wait.time));
+    const most = largest(caused, Number),
+        finding = byId("finding");
+    finding.replaceChildren(costliest ? "" : "The trace holds no MPI calls between init and finalize.");
+    if (costliest) {
+        finding.append(
+            element("b", {}, nameOf(costliest)),
+            ` is the costliest call, with ${formatShare(costliest.time, life)} of the time after init. `,
+        );
+    }
+    if (most > 0) {
+        finding.append(
+            element("b", {}, `Rank ${caused.indexOf(most)}`),
+            ` was waited for most: ${formatTime(most)}, or ${formatShare(most, waiting)} of all waiting.`,
+        );
+    }
 }
 
 function showLegend(trace) {
-  const used = new Set(trace.used.map(region => CATEGORIES[region.category]));
-  const keys = [
-    ...Object.values(CATEGORIES).filter(category => used.has(category)),
-    { label: "Waiting for a late rank", colour: WAITING },
-    { label: "Outside MPI", colour: OUTSIDE },
-    ...(trace.lanes.some(lane => lane.pauses.length > 0) ? [{ label: "Measurement off", colour: "white" }] : []),
-  ];
-  byId("legend").append(...keys.map(({ label, colour }) => element("li", {}, swatch(colour), label)));
+    const used = new Set(trace.used.map(region => CATEGORIES[region.category]));
+    const keys = [
+        ...Object.values(CATEGORIES).filter(category => used.has(category)),
+        { label: "Waiting for a late rank", colour: WAITING },
+        { label: "Outside MPI", colour: OUTSIDE },
+        ...(trace.lanes.some(lane => lane.pauses.length > 0) ? [{ label: "Measurement off", colour: "white" }] : []),
+    ];
+    byId("legend").append(...keys.map(({ label, colour }) => element("li", {}, swatch(colour), label)));
 }
 
 /** A small bar chart of a region's time on each rank. A bar for several ranks shows the highest. */
 function rankChart(trace, region) {
-  const WIDTH = 128, HEIGHT = 16, canvas = element("canvas", {}), pen = penFor(canvas, WIDTH, HEIGHT);
-  const times = new Array(trace.ranks).fill(0), step = WIDTH / trace.ranks;
-  region.ranks.rank.forEach((rank, i) => (times[rank] = region.ranks.time[i]));
-  const most = largest(times, Number);
-  pen.fillStyle = region.colour;
-  times.forEach((time, rank) => {
-    const height = time && Math.max(1, (HEIGHT * time) / most);
-    pen.fillRect(Math.floor(rank * step), HEIGHT - height, Math.max(1, Math.floor(step) - 1), height);
-  });
-  explain(canvas, x => {
-    const rank = clamp(Math.floor(x / step), 0, trace.ranks - 1);
-    return [
-      `Rank ${rank}: ${formatTime(times[rank])}`,
-      `Mean ${formatTime(region.time / trace.ranks)}, most ${formatTime(most)} on rank ${times.indexOf(most)}`,
-    ];
-  });
-  return canvas;
+    const WIDTH = 128,
+        HEIGHT = 16,
+        canvas = element("canvas", {}),
+        pen = penFor(canvas, WIDTH, HEIGHT);
+    const times = new Array(trace.ranks).fill(0),
+        step = WIDTH / trace.ranks;
+    region.ranks.rank.forEach((rank, i) => (times[rank] = region.ranks.time[i]));
+    const most = largest(times, Number);
+    pen.fillStyle = region.colour;
+    times.forEach((time, rank) => {
+        const height = time && Math.max(1, (HEIGHT * time) / most);
+        pen.fillRect(Math.floor(rank * step), HEIGHT - height, Math.max(1, Math.floor(step) - 1), height);
+    });
+    explain(canvas, x => {
+        const rank = clamp(Math.floor(x / step), 0, trace.ranks - 1);
+        return [
+            `Rank ${rank}: ${formatTime(times[rank])}`,
+            `Mean ${formatTime(region.time / trace.ranks)}, most ${formatTime(most)} on rank ${times.indexOf(most)}`,
+        ];
+    });
+    return canvas;
 }
 
 function showCalls(trace, timeline) {
-  const most = largest(trace.used, region => region.time) || 1;
-  const part = (time, colour) => element("span", { style: `width: ${(100 * time) / most}%; background: ${colour}` });
-  const bar = (_, region) =>
-    element("div", { className: "bar" }, part(region.waiting, WAITING), part(region.time - region.waiting, region.colour));
-  const picker = (_, region) => {
-    const button = link(() => {
-      byId("calls").querySelector("[aria-pressed=true]")?.setAttribute("aria-pressed", false);
-      timeline.pickOut(timeline.picked === region ? null : region);
-      button.ariaPressed = timeline.picked === region;
-    }, swatch(region.colour), nameOf(region));
-    return Object.assign(button, { ariaPressed: timeline.picked === region });
-  };
-  const longest = (time, region) =>
-    visitor(trace, timeline, formatTime(time), (lane, row, i) => (row.region[i] === region.id ? row.length[i] : 0));
-  showTable(byId("calls"), trace.used, [
-    { title: "Call or region", left: true, value: region => region.name, show: picker },
-    { title: "Count", value: region => region.count, show: formatCount },
-    { title: "Time", value: region => region.time, show: formatTime },
-    { title: "", left: true, show: bar },
-    { title: "Own", hint: "Without the calls and regions inside it", value: region => region.own, show: formatTime },
-    { title: "Waiting", hint: "For a rank that was late", value: region => region.waiting, show: orDash(formatTime) },
-    { title: "Mean", value: region => region.mean, show: formatTime },
-    { title: "Longest", value: region => region.longest, show: longest },
-    { title: "Bytes", hint: "Sent and received", value: region => region.bytes, show: orDash(formatBytes) },
-    { title: "Time by rank", left: true, show: (_, region) => rankChart(trace, region) },
-  ], { sortBy: "Time", rows: 12 });
+    const most = largest(trace.used, region => region.time) || 1;
+    const part = (time, colour) => element("span", { style: `width: ${(100 * time) / most}%; background: ${colour}` });
+    const bar = (_, region) =>
+        element(
+            "div",
+            { className: "bar" },
+            part(region.waiting, WAITING),
+            part(region.time - region.waiting, region.colour),
+        );
+    const picker = (_, region) => {
+        const button = link(
+            () => {
+                byId("calls").querySelector("[aria-pressed=true]")?.setAttribute("aria-pressed", false);
+                timeline.pickOut(timeline.picked === region ? null : region);
+                button.ariaPressed = timeline.picked === region;
+            },
+            swatch(region.colour),
+            nameOf(region),
+        );
+        return Object.assign(button, { ariaPressed: timeline.picked === region });
+    };
+    const longest = (time, region) =>
+        visitor(trace, timeline, formatTime(time), (lane, row, i) => (row.region[i] === region.id ? row.length[i] : 0));
+    showTable(
+        byId("calls"),
+        trace.used,
+        [
+            { title: "Call or region", left: true, value: region => region.name, show: picker },
+            { title: "Count", value: region => region.count, show: formatCount },
+            { title: "Time", value: region => region.time, show: formatTime },
+            { title: "", left: true, show: bar },
+            {
+                title: "Own",
+                hint: "Without the calls and regions inside it",
+                value: region => region.own,
+                show: formatTime,
+            },
+            {
+                title: "Waiting",
+                hint: "For a rank that was late",
+                value: region => region.waiting,
+                show: orDash(formatTime),
+            },
+            { title: "Mean", value: region => region.mean, show: formatTime },
+            { title: "Longest", value: region => region.longest, show: longest },
+            { title: "Bytes", hint: "Sent and received", value: region => region.bytes, show: orDash(formatBytes) },
+            { title: "Time by rank", left: true, show: (_, region) => rankChart(trace, region) },
+        ],
+        { sortBy: "Time", rows: 12 },
+    );
 }
 
 /** A link to the span with the best score. */
 function visitor(trace, timeline, text, score) {
-  const button = link(() => {
-    const span = bestSpan(trace, score);
-    if (span) timeline.visit(span);
-    else button.replaceWith(`${text} (not in the timeline)`);
-  }, text);
-  return Object.assign(button, { title: "Show the longest one in the timeline" });
+    const button = link(() => {
+        const span = bestSpan(trace, score);
+        if (span) timeline.visit(span);
+        else button.replaceWith(`${text} (not in the timeline)`);
+    }, text);
+    return Object.assign(button, { title: "Show the longest one in the timeline" });
 }
 
 /** Fills a menu, and calls `show` with the choice now and whenever it changes. */
 function offer(menu, choices, first, show) {
-  menu.append(...choices.map(choice => element("option", { selected: choice === first }, choice.label)));
-  menu.onchange = () => show(choices[menu.selectedIndex]);
-  menu.onchange();
+    menu.append(...choices.map(choice => element("option", { selected: choice === first }, choice.label)));
+    menu.onchange = () => show(choices[menu.selectedIndex]);
+    menu.onchange();
 }
 
 function showTraffic(trace) {
-  const messages = { count: "messages", bytes: "bytes", noun: "Messages", kind: "point-to-point messages" };
-  const accesses = { count: "accesses", bytes: "accessBytes", noun: "Operations", kind: "one-sided operations" };
-  const measures = [
-    { label: "Bytes in messages", ...messages, inBytes: true },
-    { label: "Number of messages", ...messages },
-    { label: "One-sided bytes", ...accesses, inBytes: true },
-    { label: "One-sided operations", ...accesses },
-  ];
-  const first = measures.find(({ count, bytes, inBytes }) => trace.traffic.some(pair => pair[inBytes ? bytes : count]));
-  offer(byId("traffic-measure"), measures, first, ({ count, bytes, inBytes, noun, kind }) => {
-    const pairs = trace.traffic.filter(pair => pair[count]);
-    showMatrix(byId("traffic-matrix"), {
-      ranks: trace.ranks,
-      entries: pairs.map(pair => ({ row: pair.from, column: pair.to, value: pair[inBytes ? bytes : count] })),
-      rowTitle: "From rank",
-      columnTitle: "To rank",
-      colours: [[200, 221, 247], [16, 66, 140]],
-      format: inBytes ? formatBytes : formatCount,
-      describe: (from, to) => `From ${from} to ${to}`,
-      empty: `No ${kind}. The bytes of collectives are under “Time per call”.`,
+    const messages = { count: "messages", bytes: "bytes", noun: "Messages", kind: "point-to-point messages" };
+    const accesses = { count: "accesses", bytes: "accessBytes", noun: "Operations", kind: "one-sided operations" };
+    const measures = [
+        { label: "Bytes in messages", ...messages, inBytes: true },
+        { label: "Number of messages", ...messages },
+        { label: "One-sided bytes", ...accesses, inBytes: true },
+        { label: "One-sided operations", ...accesses },
+    ];
+    const first = measures.find(({ count, bytes, inBytes }) =>
+        trace.traffic.some(pair => pair[inBytes ? bytes : count]),
+    );
+    offer(byId("traffic-measure"), measures, first, ({ count, bytes, inBytes, noun, kind }) => {
+        const pairs = trace.traffic.filter(pair => pair[count]);
+        showMatrix(byId("traffic-matrix"), {
+            ranks: trace.ranks,
+            entries: pairs.map(pair => ({ row: pair.from, column: pair.to, value: pair[inBytes ? bytes : count] })),
+            rowTitle: "From rank",
+            columnTitle: "To rank",
+            colours: [
+                [200, 221, 247],
+                [16, 66, 140],
+            ],
+            format: inBytes ? formatBytes : formatCount,
+            describe: (from, to) => `From ${from} to ${to}`,
+            empty: `No ${kind}. The bytes of collectives are under “Time per call”.`,
+        });
+        showTable(
+            byId("traffic"),
+            pairs,
+            [
+                { title: "From", left: true, value: pair => pair.from },
+                { title: "To", left: true, value: pair => pair.to },
+                { title: noun, value: pair => pair[count], show: formatCount },
+                { title: "Bytes", value: pair => pair[bytes], show: formatBytes },
+                { title: "Mean size", value: pair => pair[bytes] / pair[count], show: formatBytes },
+            ],
+            { sortBy: inBytes ? "Bytes" : noun, rows: 8 },
+        );
     });
-    showTable(byId("traffic"), pairs, [
-      { title: "From", left: true, value: pair => pair.from },
-      { title: "To", left: true, value: pair => pair.to },
-      { title: noun, value: pair => pair[count], show: formatCount },
-      { title: "Bytes", value: pair => pair[bytes], show: formatBytes },
-      { title: "Mean size", value: pair => pair[bytes] / pair[count], show: formatBytes },
-    ], { sortBy: inBytes ? "Bytes" : noun, rows: 8 });
-  });
 }
 
 function showWaits(trace, timeline) {
-  const choices = ["All causes", "Late senders", "Late receivers", "Late at collectives"].map((words, i) => {
-    const waits = trace.waits.filter(wait => i === 0 || wait.cause === i - 1);
-    return { waits, label: `${words}: ${formatTime(sum(waits, wait => wait.time))}` };
-  });
-  const longest = (time, wait) => visitor(trace, timeline, formatTime(time), (lane, row, i) =>
-    lane.rank === wait.waiter && row.region[i] === wait.region && row.culprit[i] === wait.culprit && row.cause[i] === wait.cause
-      ? row.wait[i]
-      : 0);
-  offer(byId("waits-measure"), choices, choices[0], ({ waits }) => {
-    showMatrix(byId("waits-matrix"), {
-      ranks: trace.ranks,
-      entries: waits.map(wait => ({ row: wait.waiter, column: wait.culprit, value: wait.time })),
-      rowTitle: "Waiting rank",
-      columnTitle: "Late rank",
-      colours: [[252, 218, 213], [168, 28, 24]],
-      format: formatTime,
-      describe: (waiter, culprit) => `Spent by ${waiter} waiting for ${culprit}`,
-      empty: "No such waiting was found.",
+    const choices = ["All causes", "Late senders", "Late receivers", "Late at collectives"].map((words, i) => {
+        const waits = trace.waits.filter(wait => i === 0 || wait.cause === i - 1);
+        return { waits, label: `${words}: ${formatTime(sum(waits, wait => wait.time))}` };
     });
-    const regionOf = wait => trace.regions[wait.region];
-    showTable(byId("waits"), waits, [
-      { title: "Rank", left: true, value: wait => wait.waiter },
-      { title: "Waited for", left: true, value: wait => wait.culprit },
-      { title: "In", left: true, value: wait => regionOf(wait).name, show: (_, wait) => nameOf(regionOf(wait)) },
-      { title: "Cause", left: true, value: wait => CAUSES[wait.cause] },
-      { title: "Calls", value: wait => wait.count, show: formatCount },
-      { title: "Time", value: wait => wait.time, show: longest },
-    ], { sortBy: "Time", rows: 8 });
-  });
+    const longest = (time, wait) =>
+        visitor(trace, timeline, formatTime(time), (lane, row, i) =>
+            lane.rank === wait.waiter &&
+            row.region[i] === wait.region &&
+            row.culprit[i] === wait.culprit &&
+            row.cause[i] === wait.cause
+                ? row.wait[i]
+                : 0,
+        );
+    offer(byId("waits-measure"), choices, choices[0], ({ waits }) => {
+        showMatrix(byId("waits-matrix"), {
+            ranks: trace.ranks,
+            entries: waits.map(wait => ({ row: wait.waiter, column: wait.culprit, value: wait.time })),
+            rowTitle: "Waiting rank",
+            columnTitle: "Late rank",
+            colours: [
+                [252, 218, 213],
+                [168, 28, 24],
+            ],
+            format: formatTime,
+            describe: (waiter, culprit) => `Spent by ${waiter} waiting for ${culprit}`,
+            empty: "No such waiting was found.",
+        });
+        const regionOf = wait => trace.regions[wait.region];
+        showTable(
+            byId("waits"),
+            waits,
+            [
+                { title: "Rank", left: true, value: wait => wait.waiter },
+                { title: "Waited for", left: true, value: wait => wait.culprit },
+                {
+                    title: "In",
+                    left: true,
+                    value: wait => regionOf(wait).name,
+                    show: (_, wait) => nameOf(regionOf(wait)),
+                },
+                { title: "Cause", left: true, value: wait => CAUSES[wait.cause] },
+                { title: "Calls", value: wait => wait.count, show: formatCount },
+                { title: "Time", value: wait => wait.time, show: longest },
+            ],
+            { sortBy: "Time", rows: 8 },
+        );
+    });
 }
 
 loadTrace()
-  .then(trace => {
-    document.querySelector("main").hidden = false;
-    showSummary(trace);
-    showLegend(trace);
-    const timeline = new Timeline(trace);
-    controlTimeline(timeline);
-    showCalls(trace, timeline);
-    showTraffic(trace);
-    showWaits(trace, timeline);
-  })
-  .catch(problem => byId("finding").replaceChildren(`This report cannot be shown: ${problem}`));
+    .then(trace => {
+        document.querySelector("main").hidden = false;
+        showSummary(trace);
+        showLegend(trace);
+        const timeline = new Timeline(trace);
+        timeline.showWork();
+        controlTimeline(timeline);
+        showCalls(trace, timeline);
+        showTraffic(trace);
+        showWaits(trace, timeline);
+    })
+    .catch(problem => byId("finding").replaceChildren(`This report cannot be shown: ${problem}`));

@@ -1,264 +1,346 @@
 // The timeline: an overview of the run, an axis, and a lane for each thread. Only what is in view is drawn.
 
-const OVERVIEW_HEIGHT = 34, AXIS_HEIGHT = 24, LANES_HEIGHT = 540, SHARE_WIDTH = 52;
-const SHORTEST_VIEW = 50, SHORTEST_LANE = 2, TALLEST_LANE = 120, MOST_ARROWS = 600;
+const OVERVIEW_HEIGHT = 34,
+    AXIS_HEIGHT = 24,
+    LANES_HEIGHT = 540,
+    SHARE_WIDTH = 52;
+const SHORTEST_VIEW = 50,
+    SHORTEST_LANE = 2,
+    TALLEST_LANE = 120,
+    MOST_ARROWS = 600;
 
 class Timeline {
-  #drawing = false;
-  #overview = null;
-  /** The span that the user was last taken to. */
-  marked = null;
-  /** The two moments of a selection that is being dragged. */
-  selection = null;
+    #drawing = false;
+    #overview = null;
+    /** The span that the user was last taken to. */
+    marked = null;
+    /** The two moments of a selection that is being dragged. */
+    selection = null;
 
-  constructor(trace) {
-    this.trace = trace;
-    this.scroller = byId("scroller");
-    this.first = this.from = trace.from;
-    this.last = this.to = Math.max(trace.to, trace.from + SHORTEST_VIEW);
-    this.gutter = SHARE_WIDTH + (trace.lanes.length > trace.ranks ? 160 : 68);
-    const roomy = 48 + 14 * largest(trace.lanes, lane => lane.regions.length);
-    this.laneHeight = clamp(Math.floor(LANES_HEIGHT / trace.lanes.length), SHORTEST_LANE, roomy);
-    this.pickOut(null);
-    this.resizeLanes(1);
-    new ResizeObserver(() => this.draw()).observe(this.scroller);
-  }
-
-  get width() {
-    return Math.max(1, this.scroller.clientWidth - this.gutter);
-  }
-
-  get timePerPixel() {
-    return (this.to - this.from) / this.width;
-  }
-
-  timeAt(x) {
-    return this.from + (x - this.gutter) * this.timePerPixel;
-  }
-
-  overviewTimeAt(x) {
-    return this.first + ((x - this.gutter) * (this.last - this.first)) / this.width;
-  }
-
-  show(from, to) {
-    const length = clamp(to - from, SHORTEST_VIEW, this.last - this.first);
-    this.from = clamp((from + to - length) / 2, this.first, this.last - length);
-    this.to = this.from + length;
-    this.redraw();
-  }
-
-  showAll() {
-    this.marked = null;
-    this.show(this.first, this.last);
-  }
-
-  zoom(factor, pivot = (this.from + this.to) / 2) {
-    const possible = Math.max(factor, SHORTEST_VIEW / (this.to - this.from));
-    this.show(pivot - (pivot - this.from) * possible, pivot + (this.to - pivot) * possible);
-  }
-
-  pan(pixels) {
-    const time = pixels * this.timePerPixel;
-    this.show(this.from + time, this.to + time);
-  }
-
-  /** Zooms to a span and marks it. */
-  visit(span) {
-    const { lane, row, index } = (this.marked = span), margin = row.length[index] / 2;
-    this.show(row.start[index] - margin, row.end[index] + margin);
-    const top = this.trace.lanes.indexOf(lane) * this.laneHeight, { scroller } = this;
-    scroller.scrollTop = clamp(scroller.scrollTop, top + this.laneHeight - scroller.clientHeight, top);
-    scroller.parentElement.scrollIntoView({ block: "nearest" });
-  }
-
-  resizeLanes(factor) {
-    const before = this.laneHeight, top = this.scroller.scrollTop;
-    this.laneHeight = clamp(Math.round(before * factor), SHORTEST_LANE, TALLEST_LANE);
-    const height = Math.max(1, this.laneHeight * this.trace.lanes.length);
-    byId("lanes-height").style.height = `${height}px`;
-    this.scroller.style.height = `${Math.min(height, LANES_HEIGHT)}px`;
-    this.scroller.scrollTop = (top * this.laneHeight) / before;
-    this.redraw();
-  }
-
-  /** Dims all regions but one, or none. */
-  pickOut(picked) {
-    this.picked = picked;
-    this.inks = Uint8Array.from(this.trace.regions, region =>
-      picked && region !== picked ? DIMMED_INK : PALETTE.indexOf(region.colour));
-    this.#overview = null;
-    this.redraw();
-  }
-
-  /** Where a lane's rows lie: the user's regions, outermost first and as many as fit, and the calls below them. */
-  layout(laneIndex) {
-    const lane = this.trace.lanes[laneIndex], gap = this.laneHeight < 5 ? 0 : Math.ceil(this.laneHeight / 8);
-    const height = this.laneHeight - gap, shown = Math.min(lane.regions.length, Math.floor(height / 8));
-    const step = Math.min(14, Math.floor(height / (shown + 1.5)));
-    const top = laneIndex * this.laneHeight + (gap >> 1) - Math.round(this.scroller.scrollTop);
-    return [
-      ...lane.regions.slice(0, shown).map((row, i) => ({ row, top: top + i * step, bottom: top + (i + 1) * step - 1 })),
-      { row: lane.calls, top: top + shown * step, bottom: top + height },
-    ];
-  }
-
-  laneIndexAt(y) {
-    return Math.floor((y + this.scroller.scrollTop) / this.laneHeight);
-  }
-
-  spanAt(x, y) {
-    const laneIndex = this.laneIndexAt(y), lane = this.trace.lanes[laneIndex];
-    if (!lane || x < this.gutter) return null;
-    const row = this.layout(laneIndex).find(place => y <= place.bottom)?.row ?? lane.calls;
-    const index = spanNear(row, this.timeAt(x), 2 * this.timePerPixel);
-    return index < 0 ? null : { lane, row, index };
-  }
-
-  describe(x, y) {
-    const span = this.spanAt(x, y), lane = this.trace.lanes[this.laneIndexAt(y)], time = this.timeAt(x);
-    if (span) return describeSpan(this.trace, span);
-    if (!lane) return null;
-    if (x >= this.gutter) {
-      const paused = lane.pauses.some(([from, to]) => from <= time && time <= to);
-      const state = paused ? "Measurement off" : time < lane.first || time > lane.last ? "No events" : "Outside MPI";
-      return [state, `${lane.label} at ${formatMoment(time, this.timePerPixel)}`];
+    constructor(trace) {
+        this.trace = trace;
+        this.scroller = byId("scroller");
+        this.first = this.from = trace.from;
+        this.last = this.to = Math.max(trace.to, trace.from + SHORTEST_VIEW);
+        this.gutter = SHARE_WIDTH + (trace.lanes.length > trace.ranks ? 160 : 68);
+        const roomy = 48 + 14 * largest(trace.lanes, lane => lane.regions.length);
+        this.laneHeight = clamp(Math.floor(LANES_HEIGHT / trace.lanes.length), SHORTEST_LANE, roomy);
+        this.pickOut(null);
+        this.resizeLanes(1);
+        new ResizeObserver(() => this.draw()).observe(this.scroller);
     }
-    const share = part => `${formatTime(part)} (${formatShare(part, lane.last - lane.first)})`;
-    return [
-      `Rank ${lane.rank}, thread ${lane.thread}`,
-      lane.host && `On ${legible(lane.host)}`,
-      `In MPI: ${share(lane.inCalls)}`,
-      `Waiting: ${share(lane.waiting)}`,
-    ];
-  }
 
-  redraw() {
-    if (this.#drawing) return;
-    this.#drawing = true;
-    requestAnimationFrame(() => {
-      this.#drawing = false;
-      this.draw();
-    });
-  }
-
-  draw() {
-    const height = Math.max(1, this.scroller.clientHeight), pen = penFor(byId("lanes"), this.gutter + this.width, height);
-    const lastLane = Math.min(this.trace.lanes.length - 1, this.laneIndexAt(height)), visible = [];
-    for (let i = this.laneIndexAt(0); i <= lastLane; i++) visible.push(i);
-    this.#drawSpans(pen, visible, height);
-    const arrowsFit = !byId("arrows").checked || this.#drawArrows(pen, visible);
-    if (this.selection) {
-      const [left, right] = this.selection.map(time => this.#x(time));
-      Object.assign(pen, { fillStyle: "#2563b833" }).fillRect(left, 0, right - left, height);
+    get width() {
+        return Math.max(1, this.scroller.clientWidth - this.gutter);
     }
-    pen.clearRect(0, 0, this.gutter, height);
-    this.#drawGutter(pen, visible, height);
-    this.#drawAxis();
-    this.#drawOverview();
-    const moment = time => formatMoment(time, (this.to - this.from) / 100, this.to);
-    byId("view").value =
-      `${formatTime(this.to - this.from)} in view, from ${moment(this.from)} to ${moment(this.to)}.` +
-      (arrowsFit ? "" : " Zoom in to see messages.");
-  }
 
-  #x(time) {
-    return this.gutter + (time - this.from) / this.timePerPixel;
-  }
+    get timePerPixel() {
+        return (this.to - this.from) / this.width;
+    }
 
-  #drawSpans(pen, visible, height) {
-    const raster = new Raster(this.width, height, this.from, this.to, this.inks), painted = [];
-    for (const laneIndex of visible) {
-      const lane = this.trace.lanes[laneIndex], places = this.layout(laneIndex), { top, bottom } = places.at(-1);
-      raster.fill(raster.x(lane.first), raster.x(lane.last), top, bottom, OUTSIDE_PIXEL);
-      lane.pauses.forEach(([from, to]) => raster.fill(raster.x(from), raster.x(to), top, bottom, 0));
-      places.forEach(place => painted.push({ ...place, wide: raster.paintRow(place.row, place.top, place.bottom) }));
+    timeAt(x) {
+        return this.from + (x - this.gutter) * this.timePerPixel;
     }
-    raster.drawOn(pen, this.gutter);
-    for (const { row, top, bottom, wide } of painted) {
-      const bounds = i => [row.start[i], row.end[i]].map(time => this.gutter + raster.x(time));
-      for (const i of bottom - top >= 11 ? wide : []) {
-        const [left, right] = bounds(i);
-        if (right - left < 36) continue;
-        const label = fit(pen, this.trace.regions[row.region[i]].name, right - left - 8);
-        write(pen, label, left + 4, (top + bottom) / 2 + 1, "left", "#10151c");
-      }
-      if (this.marked?.row === row) {
-        const [left, right] = bounds(this.marked.index);
-        Object.assign(pen, { strokeStyle: INK, lineWidth: 2 });
-        if (right > left) pen.strokeRect(left, top, right - left, bottom - top);
-      }
-    }
-  }
 
-  /** Returns false, and draws nothing, if there are so many messages that they would hide the calls. */
-  #drawArrows(pen, visible) {
-    const { sent, received, from, to } = this.trace.messages, top = visible[0], bottom = visible.at(-1);
-    const limit = Math.min(MOST_ARROWS, 40 * visible.length);
-    const found = findMessages(this.trace, limit + 1, i =>
-      sent[i] <= this.to && received[i] >= this.from && Math.max(from[i], to[i]) >= top && Math.min(from[i], to[i]) <= bottom);
-    if (found.length > limit) return false;
-    const middle = laneIndex => (place => (place.top + place.bottom) / 2)(this.layout(laneIndex).at(-1));
-    const head = Math.min(6, this.laneHeight);
-    Object.assign(pen, { strokeStyle: "#1d253099", fillStyle: INK, lineWidth: 1 });
-    for (const i of found) {
-      const x0 = this.#x(sent[i]), y0 = middle(from[i]), x1 = this.#x(received[i]), y1 = middle(to[i]);
-      const angle = Math.atan2(y1 - y0, x1 - x0);
-      pen.beginPath();
-      pen.moveTo(x0, y0);
-      pen.lineTo(x1, y1);
-      pen.stroke();
-      pen.beginPath();
-      pen.moveTo(x1, y1);
-      for (const turn of [-0.4, 0.4]) pen.lineTo(x1 - head * Math.cos(angle + turn), y1 - head * Math.sin(angle + turn));
-      pen.fill();
+    overviewTimeAt(x) {
+        return this.first + ((x - this.gutter) * (this.last - this.first)) / this.width;
     }
-    return true;
-  }
 
-  /** The lanes' names, and a bar for each one's share of time in MPI and in waiting. */
-  #drawGutter(pen, visible, height) {
-    const every = roundStep(13 / this.laneHeight), left = this.gutter - SHARE_WIDTH, full = SHARE_WIDTH - 10;
-    for (const laneIndex of visible) {
-      const lane = this.trace.lanes[laneIndex], { top, bottom } = this.layout(laneIndex).at(-1);
-      const middle = (top + bottom) / 2, thickness = Math.min(8, bottom - top), life = lane.last - lane.first || 1;
-      if (this.laneHeight >= 24) {
-        const border = laneIndex * this.laneHeight - Math.round(this.scroller.scrollTop);
-        Object.assign(pen, { fillStyle: "#d3d8e0" }).fillRect(0, border, this.gutter + this.width, 1);
-      }
-      if (laneIndex % every === 0) {
-        write(pen, fit(pen, lane.label, left - 6), 0, every > 1 ? clamp(middle, 6, height - 6) : middle, "left", INK);
-      }
-      for (const [fillStyle, time] of [[OUTSIDE, life], [CATEGORIES.OTHER.colour, lane.inCalls], [WAITING, lane.waiting]]) {
-        Object.assign(pen, { fillStyle }).fillRect(left, Math.round(middle - thickness / 2), (full * time) / life, thickness);
-      }
+    show(from, to) {
+        const length = clamp(to - from, SHORTEST_VIEW, this.last - this.first);
+        this.from = clamp((from + to - length) / 2, this.first, this.last - length);
+        this.to = this.from + length;
+        this.redraw();
     }
-  }
 
-  #drawAxis() {
-    const right = this.gutter + this.width, pen = penFor(byId("axis"), right, AXIS_HEIGHT);
-    const step = roundStep(110 * this.timePerPixel);
-    write(pen, "In MPI", this.gutter - SHARE_WIDTH, 14);
-    for (let tick = Math.ceil(this.from / step) * step; tick <= this.to; tick += step) {
-      const x = Math.round(this.#x(tick)), label = formatMoment(tick, step, this.to);
-      Object.assign(pen, { fillStyle: "#b4bcc8" }).fillRect(x, 8, 1, AXIS_HEIGHT);
-      if (x + 4 + pen.measureText(label).width < right) write(pen, label, x + 4, 14);
+    showAll() {
+        this.marked = null;
+        this.show(this.first, this.last);
     }
-  }
 
-  #drawOverview() {
-    if (this.#overview?.width !== this.width) {
-      this.#overview = new Raster(this.width, OVERVIEW_HEIGHT, this.first, this.last, this.inks);
-      this.#overview.fill(0, this.width, 0, OVERVIEW_HEIGHT, OUTSIDE_PIXEL);
-      this.trace.lanes.forEach(lane => this.#overview.gather(lane.calls, Infinity));
-      this.#overview.stack(0, OVERVIEW_HEIGHT, this.trace.lanes.length);
+    /** Shows what lies between MPI_Init and MPI_Finalize. */
+    showWork() {
+        let from = Infinity,
+            to = -Infinity;
+        const isWork = region => this.trace.regions[region].category !== "LIFECYCLE";
+        for (const row of this.trace.lanes.flatMap(lane => lane.rows)) {
+            from = Math.min(from, row.start[row.region.findIndex(isWork)] ?? from);
+            to = Math.max(to, row.end[row.region.findLastIndex(isWork)] ?? to);
+        }
+        if (from < to) this.show(from - (to - from) / 20, to + (to - from) / 20);
     }
-    const pen = penFor(byId("overview"), this.gutter + this.width, OVERVIEW_HEIGHT);
-    const [left, right] = [this.from, this.to].map(time => this.gutter + this.#overview.x(time));
-    this.#overview.drawOn(pen, this.gutter);
-    write(pen, "All ranks", 0, OVERVIEW_HEIGHT / 2);
-    Object.assign(pen, { fillStyle: "#ffffffa0", strokeStyle: INK, lineWidth: 1 });
-    pen.fillRect(this.gutter, 0, left - this.gutter, OVERVIEW_HEIGHT);
-    pen.fillRect(right, 0, this.width, OVERVIEW_HEIGHT);
-    pen.strokeRect(left + 0.5, 0.5, Math.max(1, right - left - 1), OVERVIEW_HEIGHT - 1);
-  }
+
+    zoom(factor, pivot = (this.from + this.to) / 2) {
+        const possible = Math.max(factor, SHORTEST_VIEW / (this.to - this.from));
+        this.show(pivot - (pivot - this.from) * possible, pivot + (this.to - pivot) * possible);
+    }
+
+    pan(pixels) {
+        const time = pixels * this.timePerPixel;
+        this.show(this.from + time, this.to + time);
+    }
+
+    /** Zooms to a span and marks it. */
+    visit(span) {
+        const { lane, row, index } = (this.marked = span),
+            margin = row.length[index] / 2;
+        this.show(row.start[index] - margin, row.end[index] + margin);
+        const top = this.trace.lanes.indexOf(lane) * this.laneHeight,
+            { scroller } = this;
+        scroller.scrollTop = clamp(scroller.scrollTop, top + this.laneHeight - scroller.clientHeight, top);
+        scroller.parentElement.scrollIntoView({ block: "nearest" });
+    }
+
+    resizeLanes(factor) {
+        const before = this.laneHeight,
+            top = this.scroller.scrollTop;
+        this.laneHeight = clamp(Math.round(before * factor), SHORTEST_LANE, TALLEST_LANE);
+        const height = Math.max(1, this.laneHeight * this.trace.lanes.length);
+        byId("lanes-height").style.height = `${height}px`;
+        this.scroller.style.height = `${Math.min(height, LANES_HEIGHT)}px`;
+        this.scroller.scrollTop = (top * this.laneHeight) / before;
+        this.redraw();
+    }
+
+    /** Dims all regions but one, or none. */
+    pickOut(picked) {
+        this.picked = picked;
+        this.inks = Uint8Array.from(this.trace.regions, region =>
+            picked && region !== picked ? DIMMED_INK : PALETTE.indexOf(region.colour),
+        );
+        this.#overview = null;
+        this.redraw();
+    }
+
+    /** Where a lane's rows lie: the user's regions, outermost first and as many as fit, and the calls below them. */
+    layout(laneIndex) {
+        const lane = this.trace.lanes[laneIndex],
+            gap = this.laneHeight < 5 ? 0 : Math.ceil(this.laneHeight / 8);
+        const height = this.laneHeight - gap,
+            shown = Math.min(lane.regions.length, Math.floor(height / 8));
+        const step = Math.min(14, Math.floor(height / (shown + 1.5)));
+        const top = laneIndex * this.laneHeight + (gap >> 1) - Math.round(this.scroller.scrollTop);
+        return [
+            ...lane.regions
+                .slice(0, shown)
+                .map((row, i) => ({ row, top: top + i * step, bottom: top + (i + 1) * step - 1 })),
+            { row: lane.calls, top: top + shown * step, bottom: top + height },
+        ];
+    }
+
+    laneIndexAt(y) {
+        return Math.floor((y + this.scroller.scrollTop) / this.laneHeight);
+    }
+
+    spanAt(x, y) {
+        const laneIndex = this.laneIndexAt(y),
+            lane = this.trace.lanes[laneIndex];
+        if (!lane || x < this.gutter) return null;
+        const row = this.layout(laneIndex).find(place => y <= place.bottom)?.row ?? lane.calls;
+        const index = spanNear(row, this.timeAt(x), 2 * this.timePerPixel);
+        return index < 0 ? null : { lane, row, index };
+    }
+
+    describe(x, y) {
+        const span = this.spanAt(x, y),
+            lane = this.trace.lanes[this.laneIndexAt(y)],
+            time = this.timeAt(x);
+        if (span) return describeSpan(this.trace, span);
+        if (!lane) return null;
+        if (x >= this.gutter) {
+            const paused = lane.pauses.some(([from, to]) => from <= time && time <= to);
+            const state = paused
+                ? "Measurement off"
+                : time < lane.first || time > lane.last
+                  ? "No events"
+                  : "Outside MPI";
+            return [state, `${lane.label} at ${formatMoment(time, this.timePerPixel)}`];
+        }
+        const share = part => `${formatTime(part)} (${formatShare(part, lane.life)})`;
+        return [
+            `Rank ${lane.rank}, thread ${lane.thread}`,
+            lane.host && `On ${legible(lane.host)}`,
+            `In MPI: ${share(lane.inCalls)}`,
+            `Waiting: ${share(lane.waiting)}`,
+        ];
+    }
+
+    redraw() {
+        if (this.#drawing) return;
+        this.#drawing = true;
+        requestAnimationFrame(() => {
+            this.#drawing = false;
+            this.draw();
+        });
+    }
+
+    draw() {
+        const height = Math.max(1, this.scroller.clientHeight),
+            pen = penFor(byId("lanes"), this.gutter + this.width, height);
+        const lastLane = Math.min(this.trace.lanes.length - 1, this.laneIndexAt(height)),
+            visible = [];
+        for (let i = this.laneIndexAt(0); i <= lastLane; i++) visible.push(i);
+        this.#drawSpans(pen, visible, height);
+        const arrowsFit = !byId("arrows").checked || this.#drawArrows(pen, visible);
+        if (this.selection) {
+            const [left, right] = this.selection.map(time => this.#x(time));
+            Object.assign(pen, { fillStyle: "#2563b833" }).fillRect(left, 0, right - left, height);
+        }
+        pen.clearRect(0, 0, this.gutter, height);
+        this.#drawGutter(pen, visible, height);
+        this.#drawAxis();
+        this.#drawOverview();
+        const moment = time => formatMoment(time, (this.to - this.from) / 100, this.to);
+        byId("view").value =
+            `${formatTime(this.to - this.from)} in view, from ${moment(this.from)} to ${moment(this.to)}.` +
+            (arrowsFit ? "" : " Zoom in to see messages.");
+    }
+
+    #x(time) {
+        return this.gutter + (time - this.from) / this.timePerPixel;
+    }
+
+    #drawSpans(pen, visible, height) {
+        const raster = new Raster(this.width, height, this.from, this.to, this.inks),
+            painted = [];
+        for (const laneIndex of visible) {
+            const lane = this.trace.lanes[laneIndex],
+                places = this.layout(laneIndex),
+                { top, bottom } = places.at(-1);
+            raster.fill(raster.x(lane.first), raster.x(lane.last), top, bottom, OUTSIDE_PIXEL);
+            lane.pauses.forEach(([from, to]) => raster.fill(raster.x(from), raster.x(to), top, bottom, 0));
+            places.forEach(place =>
+                painted.push({ ...place, wide: raster.paintRow(place.row, place.top, place.bottom) }),
+            );
+        }
+        raster.drawOn(pen, this.gutter);
+        for (const { row, top, bottom, wide } of painted) {
+            const bounds = i => [row.start[i], row.end[i]].map(time => this.gutter + raster.x(time));
+            for (const i of bottom - top >= 11 ? wide : []) {
+                const [left, right] = bounds(i);
+                if (right - left < 36) continue;
+                const { name, isCall } = this.trace.regions[row.region[i]],
+                    room = right - left - 8;
+                const label = fit(
+                    pen,
+                    isCall && pen.measureText(name).width > room ? name.replace(/^MPI_/, "") : name,
+                    room,
+                );
+                write(pen, label, left + 4, (top + bottom) / 2 + 1, "left", "#10151c");
+            }
+            if (this.marked?.row === row) {
+                const [left, right] = bounds(this.marked.index);
+                Object.assign(pen, { strokeStyle: INK, lineWidth: 2 });
+                if (right > left) pen.strokeRect(left, top, right - left, bottom - top);
+            }
+        }
+    }
+
+    /** Returns false, and draws nothing, if there are so many messages that they would hide the calls. */
+    #drawArrows(pen, visible) {
+        const { sent, received, from, to } = this.trace.messages,
+            top = visible[0],
+            bottom = visible.at(-1);
+        const limit = Math.min(MOST_ARROWS, 40 * visible.length);
+        const found = findMessages(
+            this.trace,
+            limit + 1,
+            i =>
+                sent[i] <= this.to &&
+                received[i] >= this.from &&
+                Math.max(from[i], to[i]) >= top &&
+                Math.min(from[i], to[i]) <= bottom,
+        );
+        if (found.length > limit) return false;
+        const middle = laneIndex => (place => (place.top + place.bottom) / 2)(this.layout(laneIndex).at(-1));
+        const head = Math.min(6, this.laneHeight);
+        Object.assign(pen, { strokeStyle: "#1d253099", fillStyle: INK, lineWidth: 1 });
+        for (const i of found) {
+            const x0 = this.#x(sent[i]),
+                y0 = middle(from[i]),
+                x1 = this.#x(received[i]),
+                y1 = middle(to[i]);
+            const angle = Math.atan2(y1 - y0, x1 - x0);
+            pen.beginPath();
+            pen.moveTo(x0, y0);
+            pen.lineTo(x1, y1);
+            pen.stroke();
+            pen.beginPath();
+            pen.moveTo(x1, y1);
+            for (const turn of [-0.4, 0.4])
+                pen.lineTo(x1 - head * Math.cos(angle + turn), y1 - head * Math.sin(angle + turn));
+            pen.fill();
+        }
+        return true;
+    }
+
+    /** The lanes' names, and a bar for each one's share of time in MPI and in waiting. */
+    #drawGutter(pen, visible, height) {
+        const every = roundStep(13 / this.laneHeight),
+            left = this.gutter - SHARE_WIDTH,
+            full = SHARE_WIDTH - 10;
+        for (const laneIndex of visible) {
+            const lane = this.trace.lanes[laneIndex],
+                { top, bottom } = this.layout(laneIndex).at(-1);
+            const middle = (top + bottom) / 2,
+                thickness = Math.min(8, bottom - top),
+                life = lane.life || 1;
+            if (this.laneHeight >= 24) {
+                const border = laneIndex * this.laneHeight - Math.round(this.scroller.scrollTop);
+                Object.assign(pen, { fillStyle: "#d3d8e0" }).fillRect(0, border, this.gutter + this.width, 1);
+            }
+            if (laneIndex % every === 0) {
+                write(
+                    pen,
+                    fit(pen, lane.label, left - 6),
+                    0,
+                    every > 1 ? clamp(middle, 6, height - 6) : middle,
+                    "left",
+                    INK,
+                );
+            }
+            for (const [fillStyle, time] of [
+                [OUTSIDE, life],
+                [CATEGORIES.OTHER.colour, lane.inCalls],
+                [WAITING, lane.waiting],
+            ]) {
+                Object.assign(pen, { fillStyle }).fillRect(
+                    left,
+                    Math.round(middle - thickness / 2),
+                    (full * time) / life,
+                    thickness,
+                );
+            }
+        }
+    }
+
+    #drawAxis() {
+        const right = this.gutter + this.width,
+            pen = penFor(byId("axis"), right, AXIS_HEIGHT);
+        const step = roundStep(110 * this.timePerPixel);
+        write(pen, "In MPI", this.gutter - SHARE_WIDTH, 14);
+        for (let tick = Math.ceil(this.from / step) * step; tick <= this.to; tick += step) {
+            const x = Math.round(this.#x(tick)),
+                label = formatMoment(tick, step, this.to);
+            Object.assign(pen, { fillStyle: "#b4bcc8" }).fillRect(x, 8, 1, AXIS_HEIGHT);
+            if (x + 4 + pen.measureText(label).width < right) write(pen, label, x + 4, 14);
+        }
+    }
+
+    #drawOverview() {
+        if (this.#overview?.width !== this.width) {
+            this.#overview = new Raster(this.width, OVERVIEW_HEIGHT, this.first, this.last, this.inks);
+            this.#overview.fill(0, this.width, 0, OVERVIEW_HEIGHT, OUTSIDE_PIXEL);
+            this.trace.lanes.forEach(lane => this.#overview.gather(lane.calls, Infinity));
+            this.#overview.stack(0, OVERVIEW_HEIGHT, this.trace.lanes.length);
+        }
+        const pen = penFor(byId("overview"), this.gutter + this.width, OVERVIEW_HEIGHT);
+        const [left, right] = [this.from, this.to].map(time => this.gutter + this.#overview.x(time));
+        this.#overview.drawOn(pen, this.gutter);
+        write(pen, "All ranks", 0, OVERVIEW_HEIGHT / 2);
+        Object.assign(pen, { fillStyle: "#ffffffa0", strokeStyle: INK, lineWidth: 1 });
+        pen.fillRect(this.gutter, 0, left - this.gutter, OVERVIEW_HEIGHT);
+        pen.fillRect(right, 0, this.width, OVERVIEW_HEIGHT);
+        pen.strokeRect(left + 0.5, 0.5, Math.max(1, right - left - 1), OVERVIEW_HEIGHT - 1);
+    }
 }

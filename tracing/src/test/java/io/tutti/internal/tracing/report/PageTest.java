@@ -110,6 +110,18 @@ class PageTest {
     }
 
     @Test
+    void looksPastTheStartOfAJob() throws IOException {
+        MadeUpTrace trace = new MadeUpTrace(directory.resolve("start"), 1);
+        trace.rank(0).enter(0, "MPI_Init", Role.FUNCTION).leave(800 * MS).send(850 * MS, 950 * MS, 0, WORLD, 8);
+        trace.rank(0).enter(1000 * MS, "MPI_Finalize", Role.FUNCTION).leave(1200 * MS);
+        open(pageOf(trace));
+
+        assertThat(textOf("#view")).isEqualTo("110 ms in view, from 845 ms to 955 ms.");
+        assertThat(textOf("#figures")).contains("In MPI\n50.0%");
+        assertThat(textOf("#finding")).contains("MPI_Send is the costliest call, with 50.0% of");
+    }
+
+    @Test
     void showsManyRanksAndNoEvents() throws IOException {
         MadeUpTrace ring = new MadeUpTrace(directory.resolve("ring"), 300);
         for (int rank = 0; rank < 299; rank++) {
@@ -120,7 +132,7 @@ class PageTest {
         assertThat(textOf("#figures")).contains("Ranks\n300", "Messages\n299");
 
         open(pageOf(new MadeUpTrace(directory.resolve("empty"), 1)));
-        assertThat(textOf("#finding")).isEqualTo("The trace holds no MPI calls.");
+        assertThat(textOf("#finding")).isEqualTo("The trace holds no MPI calls between init and finalize.");
         assertThat(textOf("body")).doesNotContain("NaN", "undefined");
     }
 
