@@ -12,8 +12,10 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** {@code tutti report}. */
 @Command(
@@ -38,6 +40,9 @@ final class ReportCommand implements Callable<Integer> {
             description = "Where the timeline begins. It holds a million calls and messages. Default: 0.")
     double from;
 
+    @Spec
+    CommandSpec spec = CommandSpec.create();
+
     @Override
     public Integer call() {
         if (!(from >= 0)) {
@@ -56,10 +61,14 @@ final class ReportCommand implements Callable<Integer> {
         } catch (IOException e) {
             throw new LaunchException("cannot write " + page + "; give another --output (" + e + ")");
         }
-        // Notes quote the program's own names, which must not steer the terminal.
-        report.notes().forEach(note -> System.err.println("tutti: " + note.replaceAll("\\p{Cc}", "?")));
-        System.out.println(page);
+        report.notes().forEach(this::warn);
+        spec.commandLine().getOut().println(page);
         return ExitCode.OK;
+    }
+
+    /** A note may quote the program's own names, which must not steer the terminal. */
+    private void warn(String note) {
+        spec.commandLine().getErr().println("tutti: " + note.replaceAll("\\p{Cc}", "?"));
     }
 
     private Archive open() {
@@ -69,7 +78,7 @@ final class ReportCommand implements Callable<Integer> {
                 new TraceDirectory(trace).salvage();
             }
         } catch (IOException e) {
-            System.err.println("tutti: cannot add the ranks that have not closed to " + trace + " (" + e + ")");
+            warn("cannot add the ranks that have not closed to " + trace + " (" + e + ")");
         }
         try {
             return Archive.open(trace);
