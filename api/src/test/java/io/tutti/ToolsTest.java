@@ -357,6 +357,7 @@ class ToolsTest {
     }
 
     @Test
+    @SuppressWarnings("try") // the epoch is only held
     void aWindowCountsTheRequestsThatItSends() {
         job.run(mpi -> {
             try (Window<byte[]> window = mpi.world().windows().allocate(Datatype.BYTE, 8);
