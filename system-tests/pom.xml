@@ -69,5 +69,45 @@
         <excludedGroups/>
       </properties>
     </profile>
+    <profile>
+      <!-- Adds a job on Flink's mini-cluster. Its sources stand apart, so that the default build never sees Flink. -->
+      <id>flink</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-clients</artifactId>
+          <version>2.2.1</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <!-- Its older version would replace Pekko's, also for the ranks of other tests. -->
+              <groupId>org.slf4j</groupId>
+              <artifactId>slf4j-api</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>build-helper-maven-plugin</artifactId>
+            <version>3.6.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>add-test-source</goal>
+                </goals>
+                <configuration>
+                  <sources>
+                    <source>src/flink/java</source>
+                  </sources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
