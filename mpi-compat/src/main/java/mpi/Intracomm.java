@@ -469,7 +469,7 @@ public class Intracomm extends Comm {
         return lookupName(service);
     }
 
-    /** Starts a job, on the root's host unless the hint {@code host} names another. A {@code java} command inherits the class path. */
+    /** Starts a job on the hint's {@code host}, or else the root's. A {@code java} command inherits the class path. */
     public Intercomm spawn(
             String command, String @Nullable [] argv, int maxprocs, Info info, int root, int @Nullable [] errcodes) {
         return spawnMultiple(

@@ -159,7 +159,7 @@ final class Movements {
 
     /** Goes by the type that this rank is bound to give. */
     private boolean areObjects(@Nullable Items own, Datatype rootType, int root) {
-        return own == null || ranks.isRoot(root) ? Datatype.isObject(rootType) : own.areObjects();
+        return (own == null || ranks.isRoot(root)) ? Datatype.isObject(rootType) : own.areObjects();
     }
 
     private static Buffer<?> apart(Items send, @Nullable Object recvbuf) {
