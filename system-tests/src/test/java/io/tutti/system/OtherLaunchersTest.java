@@ -60,7 +60,9 @@ class OtherLaunchersTest extends Cluster {
 
     @Test
     void ranksUnderMpiexecRecoverFromADeath() throws Exception {
-        String mpiexec = "mpiexec.hydra -hosts 127.0.0.1 -localhost 127.0.0.1 -n 3 -disable-auto-cleanup";
+        // Hydra tells the survivors with a signal that would end a JVM.
+        String mpiexec = "mpiexec.hydra -hosts 127.0.0.1 -localhost 127.0.0.1 -n 3 -disable-auto-cleanup"
+                + " env --ignore-signal=USR1";
         Running.Result result = start(java(0, mpiexec, Recovering.class, "1")).finish();
 
         assertRecovery(result, 1, 2);

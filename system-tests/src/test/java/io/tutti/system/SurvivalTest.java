@@ -31,6 +31,14 @@ class SurvivalTest extends Jobs {
         assertThat(result.out().lines()).last().isEqualTo("verified on 2 ranks");
     }
 
+    @Tag("cluster")
+    @Test
+    void theLauncherCountsAStrayControlLine() throws Exception {
+        String stray = "exec 3<>/dev/tcp/${TUTTI_LAUNCHER/://}; echo hello >&3; cat <&3";
+
+        assertThat(tutti("run -n 1 bash -c", stray).finish().failure(0)).contains("dropped 1 control connection");
+    }
+
     static IntStream chaosJobs() {
         return IntStream.range(0, (Integer.getInteger("chaos.runs", 1) + KILLS.size() - 1) / KILLS.size());
     }
