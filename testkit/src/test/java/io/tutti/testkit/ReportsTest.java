@@ -41,6 +41,7 @@ abstract class ReportsTest {
                 "allHaveTheirOwnInstanceAndOneDirectory",
                 "leavesAMessage",
                 "leavesAMessageInTheWorldItself",
+                "otherShape",
                 "parameters",
                 "pauses",
                 "survivesAKill"
@@ -101,6 +102,7 @@ abstract class ReportsTest {
         assertThat(outcomes.output())
                 .contains("[2] after allHaveTheirOwnInstanceAndOneDirectory [made, before on 2, tested]")
                 .contains("[0] after asserts [made, before on 0]", "[2] after asserts [made, before on 2]")
+                .contains("[2] closed after [made, before on 2, tested]")
                 .contains("[1] after survivesAKill [made, before on 1]")
                 .noneMatch(line -> line.contains("a ghost") || line.startsWith("[2] after survivesAKill"));
     }

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.tutti.Communicator;
 import io.tutti.Mpi;
 import io.tutti.Request;
+import io.tutti.SendMode;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.MpiException;
 import io.tutti.op.IntOp;
@@ -22,6 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.RepeatedTest;
@@ -58,6 +60,9 @@ abstract class Scenarios {
     Path directory;
 
     private final List<String> story = new ArrayList<>(List.of("made"));
+
+    @AutoClose
+    private final AutoCloseable resource = () -> System.out.println("closed after " + story);
 
     @BeforeAll
     static void beforeAll() {
@@ -157,6 +162,13 @@ abstract class Scenarios {
         }
         assertEquals(value, got[0]);
         world.barrier();
+    }
+
+    @MpiTest(nodes = 1, settings = "buffered-send-limit=1KiB")
+    void otherShape(Communicator world) {
+        assertEquals(3, world.splitByNode(0).size());
+        assertThatThrownBy(() -> world.send(Buffer.of(new int[100_000]), (world.rank() + 1) % 3, 0, SendMode.BUFFERED))
+                .isInstanceOf(MpiException.class);
     }
 
     static Stream<Point> points() {

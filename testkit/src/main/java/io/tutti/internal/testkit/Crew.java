@@ -3,7 +3,6 @@ package io.tutti.internal.testkit;
 import io.tutti.internal.runtime.diagnosis.Snapshot;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.transport.IpcDriver;
-import io.tutti.internal.transport.LinkKind;
 import io.tutti.testkit.MpiTest.Mode;
 import io.tutti.testkit.RankControl;
 import java.io.IOException;
@@ -11,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,10 +22,12 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
-/** The ranks of one {@link Shape}. They serve test after test, for as long as none is lost. */
+/** A set of ranks. They serve test after test, for as long as none is lost. */
+@SuppressWarnings("serial") // its lambdas go only to processes that it has started
 final class Crew implements RankControl {
     /** For all but the test's own code. */
     static final Duration DEADLINE = Duration.ofSeconds(60);
@@ -38,8 +40,7 @@ final class Crew implements RankControl {
 
     private static final Duration UNWINDING = Duration.ofSeconds(2);
 
-    private final Shape shape;
-    private final Jobs jobs;
+    private final JobSeries jobs;
     private final List<Seat> seats = new CopyOnWriteArrayList<>();
     private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();
     private final Set<Integer> lost = ConcurrentHashMap.newKeySet();
@@ -48,22 +49,24 @@ final class Crew implements RankControl {
     /** Threads that a rank starts belong to it too. */
     private final InheritableThreadLocal<Integer> rankOfThread = new InheritableThreadLocal<>();
 
+    private volatile Shape shape;
     private volatile Round round = new Round();
     private volatile @Nullable Diagnosis diagnosis;
 
     private @Nullable Gateway gateway;
+    private List<String> java = List.of();
     private @Nullable Seat driverHost;
     private boolean isJoined;
     private int ownJobs;
 
     Crew(Shape shape) {
         this.shape = shape;
-        jobs = new Jobs(shape, this::startDriver, this::giveUp);
+        jobs = new JobSeries(() -> this.shape, this::startDriver, this::giveUp);
     }
 
     void start(Class<?> testClass) throws IOException {
         Settings settings = shape.settings();
-        boolean needsDriver = settings.get(Settings.TRANSPORT) == LinkKind.IPC;
+
         if (shape.hasThreads()) {
             for (int rank = 0; rank < shape.ranks(); rank++) {
                 int number = rank;
@@ -76,24 +79,54 @@ final class Crew implements RankControl {
         }
         Path arguments = Files.createTempFile("tutti-test", ".args");
         resources.push(() -> Files.delete(arguments));
-        List<String> java = JavaCommand.write(shape, testClass, arguments);
+        java = JavaCommand.write(shape, testClass, arguments);
         gateway = new Gateway(jobs, shape.ranks(), lost::contains);
         resources.push(gateway);
         for (int rank = 0; rank < shape.ranks(); rank++) {
             seats.add(new ProcessSeat(rank, shape.label(rank), java, gateway.environment(rank), this));
         }
-        if (needsDriver) {
+    }
+
+    /** Ranks that have joined by themselves stay in the job that they have. */
+    boolean canBecome(Shape other) {
+        return shape.hasProcessesLike(other) && jobs.inUse() <= (isJoined ? 1 : 0);
+    }
+
+    /** Gives the next job other nodes or settings. */
+    void become(Shape other) throws Throwable {
+        if (other.equals(shape)) {
+            return;
+        }
+        Map<String, @Nullable String> changes = new HashMap<>();
+        Map<String, String> wanted = other.systemProperties();
+        Stream.of(shape, other)
+                .flatMap(each -> each.overrides().keySet().stream())
+                .map(name -> Settings.named(name).property())
+                .forEach(property -> changes.put(property, wanted.get(property)));
+        isJoined = false;
+        run(
+                worker -> {
+                    worker.leave();
+                    RankMain.change(changes);
+                },
+                DEADLINE);
+        shape = other;
+    }
+
+    Shape shape() {
+        return shape;
+    }
+
+    private AutoCloseable startDriver(Path directory, int ranks) throws IOException {
+        if (shape.hasThreads()) {
+            return IpcDriver.start(directory, ranks);
+        }
+        if (driverHost == null) {
             // Not in a rank, which may be killed, nor here, where Aeron may lack its JVM flag.
             driverHost = new ProcessSeat(shape.ranks(), "the Aeron driver", java, Map.of(), this);
             resources.push(driverHost);
         }
-    }
-
-    private AutoCloseable startDriver(Path directory, int ranks) {
         Seat host = driverHost;
-        if (host == null) {
-            return IpcDriver.start(directory, ranks);
-        }
         host.run(worker -> worker.drivers().put(directory, IpcDriver.start(directory, ranks)))
                 .join();
         return () -> host.run(worker -> Objects.requireNonNull(worker.drivers().remove(directory))
@@ -106,11 +139,16 @@ final class Crew implements RankControl {
         return rankOfThread.get();
     }
 
-    /** Gives each rank a new communicator, after joining a job if they are in none. */
-    void open() throws Throwable {
+    /** Gives each rank a new communicator, after joining a job if they are in none, and goes on with {@code next}. */
+    void open(Worker.Order next) throws Throwable {
         ownJobs += isJoined ? 0 : 1;
         isJoined = true;
-        run(Worker::open, DEADLINE);
+        run(
+                worker -> {
+                    worker.open();
+                    next.carryOut(worker);
+                },
+                DEADLINE);
     }
 
     /**
@@ -194,9 +232,9 @@ final class Crew implements RankControl {
     boolean endTest(boolean keepsJob) throws Throwable {
         paused.keySet().forEach(this::resume);
         boolean hasFailed = jobs.hasFailed();
-        if (isJoined) {
-            isJoined = keepsJob && !hasFailed;
-            run(isJoined ? Worker::closeWorld : Worker::leave, DEADLINE);
+        if (isJoined && (hasFailed || !keepsJob)) {
+            isJoined = false;
+            run(Worker::leave, DEADLINE);
         }
         // Ranks that have joined by themselves may be unable to do so again.
         boolean isStranded = hasFailed && jobs.count() > ownJobs;

@@ -1,11 +1,7 @@
 package io.tutti.internal.testkit;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
@@ -13,13 +9,14 @@ import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.function.ThrowingSupplier;
 
 /** The crews of a test class and its nested classes that are between tests. */
+@SuppressWarnings("serial") // its lambdas go only to processes that its crews have started
 final class Crews {
     private static final Namespace CLASSES = Namespace.create(Crews.class);
 
-    private final Map<Shape, Deque<Crew>> idle = new HashMap<>();
+    private final List<Crew> idle = new ArrayList<>();
 
     private interface Step {
-        void take(Shape shape, Crew crew) throws Throwable;
+        void take(Crew crew) throws Throwable;
     }
 
     /** JUnit closes it when a class has ended. */
@@ -27,9 +24,9 @@ final class Crews {
     private record Ending(Crews crews, Step step) implements AutoCloseable, ExtensionContext.Store.CloseableResource {
         @Override
         public void close() {
-            List<Executable> steps = new ArrayList<>();
-            crews.drain().forEach((shape, waiting) -> waiting.forEach(crew -> steps.add(() -> step.take(shape, crew))));
-            Failures.runAll(steps);
+            Failures.runAll(crews.drain().stream()
+                    .<Executable>map(crew -> () -> step.take(crew))
+                    .toList());
         }
     }
 
@@ -44,8 +41,8 @@ final class Crews {
         Ending ending = new Ending(
                 crews,
                 isOutermost
-                        ? (shape, crew) -> crew.disband()
-                        : (shape, crew) -> crews.release(shape, crew, () -> {
+                        ? Crew::disband
+                        : crew -> crews.release(crew, () -> {
                             crew.run(worker -> worker.finish(type), Crew.DEADLINE);
                             return true;
                         }));
@@ -56,29 +53,34 @@ final class Crews {
 
     /** Tests that run at the same time get a crew each. */
     synchronized Optional<Crew> take(Shape shape) {
-        return Optional.ofNullable(idle.get(shape)).map(Deque::poll);
+        Optional<Crew> found = idle.stream()
+                .filter(crew -> crew.shape().equals(shape))
+                .findFirst()
+                .or(() -> idle.stream().filter(crew -> crew.canBecome(shape)).findFirst());
+        found.ifPresent(idle::remove);
+        return found;
     }
 
     /** Takes a last step with a crew. If that says so the crew serves again, and else it is disbanded. */
-    void release(Shape shape, Crew crew, ThrowingSupplier<Boolean> isReusable) throws Throwable {
+    void release(Crew crew, ThrowingSupplier<Boolean> isReusable) throws Throwable {
         boolean isKept = false;
         try {
             isKept = isReusable.get();
         } finally {
             if (isKept) {
-                giveBack(shape, crew);
+                giveBack(crew);
             } else {
                 crew.disband();
             }
         }
     }
 
-    private synchronized void giveBack(Shape shape, Crew crew) {
-        idle.computeIfAbsent(shape, key -> new ArrayDeque<>()).push(crew);
+    private synchronized void giveBack(Crew crew) {
+        idle.add(crew);
     }
 
-    private synchronized Map<Shape, Deque<Crew>> drain() {
-        Map<Shape, Deque<Crew>> all = Map.copyOf(idle);
+    private synchronized List<Crew> drain() {
+        List<Crew> all = List.copyOf(idle);
         idle.clear();
         return all;
     }

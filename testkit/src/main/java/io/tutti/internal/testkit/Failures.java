@@ -29,6 +29,7 @@ final class Failures {
         }
 
         @Override
+        @SuppressWarnings("OverrideThrowableToString") // the name of this class would only distract
         public String toString() {
             return String.valueOf(getMessage());
         }
@@ -98,7 +99,7 @@ final class Failures {
         }
     }
 
-    /** Throws anything, checked or not. It has a result only so that callers can write {@code throw}. */
+    /** Throws anything, checked or not. It has a result only so that callers can end a path with it. */
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
     static <T extends Throwable> RuntimeException rethrow(Throwable thrown) throws T {
         throw (T) thrown;

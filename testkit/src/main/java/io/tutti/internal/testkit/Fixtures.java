@@ -105,7 +105,7 @@ final class Fixtures {
                 .toList();
     }
 
-    /** JUnit has yet to resolve the arguments of {@code @AfterAll}, and shows the others only to a class's extensions. */
+    /** JUnit has yet to find the arguments of {@code @AfterAll}, and shows the others only to a class's extensions. */
     private static Call recorded(Executable target, ExtensionContext context, int implicitArguments) {
         Call call = context.getStore(CALLS).get(target, Call.class);
         if (call != null) {
@@ -136,6 +136,12 @@ final class Fixtures {
                 && ModifierSupport.isNotFinal(field)
                 && !field.isAnnotationPresent(RegisterExtension.class)
                 && !field.isAnnotationPresent(AutoClose.class);
+    }
+
+    /** The instance fields that JUnit would close. */
+    static List<Field> autoClosed(Class<?> type) {
+        return AnnotationSupport.findAnnotatedFields(
+                type, AutoClose.class, ModifierSupport::isNotStatic, HierarchyTraversalMode.BOTTOM_UP);
     }
 
     /** Whether JUnit itself fills the field. */

@@ -24,19 +24,19 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;
 
-/** Plays the launcher's part, so that {@code Mpi.init()} in a rank's process joins the test's {@link Jobs}. */
+/** Plays the launcher's part, so that {@code Mpi.init()} in a rank's process joins the test's {@link JobSeries}. */
 final class Gateway implements ControlServer.Listener, AutoCloseable {
     private final Map<ControlChannel, Bootstrap> members = new ConcurrentHashMap<>();
     private final Map<Integer, ControlChannel> newest = new ConcurrentHashMap<>();
     private final Map<Integer, CompletableFuture<Snapshot>> questions = new ConcurrentHashMap<>();
     private final AtomicInteger asked = new AtomicInteger();
-    private final Jobs jobs;
+    private final JobSeries jobs;
     private final IntPredicate isLost;
     private final int ranks;
     private final ControlServer server;
 
     /** @param isLost whether a rank was killed on purpose, so that its hang-up does not end the job */
-    Gateway(Jobs jobs, int ranks, IntPredicate isLost) throws IOException {
+    Gateway(JobSeries jobs, int ranks, IntPredicate isLost) throws IOException {
         this.jobs = jobs;
         this.ranks = ranks;
         this.isLost = isLost;

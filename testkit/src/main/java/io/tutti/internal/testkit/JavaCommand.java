@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 final class JavaCommand {
     /** Not debuggers and the agents of IDEs, which would all want the same port. */
     private static final String INHERITED_OPTIONS =
-            "-(ea|da|enableassertions|disableassertions|Xm[sx]|Xss|-add-[oer]|-enable-|Duser\\.|Dfile\\.|Djava\\.(io|library|util)|javaagent:.*jacoco).*";
+            "-(ea|da|enableassertions|disableassertions|Xm[sx]|Xss|-add-[oer]|-enable-"
+                    + "|Duser\\.|Dfile\\.|Djava\\.(io|library|util)|javaagent:.*jacoco).*";
 
     private static final String OWN_PROPERTIES =
             "(java|jdk|sun|os|user|file|line|path|native|std(in|out|err)|surefire|idea)\\..*";
@@ -52,7 +53,7 @@ final class JavaCommand {
         return List.of(Program.JAVA, "@" + argumentFile);
     }
 
-    /** A jar that holds only a manifest, as Surefire's does, works as it is. Other runners have loaders of their own. */
+    /** Surefire's jar of only a manifest works as it is. Other runners have loaders of their own. */
     private static String classPath(Class<?> testClass) {
         Stream<String> loaded = Stream.iterate(testClass.getClassLoader(), Objects::nonNull, ClassLoader::getParent)
                 .flatMap(loader -> loader instanceof URLClassLoader urls ? Stream.of(urls.getURLs()) : Stream.empty())

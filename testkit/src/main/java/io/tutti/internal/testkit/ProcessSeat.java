@@ -20,7 +20,8 @@ import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /** A rank in a process of its own, which runs {@link RankMain}. */
-@SuppressWarnings("FutureReturnValueIgnored") // a process that does not answer is noticed by its exit
+// Its lambdas go only to its own process, whose exit is noticed whether or not an answer is awaited.
+@SuppressWarnings({"serial", "FutureReturnValueIgnored"})
 final class ProcessSeat implements Seat {
     private static final long EXIT_SECONDS = 5;
 

@@ -10,8 +10,10 @@ import java.net.Proxy;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 
 /** The main class of a rank's process. It lives as long as its connection to JUnit's JVM. */
 final class RankMain implements RankControl {
@@ -41,6 +43,11 @@ final class RankMain implements RankControl {
         }
         ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
         System.exit(0);
+    }
+
+    /** Sets this process's properties, where {@code Mpi.init()} finds its settings. Null removes one. */
+    static void change(Map<String, @Nullable String> properties) {
+        properties.forEach((name, value) -> System.getProperties().compute(name, (key, old) -> value));
     }
 
     @Override

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.platform.commons.support.AnnotationSupport;
 
 /**
- * The job that a test asks for. Tests of one class and one shape share their ranks.
+ * The job that a test asks for.
  *
  * @param nodes the node of each rank
  * @param overrides Tutti's settings, by name
@@ -102,6 +102,11 @@ record Shape(Mode mode, List<Integer> nodes, Map<String, String> overrides, List
         System.getProperties().stringPropertyNames().forEach(name -> all.put(name, System.getProperty(name, "")));
         overrides.forEach((name, value) -> all.put(Settings.named(name).property(), value));
         return all;
+    }
+
+    /** Whether the same processes can serve both, one after the other. */
+    boolean hasProcessesLike(Shape other) {
+        return !hasThreads() && mode == other.mode && ranks() == other.ranks() && jvmOptions.equals(other.jvmOptions);
     }
 
     String label(int rank) {

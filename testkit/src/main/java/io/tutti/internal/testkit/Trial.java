@@ -18,6 +18,7 @@ import org.junit.jupiter.api.function.Executable;
 import org.junit.platform.commons.support.AnnotationSupport;
 
 /** One test on one crew, from the making of its instances to its last {@code @AfterEach}. */
+@SuppressWarnings("serial") // its lambdas go only to processes that its crew has started
 final class Trial {
     private static final Duration UNLIMITED = Duration.ofNanos(Long.MAX_VALUE);
 
@@ -29,6 +30,7 @@ final class Trial {
     private final List<Executable> restorations = new ArrayList<>();
     private boolean isOpen;
     private boolean isReady;
+    private boolean closesFields;
     private volatile boolean keepsJob = true;
     private volatile boolean hasFailed;
 
@@ -68,13 +70,19 @@ final class Trial {
         if (isNew) {
             crew.start(context.getRequiredTestClass());
         }
+        crew.become(shape);
         // Here a job is joined outside the test's own time.
-        prepareFor(new Call(context.getRequiredTestMethod(), List.of()));
-        for (Fixture fixture : fixtures) {
-            prepareFor(fixture.constructor());
+        List<Call> known = new ArrayList<>(List.of(new Call(context.getRequiredTestMethod(), List.of())));
+        fixtures.forEach(fixture -> known.add(fixture.constructor()));
+        Worker.Order instantiation = worker -> worker.instantiate(fixtures);
+        if (opensFor(known)) {
+            crew.open(instantiation);
+        } else {
+            crew.run(instantiation, Crew.DEADLINE);
         }
-        crew.run(worker -> worker.instantiate(fixtures), Crew.DEADLINE);
         isReady = true;
+        closesFields = fixtures.stream()
+                .anyMatch(fixture -> !Fixtures.autoClosed(fixture.type()).isEmpty());
     }
 
     private void tag(Supplier<PrintStream> stream, Consumer<PrintStream> setter) {
@@ -88,13 +96,15 @@ final class Trial {
         });
     }
 
-    private void prepareFor(Call call) throws Throwable {
+    /** Whether these calls are the first of the test to need a job. */
+    private boolean opensFor(List<Call> calls) {
         // What a test does to the world itself, such as leaving a message unreceived, would outlast it.
-        keepsJob &= !call.takes(Mpi.class);
-        if (call.needsJob() && !isOpen) {
-            isOpen = true;
-            crew.open();
+        if (calls.stream().anyMatch(call -> call.takes(Mpi.class))) {
+            keepsJob = false;
         }
+        boolean opens = !isOpen && calls.stream().anyMatch(Call::needsJob);
+        isOpen |= opens;
+        return opens;
     }
 
     /** Calls a method on each rank's instance of {@code type}. */
@@ -102,7 +112,9 @@ final class Trial {
         boolean isAftermath = hasFailed;
         try {
             hasFailed = true;
-            prepareFor(call);
+            if (opensFor(List.of(call))) {
+                crew.open(worker -> {});
+            }
             crew.run(worker -> worker.invoke(type, call), limit);
             hasFailed = isAftermath;
         } catch (Throwable thrown) {
@@ -124,8 +136,12 @@ final class Trial {
 
     void end() {
         List<Executable> steps = new ArrayList<>(restorations);
-        steps.add(
-                0, () -> Crews.of(context).release(shape, crew, () -> crew.endTest(keepsJob && !hasFailed) && isReady));
+        steps.add(0, () -> {
+            if (isReady && closesFields) {
+                crew.run(Worker::closeFields, Crew.DEADLINE);
+            }
+        });
+        steps.add(1, () -> Crews.of(context).release(crew, () -> crew.endTest(keepsJob && !hasFailed) && isReady));
         Failures.runAll(steps);
     }
 }

@@ -11,14 +11,19 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.platform.commons.support.AnnotationSupport;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /** A rank's side of the tests: its instances of the test classes, and its part in the job. One thread uses it. */
 final class Worker {
@@ -33,6 +38,7 @@ final class Worker {
     private final Map<Class<?>, Fixture> prepared = new LinkedHashMap<>();
 
     private final Map<Path, IpcDriver> drivers = new HashMap<>();
+    private final Deque<Class<?>> ofThisTest = new ArrayDeque<>();
     private @Nullable Mpi mpi;
     private @Nullable Communicator world;
 
@@ -46,12 +52,16 @@ final class Worker {
         if (mpi == null) {
             mpi = joiner.get();
         }
+        if (world != null) {
+            world.close();
+        }
         world = mpi.world().duplicate();
         world.setName("world");
     }
 
     /** Makes the instances for a test, and before the first test also runs {@code @BeforeAll}. */
     void instantiate(List<Fixture> fixtures) throws Throwable {
+        ofThisTest.clear();
         Object outer = null;
         for (Fixture fixture : fixtures) {
             Class<?> type = fixture.type();
@@ -61,6 +71,9 @@ final class Worker {
             }
             if (isFirst || !fixture.isPerClass()) {
                 instances.put(type, construct(fixture.constructor(), outer));
+                if (!fixture.isPerClass()) {
+                    ofThisTest.push(type);
+                }
             }
             outer = instances.get(type);
             inject(fixture, outer);
@@ -122,11 +135,22 @@ final class Worker {
         return arguments;
     }
 
-    /** Ends a test, and stays in the job. */
-    void closeWorld() {
-        if (world != null) {
-            world.close();
-            world = null;
+    /** Closes the {@code @AutoClose} fields of the test's instances. */
+    void closeFields() throws ReflectiveOperationException {
+        for (Class<?> type : ofThisTest) {
+            for (Field field : Fixtures.autoClosed(type)) {
+                Object value = ReflectionSupport.makeAccessible(field).get(instances.get(type));
+                String name = AnnotationSupport.findAnnotation(field, AutoClose.class)
+                        .orElseThrow()
+                        .value();
+                if (value != null) {
+                    // The field's type is public where that of its value may not be.
+                    Method close =
+                            ReflectionSupport.findMethod(field.getType(), name).orElse(null);
+                    ReflectionSupport.invokeMethod(
+                            close != null ? close : value.getClass().getMethod(name), value);
+                }
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-/** The JUnit extension. JUnit drives a test in its own JVM, and each call into the test class is forwarded to the ranks. */
+/** The JUnit extension. JUnit drives a test, and each call into the test class is forwarded to the ranks. */
 @NullMarked
 package io.tutti.internal.testkit;
 

@@ -17,31 +17,35 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import org.agrona.CloseHelper;
 
 /**
  * The jobs of one set of ranks, one after the other. Each time that a rank joins, it joins the next. Their {@link
  * LocalJob}s are here, whether the ranks are threads or processes.
  */
-final class Jobs implements AutoCloseable {
+final class JobSeries implements AutoCloseable {
     /** Runs the Aeron drivers that the transport {@code ipc} needs. */
     interface Drivers {
         AutoCloseable start(Path nodeDirectory, int ranksOnNode) throws IOException;
     }
 
-    private final Shape shape;
+    private final Supplier<Shape> shapes;
     private final Drivers drivers;
     private final IntConsumer onLost;
     private final int[] joins;
     private final List<Job> live = new CopyOnWriteArrayList<>();
     private int count;
 
-    /** @param onLost hears of a rank that the others have given up */
-    Jobs(Shape shape, Drivers drivers, IntConsumer onLost) {
-        this.shape = shape;
+    /**
+     * @param shapes gives the shape of each new job
+     * @param onLost hears of a rank that the others have given up
+     */
+    JobSeries(Supplier<Shape> shapes, Drivers drivers, IntConsumer onLost) {
+        this.shapes = shapes;
         this.drivers = drivers;
         this.onLost = onLost;
-        joins = new int[shape.ranks()];
+        joins = new int[shapes.get().ranks()];
     }
 
     synchronized Bootstrap join(int rank) {
@@ -74,9 +78,9 @@ final class Jobs implements AutoCloseable {
         return live.stream().anyMatch(job -> job.hasFailed);
     }
 
-    /** Whether a rank is still in one. */
-    boolean isInUse() {
-        return live.stream().anyMatch(Job::isInUse);
+    /** How many still have a rank in them. */
+    long inUse() {
+        return live.stream().filter(Job::isInUse).count();
     }
 
     /** Between tests: removes the jobs that are over, and lets the next start with all ranks in step. */
@@ -99,6 +103,7 @@ final class Jobs implements AutoCloseable {
 
         Job(int number) {
             this.number = number;
+            Shape shape = shapes.get();
             try {
                 JobDirectory directory = JobDirectory.create(JobDirectory.root(System.getenv()), 0);
                 resources.push(directory);
