@@ -15,6 +15,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -96,8 +97,19 @@ public final class Hosts {
             List<Object> before = setUp();
             System.out.println("joining");
             String address = Embedded.freeAddress();
-            for (String transport : List.of("udp", "ipc")) {
-                System.out.println(onEach(2, rank -> work(rank, 2, transport, address)));
+            // With so short a deadline its watch ticks meanwhile, which must be silent too.
+            try (Mpi watchful = Mpi.joining(0, 1)
+                    .withSetting("deadline", "1s")
+                    .withDeadline(Duration.ofMinutes(1))
+                    .join(new Embedded.Engine(1))) {
+                for (String transport : List.of("udp", "ipc")) {
+                    System.out.println(onEach(2, rank -> work(rank, 2, transport, address)));
+                }
+                watchful.world()
+                        .nonBlocking()
+                        .receive(Buffer.of(new int[1]), 0, 0)
+                        .await(Duration.ofMillis(400));
+                watchful.world().send(Buffer.of(new int[1]), 0, 0);
             }
             System.out.println("set-up unchanged: " + setUp().equals(before));
             System.out.println(

@@ -7,8 +7,8 @@ import io.tutti.internal.runtime.messaging.Faults;
 import io.tutti.internal.runtime.messaging.Watch;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
-import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
 
 /**
  * The actor that knows which ranks are still in the job. It fails what depends on those that are not, and keeps the
@@ -32,16 +32,16 @@ public final class Membership {
 
     private final Faults faults;
     private final Watch watch;
-    private final TimerScheduler<Command> timers;
+    private final ActorContext<Command> context;
 
-    private Membership(Faults faults, Watch watch, TimerScheduler<Command> timers) {
+    private Membership(Faults faults, Watch watch, ActorContext<Command> context) {
         this.faults = faults;
         this.watch = watch;
-        this.timers = timers;
+        this.context = context;
     }
 
     public static Behavior<Command> create(Faults faults, Watch watch) {
-        return Behaviors.withTimers(timers -> Behaviors.receiveMessage(new Membership(faults, watch, timers)::receive));
+        return Behaviors.setup(context -> Behaviors.receiveMessage(new Membership(faults, watch, context)::receive));
     }
 
     /** Turns the bootstrap's news, which comes on a thread of its own, into messages. */
@@ -74,8 +74,8 @@ public final class Membership {
             return Behaviors.stopped();
         } else {
             watch.tick();
-            // One at a time, so that ticks cannot pile up while nobody polls.
-            timers.startSingleTimer(new Tick(), watch.interval());
+            // One at a time, so that ticks cannot pile up while nobody polls. A typed timer would wake SLF4J.
+            context.scheduleOnce(watch.interval(), context.getSelf(), new Tick());
         }
         return Behaviors.same();
     }
