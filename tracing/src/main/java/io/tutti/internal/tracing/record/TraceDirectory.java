@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -40,6 +41,7 @@ public final class TraceDirectory {
     private static final String CLOSED = ".closed";
     private static final String EVENTS = ".evt";
     private static final String DEFINITIONS = ".def";
+    private static final long LOCK_PATIENCE_NS = 3_000_000_000L;
 
     private final Path root;
     private final Path parts;
@@ -81,8 +83,15 @@ public final class TraceDirectory {
     /** Says that a rank's files are whole, and sees to it that they get into the archive. */
     void handIn(int rank, boolean withOpenRanks) throws IOException {
         Files.createFile(parts.resolve(rank + CLOSED));
-        Set<Long> added = Set.of();
-        while (!added.containsAll(numbered(parts, CLOSED)) && tryLock()) {
+        if (tryLock()) {
+            update(withOpenRanks);
+        }
+    }
+
+    /** Needs the lock, and gives it up. It goes again for the ranks that found the lock taken meanwhile. */
+    private void update(boolean withOpenRanks) throws IOException {
+        Set<Long> added;
+        do {
             try {
                 added = numbered(parts, CLOSED);
                 if (assemble(added, withOpenRanks) == added.size()) {
@@ -91,7 +100,7 @@ public final class TraceDirectory {
             } finally {
                 Files.deleteIfExists(lock);
             }
-        }
+        } while (!added.containsAll(numbered(parts, CLOSED)) && tryLock());
     }
 
     private boolean tryLock() throws IOException {
@@ -108,7 +117,14 @@ public final class TraceDirectory {
      * nothing to a whole archive, or where there is no trace.
      */
     public void salvage() throws IOException {
-        assemble(numbered(parts, CLOSED), true);
+        if (numbered(parts, JOURNAL).isEmpty()) {
+            return;
+        }
+        // A lock that stays is that of a rank that was killed.
+        for (long start = System.nanoTime(); !tryLock() && System.nanoTime() - start < LOCK_PATIENCE_NS; ) {
+            LockSupport.parkNanos(LOCK_PATIENCE_NS / 100);
+        }
+        update(true);
     }
 
     /** Like {@link #salvage} in this directory and those of spawned jobs, once no rank runs any more. */
