@@ -24,6 +24,9 @@ public final class Location implements AutoCloseable {
     private int call;
     private boolean takesEvents;
 
+    /** Whether the call has read the clock after its work, which its leaving then need not. */
+    private boolean hasEndTime;
+
     Location(Recorder recorder, EventFile file) {
         this.recorder = recorder;
         this.file = file;
@@ -40,6 +43,7 @@ public final class Location implements AutoCloseable {
             call = recorder.intern(routine);
             time = recorder.timeOf(nanoTime);
             takesEvents = push(call) && withEvents;
+            hasEndTime = false;
         }
         return this;
     }
@@ -49,7 +53,10 @@ public final class Location implements AutoCloseable {
     public void close() {
         if (--depth == 0) {
             takesEvents = false;
-            leave(call);
+            if (!hasEndTime) {
+                readClock();
+            }
+            unwind(call);
         }
     }
 
@@ -65,7 +72,8 @@ public final class Location implements AutoCloseable {
 
     /** Enters a region of the program. */
     public void enter(int region) {
-        tick().push(region);
+        readClock();
+        push(region);
     }
 
     private boolean push(int region) {
@@ -80,6 +88,11 @@ public final class Location implements AutoCloseable {
 
     /** Leaves a region, and any that are still open within it. If this thread is not in it, nothing happens. */
     public void leave(int region) {
+        readClock();
+        unwind(region);
+    }
+
+    private void unwind(int region) {
         int place = regions.size() - 1;
         while (place >= 0 && regions.getInt(place) != region && regions.getInt(place) != ~region) {
             place--;
@@ -87,27 +100,33 @@ public final class Location implements AutoCloseable {
         while (place >= 0 && regions.size() > place) {
             values[0] = regions.popInt();
             if (values[0] >= 0) {
-                file.write(tick().time, Event.LEAVE, values);
+                file.write(time, Event.LEAVE, values);
             }
         }
     }
 
-    /** Reads the clock. Events have the time of the last reading, so those that belong together cost only one. */
+    /** Says that the call has done its work. Its events so far have the time of its start, and later ones this time. */
     public Location tick() {
-        time = recorder.timeOf(System.nanoTime());
+        readClock();
+        hasEndTime = depth == 1;
         return this;
+    }
+
+    private long readClock() {
+        time = recorder.timeOf(System.nanoTime());
+        return time;
     }
 
     /** Records a metric's value, within a call or not. */
     public void sample(int metric, int type, long bits) {
         if (recorder.isOn()) {
-            file.write(tick().time, Event.METRIC, hold(metric, 1, type, bits, 0, 0));
+            file.write(readClock(), Event.METRIC, hold(metric, 1, type, bits, 0, 0));
         }
     }
 
     void mark(boolean isOn) {
         values[0] = isOn ? Otf2.MEASUREMENT_ON : Otf2.MEASUREMENT_OFF;
-        file.write(tick().time, Event.MEASUREMENT_ON_OFF, values);
+        file.write(readClock(), Event.MEASUREMENT_ON_OFF, values);
     }
 
     // The fields of an event, as Event lists them. There is no variable arity, which would allocate.
