@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tutti.Communicator;
 import io.tutti.Mpi;
 import io.tutti.buffer.Buffer;
+import io.tutti.internal.runtime.bootstrap.JobDirectory;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -73,9 +74,13 @@ class TraceTest extends Jobs {
 
     @Test
     void anAbortUnderPmi() throws Exception {
-        start(failing("mpiexec.hydra -hosts 127.0.0.1 -localhost 127.0.0.1 -n 2", "abort"))
-                .finish()
-                .failure(3);
+        Running job = start(failing("mpiexec.hydra -hosts 127.0.0.1 -localhost 127.0.0.1 -n 2", "abort"));
+        job.finish().failure(3);
+        // The process manager has killed all ranks, so it takes a later job to remove their shared memory.
+        job.await("the sweep", () -> {
+            JobDirectory.create(sharedMemory, 0).close();
+            return jobDirectories().isEmpty();
+        });
 
         assertThat(messages()).containsExactlyInAnyOrder("MPI_SEND 0", "MPI_RECV 0", "MPI_SEND 1", "MPI_RECV 1");
     }
