@@ -12,8 +12,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a program adds to its rank's trace. Without the setting {@code trace} these calls do nothing, so they can stay in
- * the code. Any thread may make them.
+ * What a program adds to its rank's trace. Without the setting {@code trace} these calls do nothing, so they can stay
+ * in the code. Any thread may make them.
  *
  * <pre>{@code
  * Tracing.Metric residual = mpi.tracing().metric("residual", "K");
@@ -116,7 +116,7 @@ public final class Tracing {
                 first -> new Metric(recorder, first.get(0), first.get(1)));
     }
 
-    /** Stops recording on all threads of this rank. The calls and regions that they are in are recorded to their ends. */
+    /** Stops recording on all threads of this rank. Calls and regions under way are recorded to their ends. */
     public void pause() {
         if (recorder != null) {
             recorder.setOn(false);

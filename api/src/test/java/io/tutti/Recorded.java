@@ -56,9 +56,8 @@ final class Recorded {
             } else {
                 // Numbers that depend on the order of ranks and threads are left out, and so is what says "none".
                 String text = events.toString()
-                        .replaceAll(
-                                " (comm|window|group|handle|file|metric|request|lock|count)=\\d+| root=-1| (sent|received)=0",
-                                "")
+                        .replaceAll(" (comm|window|group|handle|file|metric|request|lock|count)=\\d+", "")
+                        .replaceAll(" root=-1| (sent|received)=0", "")
                         .replaceFirst("^(MPI|RMA|IO)_", "")
                         .replace("COLLECTIVE_", "")
                         .replace("operation=", "op=");

@@ -21,7 +21,10 @@ import java.util.Deque;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the arguments of point-to-point calls and turns them into transfers. {@link TracedMessages} overrides each method that blocks on a send or a receive. */
+/**
+ * Checks the arguments of point-to-point calls and turns them into transfers. {@link TracedMessages} overrides each
+ * method that blocks on a send or a receive.
+ */
 public class Messages implements Function<Operation, Status> {
     private static final int MAX_SPARES = 64;
 

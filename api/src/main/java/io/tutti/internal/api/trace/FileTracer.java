@@ -160,13 +160,6 @@ public final class FileTracer extends Tracer {
         return number;
     }
 
-    /** The call that starts the operation has been entered already, so any region will do. */
-    @Override
-    @Nullable
-    Routine starterOf(String call, Operation operation) {
-        return routines().get(call);
-    }
-
     @Override
     int recordStart(Location at, Operation operation) {
         int number = trace().memo().takeOperation();

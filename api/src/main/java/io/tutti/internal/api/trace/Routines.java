@@ -12,8 +12,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The regions of Tutti's calls, by the names under which those report errors. A region has the name of the MPI function,
- * which is what tools know. A call that is not here, such as one that only returns a field, is not recorded.
+ * The regions of Tutti's calls, by the names under which those report errors. A region has MPI's name for the
+ * call, which tools know. A call that is not here, such as one that only returns a field, is not recorded.
  */
 final class Routines {
     /** The three forms of a communicator's operation. */
@@ -102,8 +102,8 @@ final class Routines {
                             + " startGetAccumulate=Rget_accumulate fetchAndOp=Fetch_and_op"
                             + " compareAndSwap=Compare_and_swap"));
 
-    private static final String TRANSFERS =
-            "read readAt readShared readAll readAtAll readOrdered write writeAt writeShared writeAll writeAtAll writeOrdered";
+    private static final String TRANSFERS = "read readAt readShared readAll readAtAll readOrdered"
+            + " write writeAt writeShared writeAll writeAtAll writeOrdered";
 
     static final Map<String, Routine> OF_FILES = merged(
             routines(

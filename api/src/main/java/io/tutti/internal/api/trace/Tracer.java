@@ -69,7 +69,11 @@ public abstract sealed class Tracer permits CommunicatorTracer, WindowTracer, Fi
         return trace == null ? null : enter(starterOf(call, operation));
     }
 
-    abstract @Nullable Routine starterOf(String call, Operation operation);
+    /** On a window or a file that call has been entered already, so the blocking one's region will do. */
+    @Nullable
+    Routine starterOf(String call, Operation operation) {
+        return routines().get(call);
+    }
 
     /** Records that an operation is about to start, and returns the number for {@link #onTested}. */
     public final int onStart(@Nullable Location at, Operation operation) {

@@ -22,7 +22,10 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
-/** Records a window's operations and epochs. The hooks follow a call's success, and those that did not wait have its start's time. */
+/**
+ * Records a window's operations and epochs. The hooks run once a call has succeeded; until one reads the clock, its
+ * events have the time of the call's start.
+ */
 public final class WindowTracer extends Tracer {
     private static final int ALL_RANKS = UNDEFINED;
 
@@ -251,13 +254,6 @@ public final class WindowTracer extends Tracer {
                 at.write(event, id, numberOf(target, next));
             }
         }
-    }
-
-    /** The call that starts the operation has been entered already, so any region will do. */
-    @Override
-    @Nullable
-    Routine starterOf(String call, Operation operation) {
-        return routines().get(call);
     }
 
     @Override

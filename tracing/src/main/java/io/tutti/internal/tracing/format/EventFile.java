@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes the events of one location. One thread writes, and any may close; events after that are dropped.
  *
- * <p>Only the last chunk is in memory, as a mapping of the file. It starts as zeros and a record's id is stored last, so
- * whenever the process dies, the file holds every event so far and no part of one.
+ * <p>Only the last chunk is in memory, as a mapping of the file. It starts as zeros and a record's id is stored last,
+ * so whenever the process dies, the file holds every event so far and no part of one.
  */
 public final class EventFile {
     public static final int CHUNK_BYTES = Otf2.MIN_CHUNK_BYTES;
