@@ -10,6 +10,8 @@ import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import mpi.Comm;
 import mpi.DoubleComplex;
@@ -92,59 +94,54 @@ abstract class StructCases extends OnEachRank {
         fails(MPI.ERR_TYPE, () -> new Sample().addData(OBJECT));
     }
 
-    @Test
-    void int2FindsItsLocation() {
-        byte[] pairs = new byte[2 * 8];
-        Int2.Data pair = MPI.int2.getData(pairs, 1);
-        pair.putValue(rank % 2);
-        pair.putIndex(rank);
-        comm.allReduce(pairs, 2, MPI.int2.getType(), MPI.MAXLOC);
-        assertThat(ints((int) pair.getValue(), pair.getIndex(), MPI.INT2.getExtent()))
-                .containsExactly(1, 1, 8);
+    /** Fills the second of two pairs, and reads it once all ranks' are combined. */
+    private <D extends Struct.Data> void findsItsLocation(
+            Struct layout,
+            int extent,
+            ObjIntConsumer<D> putValue,
+            ObjIntConsumer<D> putIndex,
+            Function<D, List<Number>> read) {
+        byte[] pairs = new byte[2 * extent];
+        D pair = layout.getData(pairs, 1);
+        putValue.accept(pair, rank == 0 ? 0 : 5);
+        putIndex.accept(pair, rank);
+        comm.allReduce(pairs, 2, layout.getType(), MPI.MAXLOC);
+        assertThat(read.apply(pair)).map(Number::intValue).containsExactly(5, 1);
+        assertThat(layout.getType().getExtent()).isEqualTo(extent);
     }
 
     @Test
-    void shortIntFindsItsLocation() {
-        byte[] pairs = new byte[2 * 8];
-        ShortInt.Data pair = MPI.shortInt.getData(pairs, 1);
-        pair.putValue((short) (rank % 2));
-        pair.putIndex(rank);
-        comm.allReduce(pairs, 2, MPI.shortInt.getType(), MPI.MAXLOC);
-        assertThat(ints((int) pair.getValue(), pair.getIndex(), MPI.SHORT_INT.getExtent()))
-                .containsExactly(1, 1, 8);
-    }
-
-    @Test
-    void longIntFindsItsLocation() {
-        byte[] pairs = new byte[2 * 16];
-        LongInt.Data pair = MPI.longInt.getData(pairs, 1);
-        pair.putValue(rank % 2);
-        pair.putIndex(rank);
-        comm.allReduce(pairs, 2, MPI.longInt.getType(), MPI.MAXLOC);
-        assertThat(ints((int) pair.getValue(), pair.getIndex(), MPI.LONG_INT.getExtent()))
-                .containsExactly(1, 1, 16);
-    }
-
-    @Test
-    void floatIntFindsItsLocation() {
-        byte[] pairs = new byte[2 * 8];
-        FloatInt.Data pair = MPI.floatInt.getData(pairs, 1);
-        pair.putValue(rank % 2);
-        pair.putIndex(rank);
-        comm.allReduce(pairs, 2, MPI.floatInt.getType(), MPI.MAXLOC);
-        assertThat(ints((int) pair.getValue(), pair.getIndex(), MPI.FLOAT_INT.getExtent()))
-                .containsExactly(1, 1, 8);
-    }
-
-    @Test
-    void doubleIntFindsItsLocation() {
-        byte[] pairs = new byte[2 * 16];
-        DoubleInt.Data pair = MPI.doubleInt.getData(pairs, 1);
-        pair.putValue(rank % 2);
-        pair.putIndex(rank);
-        comm.allReduce(pairs, 2, MPI.doubleInt.getType(), MPI.MAXLOC);
-        assertThat(ints((int) pair.getValue(), pair.getIndex(), MPI.DOUBLE_INT.getExtent()))
-                .containsExactly(1, 1, 16);
+    void pairsFindTheirLocation() {
+        findsItsLocation(
+                MPI.int2,
+                8,
+                Int2.Data::putValue,
+                Int2.Data::putIndex,
+                pair -> List.of(pair.getValue(), pair.getIndex()));
+        findsItsLocation(
+                MPI.shortInt,
+                8,
+                (pair, value) -> pair.putValue((short) value),
+                ShortInt.Data::putIndex,
+                pair -> List.of(pair.getValue(), pair.getIndex()));
+        findsItsLocation(
+                MPI.longInt,
+                16,
+                LongInt.Data::putValue,
+                LongInt.Data::putIndex,
+                pair -> List.of(pair.getValue(), pair.getIndex()));
+        findsItsLocation(
+                MPI.floatInt,
+                8,
+                FloatInt.Data::putValue,
+                FloatInt.Data::putIndex,
+                pair -> List.of(pair.getValue(), pair.getIndex()));
+        findsItsLocation(
+                MPI.doubleInt,
+                16,
+                DoubleInt.Data::putValue,
+                DoubleInt.Data::putIndex,
+                pair -> List.of(pair.getValue(), pair.getIndex()));
     }
 
     @Test
