@@ -13,6 +13,7 @@
 
   <properties>
     <excludedGroups>cluster,otf2</excludedGroups>
+    <overlapTests>true</overlapTests>
   </properties>
 
   <dependencies>
@@ -53,6 +54,18 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- Much of a job's start uses one core, so tests that allow it run two at a time. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <junit.jupiter.execution.parallel.enabled>${overlapTests}</junit.jupiter.execution.parallel.enabled>
+            <junit.jupiter.execution.parallel.config.strategy>fixed</junit.jupiter.execution.parallel.config.strategy>
+            <junit.jupiter.execution.parallel.config.fixed.parallelism>2</junit.jupiter.execution.parallel.config.fixed.parallelism>
+            <junit.jupiter.execution.parallel.config.fixed.max-pool-size>2</junit.jupiter.execution.parallel.config.fixed.max-pool-size>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
@@ -67,6 +80,7 @@
       <id>cluster</id>
       <properties>
         <excludedGroups/>
+        <overlapTests>false</overlapTests>
       </properties>
     </profile>
     <profile>

@@ -54,7 +54,7 @@ class CleanUpTest extends Jobs {
         Running job = tutti("run -n 2 --timeout 1.5 sh -c", STUBBORN);
         Running.Result result = job.finish();
 
-        assertThat(result.failure(124)).isEqualTo("tutti: the job timed out after 1.5 s; ranks still running: 0, 1\n");
+        assertThat(result.failure(124)).matches("tutti: the job timed out after 1\\.5 s\n  rank 0 .+\n  rank 1 .+\n");
         awaitGone(job, result.out().lines().toList());
     }
 

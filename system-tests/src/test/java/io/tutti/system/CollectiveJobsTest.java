@@ -3,28 +3,9 @@ package io.tutti.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class CollectiveJobsTest extends Jobs {
-
-    @Test
-    void everyListedIdRunsOnRealProcessesWhenForced() throws Exception {
-        List<String> listing = tutti("info algorithms").finish().cleanOutput();
-        assertThat(listing)
-                .filteredOn(line -> line.startsWith("MPI"))
-                .hasSize(245)
-                .allMatch(line -> line.contains(" needs "));
-        Files.write(directory.resolve("ids"), listing);
-
-        // An intercommunicator has no topology, and so no neighborhood collectives.
-        assertThat(run("-n 4 --local-nodes 2", EveryAlgorithm.class, "ids")
-                        .finish()
-                        .cleanOutput())
-                .isEqualTo(listing.stream()
-                        .filter(line -> !line.matches(".*eighbor_.*_inter_.*"))
-                        .toList());
-    }
 
     @Test
     void tuneWritesRulesThatAJobAccepts() throws Exception {
@@ -55,26 +36,5 @@ class CollectiveJobsTest extends Jobs {
                 .hasLineCount(1)
                 .containsOnlyOnce("colour=red")
                 .containsPattern("bad.json\\D+2");
-    }
-
-    @Test
-    void sortChecksItself() throws Exception {
-        assertThat(tutti("run -n 2 sort 10001").finish().cleanOutput())
-                .singleElement()
-                .asString()
-                .matches("sort: 10001 keys, at most 5\\d{3} on a rank: verified");
-    }
-
-    @Test
-    void wordcountCountsWordsThatStraddleSharesOnce() throws Exception {
-        Files.writeString(directory.resolve("one.txt"), "\uFEFFThe extraordinarily cat,\r\nthe");
-        Files.writeString(directory.resolve("two.txt"), "cat the ");
-        Files.writeString(directory.resolve("empty.txt"), "");
-
-        assertThat(tutti("run -n 2 wordcount one.txt two.txt empty.txt")
-                        .finish()
-                        .cleanOutput())
-                .map(String::strip)
-                .containsExactly("3 the", "2 cat", "1 extraordinarily", "wordcount: 6 words, 3 different: verified");
     }
 }

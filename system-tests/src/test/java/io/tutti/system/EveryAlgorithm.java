@@ -11,8 +11,7 @@ import io.tutti.Selection;
 import io.tutti.buffer.Buffer;
 import io.tutti.op.BooleanOp;
 import io.tutti.op.IntOp;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -25,10 +24,9 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * A job of four ranks that forces each id in the file given, checks the result and what ran, and prints the id. The
- * file is the output of {@code tutti info algorithms}.
+ * Forces each id of {@code tutti info algorithms} on four ranks, and checks the result and what ran.
  */
-public final class EveryAlgorithm {
+final class EveryAlgorithm {
     private static final Pattern ID = Pattern.compile("(?:MPIR_|MPIDI_)?(.+?)(?:_(intra|inter|allcomm)_.*|\\.(.*))");
     private static final int COUNT = 12;
 
@@ -46,31 +44,32 @@ public final class EveryAlgorithm {
         peers = on instanceof CartesianCommunicator ? new int[] {(me + 3) % 4, (me + 1) % 4} : on.allgather(me);
     }
 
-    public static void main(String[] args) throws Exception {
-        try (Mpi mpi = Mpi.init()) {
-            Communicator world = mpi.world();
-            int me = world.rank();
-            Communicator inter = world.split(me == 0 ? 0 : 1, 0).intercommunicator(0, world, me == 0 ? 1 : 0, 0);
-            List<EveryAlgorithm> between = List.of(
-                    new EveryAlgorithm(mpi, inter, me == 0 ? Communicator.ROOT : 0),
-                    new EveryAlgorithm(mpi, inter, me == 0 ? 1 : me == 2 ? Communicator.ROOT : Communicator.PROC_NULL));
-            EveryAlgorithm all = new EveryAlgorithm(mpi, world.duplicate(), 3);
-            EveryAlgorithm node = new EveryAlgorithm(mpi, world.splitByNode(0), 1);
-            EveryAlgorithm ring = new EveryAlgorithm(
-                    mpi, world.cartesian(Grid.of(4).periodicIn(0)).orElseThrow(), 0);
-            for (String line : Files.readAllLines(Path.of(args[0]))) {
-                List<EveryAlgorithm> sites = line.contains("an intercommunicator")
-                        ? between
-                        : List.of(line.contains("eighbor_") ? ring : line.contains("on one node") ? node : all);
-                boolean isPossible = !(line.contains("eighbor_") && sites == between);
-                for (EveryAlgorithm site : isPossible ? sites : List.<EveryAlgorithm>of()) {
-                    require(world.allreduce(site.ran(line), BooleanOp.LOR), "no rank ran " + line);
-                }
-                if (me == 0 && isPossible) {
-                    System.out.println(line);
-                }
+    /** Returns the lines that could be run. */
+    static List<String> run(Mpi mpi, List<String> listing) throws Exception {
+        List<String> done = new ArrayList<>();
+        Communicator world = mpi.world();
+        int me = world.rank();
+        Communicator inter = world.split(me == 0 ? 0 : 1, 0).intercommunicator(0, world, me == 0 ? 1 : 0, 0);
+        List<EveryAlgorithm> between = List.of(
+                new EveryAlgorithm(mpi, inter, me == 0 ? Communicator.ROOT : 0),
+                new EveryAlgorithm(mpi, inter, me == 0 ? 1 : me == 2 ? Communicator.ROOT : Communicator.PROC_NULL));
+        EveryAlgorithm all = new EveryAlgorithm(mpi, world.duplicate(), 3);
+        EveryAlgorithm node = new EveryAlgorithm(mpi, world.splitByNode(0), 1);
+        EveryAlgorithm ring = new EveryAlgorithm(
+                mpi, world.cartesian(Grid.of(4).periodicIn(0)).orElseThrow(), 0);
+        for (String line : listing) {
+            List<EveryAlgorithm> sites = line.contains("an intercommunicator")
+                    ? between
+                    : List.of(line.contains("eighbor_") ? ring : line.contains("on one node") ? node : all);
+            boolean isPossible = !(line.contains("eighbor_") && sites == between);
+            for (EveryAlgorithm site : isPossible ? sites : List.<EveryAlgorithm>of()) {
+                require(world.allreduce(site.ran(line), BooleanOp.LOR), "no rank ran " + line);
+            }
+            if (isPossible) {
+                done.add(line);
             }
         }
+        return done;
     }
 
     /** Returns whether this rank had a part in the id. It throws if this rank ran another. */

@@ -2,6 +2,7 @@ package io.tutti.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,16 +16,23 @@ import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
- * The base of tests that start real jobs. Each test has its own working directory and shared memory, and fails if a
- * job leaves a file in the latter.
+ * The base of tests of the command line; programs alone are tested with {@link io.tutti.testkit.MpiTest}. Each test has
+ * its own working directory and shared memory, and fails if a job leaves a file in the latter.
  */
+@Execution(ExecutionMode.CONCURRENT)
 abstract class Jobs {
     static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    static final String MAIN = "io.tutti.internal.launcher.Tutti";
     static final String TEST_CLASSES =
             Path.of("target", "test-classes").toAbsolutePath().toString();
+
+    /** These jobs are over before the optimizing compiler has paid for itself. */
+    static final String QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
 
     @TempDir
     Path directory;
@@ -43,11 +51,10 @@ abstract class Jobs {
     /** Starts {@code tutti}, with the words of {@code line} and then {@code arguments} as they are. */
     Running tutti(String line, String... arguments) throws IOException {
         List<String> command = new ArrayList<>(launcherPrefix);
-        command.addAll(List.of(JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
-        command.addAll(List.of("-XX:-UsePerfData", "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED"));
+        command.addAll(List.of(JAVA, "-XX:-UsePerfData", "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED"));
         command.add("-Dsun.misc.unsafe.memory.access=allow");
         command.addAll(ClassArchives.FLAGS);
-        command.addAll(List.of("-cp", launcherClassPath(), "io.tutti.internal.launcher.Tutti"));
+        command.addAll(List.of("-cp", launcherClassPath(), MAIN));
         command.addAll(List.of(line.split(" ")));
         command.addAll(List.of(arguments));
         return start(command);
@@ -62,12 +69,28 @@ abstract class Jobs {
     Running start(List<String> command) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
         // Java announces these on standard error.
-        builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+        builder.environment().keySet().removeAll(List.of("JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+        builder.environment().put("JAVA_TOOL_OPTIONS", QUICK_START);
         builder.environment().put("TUTTI_SHARED_MEMORY_DIRECTORY", sharedMemory.toString());
         builder.environment().putAll(environment);
         Running running = new Running(builder, Files.createTempDirectory(directory, "output"));
         started.add(running);
         return running;
+    }
+
+    /** Starts {@code java} in the build's directory, outside any test. */
+    static Process java(String... arguments) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Stream.concat(Stream.of(JAVA), Stream.of(arguments)).toList())
+                .directory(new File("target"))
+                .redirectError(ProcessBuilder.Redirect.DISCARD);
+        builder.environment().put("JAVA_TOOL_OPTIONS", QUICK_START);
+        return builder.start();
+    }
+
+    /** All of its standard output, and so only once it has ended. */
+    static List<String> linesOf(Process process) {
+        return process.inputReader().lines().toList();
     }
 
     static String launcherClassPath() throws IOException {

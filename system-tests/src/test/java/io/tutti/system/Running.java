@@ -11,10 +11,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 
 /** A process that a test has started, with its output in files. */
 final class Running {
     private static final Duration DEADLINE = Duration.ofSeconds(90);
+
+    /** What each JVM says of the options that {@link Jobs} gives it. */
+    private static final Pattern ANNOUNCEMENT = Pattern.compile("(\\[\\d+] )?Picked up JAVA_TOOL_OPTIONS: .*\n");
 
     private final Process process;
     private final Path out;
@@ -82,6 +86,8 @@ final class Running {
     }
 
     private static String read(Path file) throws IOException {
-        return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+        return ANNOUNCEMENT
+                .matcher(new String(Files.readAllBytes(file), StandardCharsets.UTF_8))
+                .replaceAll("");
     }
 }
