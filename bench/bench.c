@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WINDOW = 64, TAG = 1, MAX_BATCHES = 1 << 16 };
+enum { WINDOW = 64, TAG = 1, MAX_BATCHES = 1 << 16, TAIL_BATCHES = 50 };
 static const double BATCH_SECONDS = 0.01;
 #define WORLD MPI_COMM_WORLD
 
@@ -81,6 +81,7 @@ typedef struct {
 
 static const Case CASES[] = {
     {"latency", MICROSECONDS, 2, 0, 1, ping_pong},
+    {"tail", MICROSECONDS, 2, 0, 1, ping_pong},
     {"rate", MESSAGES_PER_SECOND, WINDOW, 0, 1, stream},
     {"bandwidth", MEGABYTES_PER_SECOND, WINDOW, 0, 1, stream},
     {"put", MICROSECONDS, 1, 0, 1, put},
@@ -124,6 +125,21 @@ static int ascending(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
+/* The time that one step in a thousand exceeds, on rank 0. */
+static double tail(const Case *c, long steps) {
+    double *times = malloc(steps * sizeof *times);
+    MPI_Barrier(WORLD);
+    for (long i = 0; i < steps; i++) {
+        double start = MPI_Wtime();
+        c->step();
+        times[i] = MPI_Wtime() - start;
+    }
+    qsort(times, steps, sizeof *times, ascending);
+    double time = times[steps * 999 / 1000];
+    free(times);
+    return time;
+}
+
 static double seconds_per_operation(const Case *c, double warmup, double seconds) {
     static double times[MAX_BATCHES];
     long steps = 1;
@@ -134,6 +150,7 @@ static double seconds_per_operation(const Case *c, double warmup, double seconds
         if (since(batch_start) < BATCH_SECONDS) steps *= 2;
     } while (since(start) < warmup);
 
+    if (!strcmp(c->name, "tail")) return tail(c, steps * TAIL_BATCHES) / c->operations_per_step;
     int count = 0;
     start = MPI_Wtime();
     do {

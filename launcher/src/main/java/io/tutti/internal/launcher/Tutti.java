@@ -31,15 +31,20 @@ public final class Tutti {
     boolean help;
 
     public static void main(String[] args) {
-        System.exit(commandLine().execute(args));
+        System.exit(commandLine(args).execute(args));
     }
 
-    static CommandLine commandLine() {
+    private static CommandLine commandLine(String[] args) {
         Tutti tutti = new Tutti();
         CommandLine commands = new CommandLine(tutti).addSubcommand(RunCommand.create(tutti.installation));
-        BenchCommand.create(tutti.installation).ifPresent(commands::addSubcommand);
-        commands.addSubcommand(new TuneCommand(tutti.installation)).addSubcommand(new InfoCommand());
-        commands.addSubcommand(new StatusCommand());
+        // Reading the options of the other commands would delay every job by a tenth of a second.
+        if (args.length == 0 || !args[0].equals("run")) {
+            BenchCommand.create(tutti.installation).ifPresent(commands::addSubcommand);
+            commands.addSubcommand(new TuneCommand(tutti.installation))
+                    .addSubcommand(new InfoCommand())
+                    .addSubcommand(new StatusCommand())
+                    .addSubcommand(new ReportCommand());
+        }
         return commands.setExpandAtFiles(false)
                 .setPosixClusteredShortOptionsAllowed(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)

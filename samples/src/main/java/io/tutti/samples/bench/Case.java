@@ -8,6 +8,8 @@ import java.util.Locale;
 /** What can be measured, after the OSU micro-benchmarks. Each case has a twin in {@code bench/bench.c}. */
 enum Case {
     LATENCY(Unit.MICROSECONDS, 2, false),
+    /** The 99.9th percentile of the same. */
+    TAIL(Unit.MICROSECONDS, 2, false),
     RATE(Unit.MESSAGES_PER_SECOND, Rig.WINDOW, false),
     BANDWIDTH(Unit.MEGABYTES_PER_SECOND, Rig.WINDOW, false),
     PUT(Unit.MICROSECONDS, 1, false),
@@ -35,7 +37,7 @@ enum Case {
     /** Allocates the buffers, and returns what is timed. */
     Runnable step(Communicator world, Rig rig) {
         return switch (this) {
-            case LATENCY -> rig.pingPong();
+            case LATENCY, TAIL -> rig.pingPong();
             case RATE, BANDWIDTH -> rig.stream();
             case PUT -> rig.put();
             case FETCHADD -> rig.fetchAndAdd();

@@ -31,7 +31,7 @@ final class MpiSteps implements AutoCloseable {
         Object in = memory(bytes, isSum);
         Object out = memory(bytes, isSum);
         return switch (measured) {
-            case LATENCY ->
+            case LATENCY, TAIL ->
                 rig.roleOf(
                         () -> {
                             world.send(in, size, MPI.BYTE, last, TAG);

@@ -5,6 +5,7 @@ import io.tutti.Communicator;
 import io.tutti.op.DoubleOp;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 
@@ -15,6 +16,7 @@ import java.util.List;
  */
 final class Stopwatch {
     private static final double BATCH_SECONDS = 0.01;
+    private static final int TAIL_BATCHES = 50;
 
     private final Communicator world;
     private final Case measured;
@@ -31,14 +33,28 @@ final class Stopwatch {
 
     Cost measure(double warmupSeconds, double seconds) {
         long steps = warmUp(warmupSeconds);
+        double perBatch = measured == Case.TAIL ? steps * tail(steps * TAIL_BATCHES) : medianBatch(steps, seconds);
+        double operations = (double) steps * measured.operationsPerStep;
+        return new Cost(perBatch / operations, allocatedBytes(steps) / operations);
+    }
+
+    /** The time that one step in a thousand exceeds. */
+    private double tail(long steps) {
+        long[] nanos = new long[Math.toIntExact(steps)];
+        world.barrier();
+        Arrays.setAll(nanos, i -> nanosOfAll(1));
+        Arrays.sort(nanos);
+        return world.allreduce(world.rank() == 0 ? nanos[(int) (steps * 999 / 1000)] / 1e9 : 0.0, DoubleOp.SUM);
+    }
+
+    private double medianBatch(long steps, double seconds) {
         List<Double> times = new ArrayList<>();
         long start = System.nanoTime();
         do {
             times.add(batch(steps));
         } while (secondsSince(start) < seconds);
         Collections.sort(times);
-        double operations = (double) steps * measured.operationsPerStep;
-        return new Cost(times.get(times.size() / 2) / operations, allocatedBytes(steps) / operations);
+        return times.get(times.size() / 2);
     }
 
     /** Returns how many steps make a batch. */

@@ -3,7 +3,6 @@ package io.tutti.internal.collectives.selection;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.zip.CRC32;
@@ -14,8 +13,12 @@ public final class Rules {
     /** The setting that names a rules file, Tutti's or MPICH's. */
     public static final String FILE_SETTING = "rules";
 
+    private static final String BUILT_IN = "built-in-rules.json";
+
     private final Overrides overrides;
-    private final Map<RuleTree.Kind, RuleTree> builtIn;
+    /** The built-in rules, where variables may have changed their parameters. */
+    private final @Nullable Map<RuleTree.Kind, RuleTree> tuned;
+
     private final Map<RuleTree.Kind, RuleTree> files = new EnumMap<>(RuleTree.Kind.class);
 
     private Rules(Map<String, String> variables, Map<String, String> settings) {
@@ -26,8 +29,7 @@ public final class Rules {
         if (!settings.isEmpty()) {
             overrides.readSettings(settings);
         }
-        byte[] json = Catalog.resource("built-in-rules.json").getBytes(StandardCharsets.UTF_8);
-        builtIn = new RulesReader("the built-in rules", variables).read(json, null);
+        tuned = variables.isEmpty() ? null : readBuiltIn(variables);
         read(variables.get("MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE"), RuleTree.Kind.ALGORITHMS, variables);
         read(variables.get("MPIR_CVAR_CH4_COLL_SELECTION_TUNING_JSON_FILE"), RuleTree.Kind.COMPOSITIONS, variables);
         read(
@@ -35,6 +37,16 @@ public final class Rules {
                 RuleTree.Kind.NODE_ALGORITHMS,
                 variables);
         read(settings.get(FILE_SETTING), null, variables);
+    }
+
+    /** The built-in rules as they stand are read once in a JVM, when they are first needed. */
+    private static final class Plain {
+        static final Map<RuleTree.Kind, RuleTree> TREES = readBuiltIn(Map.of());
+    }
+
+    private static Map<RuleTree.Kind, RuleTree> readBuiltIn(Map<String, String> variables) {
+        byte[] json = Catalog.resource(BUILT_IN).getBytes(StandardCharsets.UTF_8);
+        return new RulesReader("the built-in rules", variables).read(json, null);
     }
 
     /** Tutti's own rules, with no variable or setting applied. */
@@ -68,16 +80,21 @@ public final class Rules {
 
     /** A checksum for ranks to compare. It covers what the rules say, not where they came from or how they look. */
     public String digest() {
-        StringBuilder text = new StringBuilder();
+        StringBuilder text = new StringBuilder(Catalog.resource(BUILT_IN));
         overrides.describe(text);
-        for (Map<RuleTree.Kind, RuleTree> trees : List.of(files, builtIn)) {
-            for (Map.Entry<RuleTree.Kind, RuleTree> tree : trees.entrySet()) {
-                tree.getValue().describe(text.append(tree.getKey()));
-            }
+        text.append(describe(files));
+        if (tuned != null && !describe(tuned).equals(describe(Plain.TREES))) {
+            text.append(describe(tuned));
         }
         CRC32 checksum = new CRC32();
         checksum.update(text.toString().getBytes(StandardCharsets.UTF_8));
         return Long.toHexString(checksum.getValue());
+    }
+
+    private static String describe(Map<RuleTree.Kind, RuleTree> trees) {
+        StringBuilder text = new StringBuilder();
+        trees.forEach((kind, tree) -> tree.describe(text.append(kind)));
+        return text.toString();
     }
 
     Overrides overrides() {
@@ -90,6 +107,6 @@ public final class Rules {
     }
 
     RuleTree builtInTree(RuleTree.Kind kind) {
-        return Objects.requireNonNull(builtIn.get(kind));
+        return Objects.requireNonNull((tuned == null ? Plain.TREES : tuned).get(kind));
     }
 }

@@ -15,11 +15,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Checks rounds and bytes against the families' cost formulas, at 1,024 and 4,096 ranks. */
+@Execution(ExecutionMode.CONCURRENT)
 class CostTest {
     /** The bytes of one block. A vector has one such piece for each rank. */
     private static final long B = 8;

@@ -23,6 +23,8 @@ import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,6 +32,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Verifies every algorithm, parameter and composition in the simulator, against a naive reference. */
+@Execution(ExecutionMode.CONCURRENT)
 class EveryIdTest {
     private static final int MAX_RANKS = 33;
     private static final Rules RULES = Rules.builtIn();

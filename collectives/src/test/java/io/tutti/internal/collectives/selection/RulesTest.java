@@ -233,7 +233,8 @@ class RulesTest {
         String digest = fromFile(MPICH_FILE).digest();
         assertThat(fromFile("\uFEFF\r\n" + MPICH_FILE.replace("\n", "\r\n")).digest())
                 .isEqualTo(digest);
-        assertThat(Rules.load(Map.of("HOME", "/"), Map.of()).digest())
+        assertThat(Rules.load(Map.of("HOME", "/", "MPIR_CVAR_NOLOCAL", "1"), Map.of())
+                        .digest())
                 .isEqualTo(Rules.builtIn().digest());
         assertThat(List.of(
                         digest,
