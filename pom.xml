@@ -23,6 +23,7 @@
     <module>launcher</module>
     <module>testkit</module>
     <module>samples</module>
+    <module>distribution</module>
     <module>system-tests</module>
   </modules>
 

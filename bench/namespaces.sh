@@ -1,0 +1,31 @@
+# For bench/compare: two hosts in network namespaces, joined by a veth pair, and in $work/shell a stand-in for ssh.
+
+first_host=10.231.0.1 second_host=10.231.0.2 on_first_host=''
+
+make_namespaces() {
+  on_first_host="ip netns exec tutti-$$-$first_host"
+  for host in $first_host $second_host; do
+    ip netns add "tutti-$$-$host" || die "network namespaces take root and iproute2"
+  done
+  $on_first_host ip link add wire type veth peer name wire netns "tutti-$$-$second_host"
+  for host in $first_host $second_host; do
+    ip -n "tutti-$$-$host" address add "$host/24" dev wire
+    ip -n "tutti-$$-$host" link set wire mtu "$1" up
+    ip -n "tutti-$$-$host" link set lo up
+  done
+  # Each host gets a name of its own, or Open MPI would take the two for one.
+  cat >"$work/shell" <<SHELL
+#!/bin/sh
+host=\$1
+shift
+exec ip netns exec "tutti-$$-\$host" unshare --uts sh -c 'hostname "\$0" && exec sh -c "\$1"' "host-\${host##*.}" "\$*"
+SHELL
+  chmod +x "$work/shell"
+}
+
+remove_namespaces() {
+  for host in ${on_first_host:+$first_host $second_host}; do
+    ip netns delete "tutti-$$-$host" || true
+  done
+  on_first_host=''
+}
