@@ -27,39 +27,4 @@
       <artifactId>picocli</artifactId>
     </dependency>
   </dependencies>
-
-  <build>
-    <finalName>launcher</finalName>
-  </build>
-
-  <profiles>
-    <profile>
-      <!-- For bin/tutti: gathers the jars that the launcher and the ranks need. -->
-      <id>dist</id>
-      <activation>
-        <property>
-          <name>tutti.dist</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>copy-dependencies</goal>
-                </goals>
-                <configuration>
-                  <includeScope>runtime</includeScope>
-                  <outputDirectory>${tutti.dist}</outputDirectory>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

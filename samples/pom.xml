@@ -26,39 +26,4 @@
       <artifactId>pekko-stream_2.13</artifactId>
     </dependency>
   </dependencies>
-
-  <build>
-    <finalName>samples</finalName>
-  </build>
-
-  <profiles>
-    <profile>
-      <!-- For bin/tutti: adds the jars that only the samples need. -->
-      <id>dist</id>
-      <activation>
-        <property>
-          <name>tutti.dist</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>copy-dependencies</goal>
-                </goals>
-                <configuration>
-                  <includeScope>runtime</includeScope>
-                  <outputDirectory>${tutti.dist}</outputDirectory>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

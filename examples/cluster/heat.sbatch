@@ -9,4 +9,4 @@ set -eu
 # For your own program, replace the last entry of the class path and the main class.
 tutti=${TUTTI:-bin/tutti}
 srun --mpi=pmi2 --kill-on-bad-exit \
-  java $("$tutti" jvm-flags) -cp "$("$tutti" classpath):${PROGRAM:-target/dist/*}" io.tutti.samples.Heat "$@"
+  java $("$tutti" jvm-flags) -cp "$("$tutti" classpath):${PROGRAM:-target/dist/lib/*}" io.tutti.samples.Heat "$@"

@@ -20,9 +20,10 @@ class ScriptsTest extends Jobs {
             echo "Maven chatters"
             [ ! -e broken ] || exit 1
             sleep 1
-            mkdir -p launcher/target samples/target
-            cp ../stand-in.jar launcher/target/launcher.jar
-            cp ../stand-in.jar samples/target/samples.jar
+            mkdir -p tutti-1/lib
+            cp ../stand-in.jar tutti-1/lib
+            touch tutti-1/archives # so that there is no place for class-data archives, which jobs can do without
+            tar -czf target/tutti-1.tar.gz tutti-1
             """;
 
     private Path checkout;

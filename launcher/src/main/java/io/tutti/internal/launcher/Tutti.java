@@ -51,7 +51,7 @@ public final class Tutti {
                 .setOverwrittenOptionsAllowed(true)
                 .setUsageHelpWidth(100)
                 .setUsageHelpLongOptionsMaxWidth(26)
-                .setParameterExceptionHandler((problem, args) -> reportBadUsage(problem))
+                .setParameterExceptionHandler((problem, words) -> reportBadUsage(problem))
                 .setExecutionExceptionHandler(Tutti::reportFailedLaunch);
     }
 
