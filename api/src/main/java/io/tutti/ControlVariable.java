@@ -119,7 +119,9 @@ public final class ControlVariable {
         return (Duration) read(Type.DURATION);
     }
 
-    /** Changes the value on this rank. If the scope forbids it or the text is not valid, it throws and nothing changes. */
+    /**
+     * Changes the value on this rank. If the scope forbids it or the text is not valid, it throws and nothing changes.
+     */
     public void write(String text) {
         settings.write(setting, Arguments.present(text, "value"));
     }

@@ -1,6 +1,5 @@
 package io.tutti;
 
-import io.tutti.PerformanceVariable.Kind;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.tools.Reading;
@@ -47,7 +46,9 @@ public final class PerformanceHandle implements AutoCloseable {
         change("written", () -> reading.write(value));
     }
 
-    /** Returns the value, or the sum of the elements. A state is its number; a percentage needs {@link #readFraction}. */
+    /**
+     * Returns the value, or the sum of the elements. A state is its number; a percentage needs {@link #readFraction}.
+     */
     public long read() {
         return sum(readElements());
     }
@@ -64,19 +65,19 @@ public final class PerformanceHandle implements AutoCloseable {
 
     /** Returns the elements that have a value, sorted by name. Most variables have just one, whose name is empty. */
     public Map<String, Long> readElements() {
-        require(variable.kind() != Kind.PERCENTAGE, "is a percentage: use readFraction");
+        require(variable.kind() != PerformanceVariable.Kind.PERCENTAGE, "is a percentage: use readFraction");
         return Collections.unmodifiableMap(ifOpen(reading::read));
     }
 
     /** Returns a percentage, from 0 to 1. */
     public double readFraction() {
-        require(variable.kind() == Kind.PERCENTAGE, "is not a percentage");
+        require(variable.kind() == PerformanceVariable.Kind.PERCENTAGE, "is not a percentage");
         return (double) sum(ifOpen(reading::read)) / Variable.ONE;
     }
 
     /** Returns the name of a state. */
     public String readState() {
-        require(variable.kind() == Kind.STATE, "is not a state");
+        require(variable.kind() == PerformanceVariable.Kind.STATE, "is not a state");
         return variable.states().get((int) read());
     }
 

@@ -1,6 +1,5 @@
 package io.tutti;
 
-import io.tutti.PerformanceVariable.Binding;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
@@ -31,29 +30,31 @@ public final class PerformanceSession implements AutoCloseable {
 
     /** Returns a handle of a variable of this rank. */
     public PerformanceHandle handle(String variable) {
-        return open(variable, Binding.RANK, monitor.rank());
+        return open(variable, PerformanceVariable.Binding.RANK, monitor.rank());
     }
 
-    /** Returns a handle of a variable of the link to a rank of a communicator; of an intercommunicator, a remote one. */
+    /**
+     * Returns a handle of a variable of the link to a rank of a communicator; of an intercommunicator, a remote one.
+     */
     public PerformanceHandle handle(String variable, Communicator communicator, int rank) {
         Context context = own(Arguments.present(communicator, "communicator", ErrorClass.COMM).context);
         context.checkOpen();
         int peer = context.addressees()
                 .peerAt(Arguments.rank(rank, context.addressees().size(), "rank", ErrorClass.RANK));
-        return open(variable, Binding.LINK, monitor.subjectOf(peer));
+        return open(variable, PerformanceVariable.Binding.LINK, monitor.subjectOf(peer));
     }
 
     /** Returns a handle of a variable of a communicator. It keeps its last value once that is closed. */
     public PerformanceHandle handle(String variable, Communicator communicator) {
         Context context = own(Arguments.present(communicator, "communicator", ErrorClass.COMM).context);
-        return open(variable, Binding.COMMUNICATOR, Monitor.subjectOf(context));
+        return open(variable, PerformanceVariable.Binding.COMMUNICATOR, Monitor.subjectOf(context));
     }
 
     /** Returns a handle of a variable of a window. It keeps its last value once that is closed. */
     public PerformanceHandle handle(String variable, Window<?> window) {
         own(Arguments.present(window, "window", ErrorClass.WIN).context);
         window.window.checkOpen();
-        return open(variable, Binding.WINDOW, window.window);
+        return open(variable, PerformanceVariable.Binding.WINDOW, window.window);
     }
 
     /** Starts all handles that can be started. */
@@ -88,7 +89,7 @@ public final class PerformanceSession implements AutoCloseable {
         return context;
     }
 
-    private PerformanceHandle open(String name, Binding binding, Object subject) {
+    private PerformanceHandle open(String name, PerformanceVariable.Binding binding, Object subject) {
         Variable variable = Variables.named(Arguments.present(name, "name"));
         if (variable.binding() != binding) {
             throw new MpiException(

@@ -107,7 +107,7 @@ class SnapshotTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"any source", "any request", "time-out", "second thread", "computing"})
+    @ValueSource(strings = {"any source", "any request", "time-out", "second thread", "stage", "stream", "computing"})
     void isNoDeadlockWhileARankThatIsNotWaitingCouldHelp(String escape) throws Exception {
         start(mpi -> {
             Communicator world = mpi.world();
@@ -132,6 +132,14 @@ class SnapshotTest {
             case "any source" -> world.receive(one(), Communicator.ANY_SOURCE, 0);
             case "any request" -> Request.awaitAny(later.receive(one(), 1, 0), later.receive(one(), 2, 0));
             case "time-out" -> later.receive(one(), 1, 0).await(Duration.ofMinutes(1));
+            case "stage" -> {
+                later.receive(one(), 2, 0).stage();
+                world.receive(one(), 1, 0);
+            }
+            case "stream" -> {
+                world.streams().receive(String.class, 2, 0);
+                world.receive(one(), 1, 0);
+            }
             case "second thread" -> {
                 CompletableFuture.runAsync(() -> world.receive(one(), 2, 0), work -> new Thread(work).start());
                 world.receive(one(), 1, 0);

@@ -57,19 +57,19 @@ class DiagnosisTest extends Jobs {
         Running.Result result = job.type("rescued\n").finish();
 
         String picture = """
-                  rank 0 has waited N s in receive at io.tutti.system.DiagnosisTest$Embrace.main(DiagnosisTest.java:N)
+                  rank 0 has waited N s in receive at main, line N
                       for a receive from rank 1 with tag 5 on world
                       near miss, with another tag: 4 bytes from rank 1 with tag 6 on world
-                  rank 1 has waited N s in receiveObject at io.tutti.system.DiagnosisTest$Embrace.main(DiagnosisTest.java:N)
+                  rank 1 has waited N s in receiveObject at main, line N
                       for a receive from rank 0 with tag 5 on world
                 """;
         assertThat(steady(status)).startsWith("job " + job.process().pid() + "\n" + picture + "  rank 2 is running");
         assertThat(result.out()).isEqualTo("rescued\n");
         assertThat(steady(result.failure(0)))
-                .isEqualTo(
-                        "tutti: deadlock: rank 0 waits for rank 1, which waits for rank 0, and no message is on its way\n"
-                                + picture
-                                + """
+                .isEqualTo("tutti: deadlock: rank 0 waits for rank 1, which waits for rank 0,"
+                        + " and no message is on its way\n"
+                        + picture
+                        + """
                           The job goes on, since another thread might still send. --deadlock abort would end it.
                         tutti: warning: rank 0 closed with work unfinished:
                           pending: a receive from rank 0 with tag 9 on world
@@ -88,6 +88,9 @@ class DiagnosisTest extends Jobs {
     }
 
     private static String steady(String text) {
-        return text.replaceAll("waited \\d+ s", "waited N s").replaceAll("java:\\d+", "java:N");
+        return text.replaceAll("waited \\d+ s", "waited N s")
+                .replaceAll(
+                        Pattern.quote(Embrace.class.getName()) + "\\.main\\(DiagnosisTest.java:\\d+\\)",
+                        "main, line N");
     }
 }

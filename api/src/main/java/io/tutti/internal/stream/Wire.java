@@ -50,6 +50,7 @@ final class Wire {
     void open(Runnable listener) {
         locked(() -> {
             onNews = listener;
+            context.progress().callbacks().addOpenStreams(1);
             messaging.faults().tie(route.inbound(), context.id());
             listen();
         });
@@ -117,7 +118,7 @@ final class Wire {
                 accept(kind, receive);
             }
             if (kind.isLast()) {
-                messaging.retireContext(route.inbound());
+                stopListening();
             } else {
                 listen();
             }
@@ -146,7 +147,12 @@ final class Wire {
         }
         isFinished = true;
         isSettled = true;
+        stopListening();
+    }
+
+    private void stopListening() {
         messaging.retireContext(route.inbound());
+        context.progress().callbacks().addOpenStreams(-1);
     }
 
     private void locked(Runnable body) {

@@ -12,7 +12,10 @@ import javax.management.MBeanInfo;
 import javax.management.MBeanOperationInfo;
 import javax.management.ReflectionException;
 
-/** An MBean whose attributes come from a list of definitions. What it hands out are the JDK's types, which any client has. */
+/**
+ * An MBean whose attributes come from a list of definitions. What it hands out are the JDK's types, which any client
+ * has.
+ */
 abstract sealed class Bean implements DynamicMBean permits PerformanceBean, SettingsBean {
     private final MBeanInfo info;
 

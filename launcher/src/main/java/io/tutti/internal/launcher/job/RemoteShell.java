@@ -75,7 +75,9 @@ final class RemoteShell {
 
     private void send(Path jar) throws IOException {
         try (InputStream bytes = Files.newInputStream(jar)) {
-            for (byte[] piece; (piece = bytes.readNBytes(PIECE_BYTES)).length > 0; ) {
+            for (byte[] piece = bytes.readNBytes(PIECE_BYTES);
+                    piece.length > 0;
+                    piece = bytes.readNBytes(PIECE_BYTES)) {
                 write(piece);
             }
         }

@@ -6,7 +6,9 @@ import java.util.List;
 public final class Shells {
     private Shells() {}
 
-    /** The command that runs {@code sh} on a host. The user's remote shell is a line of shell, and the host one word. */
+    /**
+     * The command that runs {@code sh} on a host. The user's remote shell is a line of shell, and the host one word.
+     */
     public static List<String> open(String remoteShell, String host) {
         String line =
                 remoteShell.contains("{host}") ? remoteShell.replace("{host}", "\"$0\"") : remoteShell + " \"$0\"";

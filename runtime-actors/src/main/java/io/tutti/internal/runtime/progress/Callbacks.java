@@ -39,6 +39,7 @@ public final class Callbacks implements Executor {
     private final IdentityHashMap<Operation, Operation.Listener> expected = new IdentityHashMap<>();
     private final Operation.Listener onEnded = this::tell;
     private boolean isClosed;
+    private int openStreams;
 
     Callbacks() {}
 
@@ -97,8 +98,16 @@ public final class Callbacks implements Executor {
         standby = thread;
     }
 
+    /** Counts streams, whose publishers and subscribers may act at any time. Needs the lock. */
+    public void addOpenStreams(int change) {
+        openStreams += change;
+    }
+
     /** What it takes for any callback to run, if one is expected. Needs the lock. */
     public Optional<List<Need>> needs() {
+        if (openStreams > 0) {
+            return Optional.of(List.of());
+        }
         return expected.isEmpty() ? Optional.empty() : Optional.of(Need.ofAny(expected.keySet().stream()));
     }
 

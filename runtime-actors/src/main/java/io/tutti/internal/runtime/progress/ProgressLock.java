@@ -31,9 +31,10 @@ final class ProgressLock {
     boolean tryLock(Duration patience) {
         contenders.incrementAndGet();
         long startNs = System.nanoTime();
-        boolean isTaken;
-        while (!(isTaken = tryLock()) && System.nanoTime() - startNs < patience.toNanos()) {
+        boolean isTaken = tryLock();
+        while (!isTaken && System.nanoTime() - startNs < patience.toNanos()) {
             LockSupport.parkNanos(PARK_NS);
+            isTaken = tryLock();
         }
         contenders.decrementAndGet();
         return isTaken;
