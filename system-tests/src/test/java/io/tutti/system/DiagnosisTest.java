@@ -7,6 +7,7 @@ import io.tutti.Mpi;
 import io.tutti.Request;
 import io.tutti.buffer.Buffer;
 import java.util.Scanner;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
