@@ -324,6 +324,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
             } finally {
                 try (Location at = context.tracer().enter("close")) {
                     context.close();
+                    context.instance().monitor().unregister(context);
                     context.tracer().onClosed(at);
                 }
             }

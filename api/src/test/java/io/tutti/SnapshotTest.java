@@ -6,6 +6,7 @@ import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
 import io.tutti.internal.runtime.diagnosis.Deadlock;
 import io.tutti.internal.runtime.diagnosis.Snapshot;
+import io.tutti.program.Spinner;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -145,15 +146,9 @@ class SnapshotTest {
                 world.receive(one(), 1, 0);
             }
             default -> {
-                new Thread(this::compute).start();
+                new Thread(new Spinner(release)).start();
                 world.receive(one(), 1, 0);
             }
-        }
-    }
-
-    private void compute() {
-        while (release.getCount() > 0) {
-            Thread.onSpinWait();
         }
     }
 

@@ -1,6 +1,6 @@
 package io.tutti;
 
-import static io.tutti.WindowTest.assertFails;
+import static io.tutti.OnWindows.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tutti.attribute.AttributeKey;

@@ -44,6 +44,11 @@ public final class Monitor implements AutoCloseable {
         handles.put(inner, new WeakReference<>(handle));
     }
 
+    /** Spares the table from growing with what is closed, until the collector comes. */
+    public synchronized void unregister(Object inner) {
+        handles.remove(inner);
+    }
+
     public <T> T locked(Supplier<T> body) {
         return rank.progress().inspect(body);
     }

@@ -240,7 +240,9 @@ public final class Rank implements AutoCloseable {
             bootstrap.accuse(number(), String.valueOf(breakdown.getMessage()));
             return;
         }
-        bootstrap.bidFarewell(farewell);
+        if (breakdown == null) {
+            bootstrap.bidFarewell(farewell);
+        }
         bootstrap.leave();
         roster.leave();
         // Buffered sends are owed to their receivers, however late those come for them.
