@@ -34,7 +34,7 @@ public record Farewell(List<String> leftovers, Map<Integer, Long> received, List
         lines.values().removeIf(List::isEmpty);
         return lines.entrySet().stream()
                 .map(rank -> "rank " + rank.getKey() + " closed with work unfinished:\n  "
-                        + String.join("\n  ", Phrases.abridge(rank.getValue().stream())))
+                        + String.join("\n  ", rank.getValue()))
                 .toList();
     }
 

@@ -14,12 +14,13 @@ import java.util.stream.Stream;
 /** What a rank leaves unfinished when it closes a communicator or itself. Needs the progress lock. */
 public final class Leftovers {
     /** A program that always leaves messages behind must not fill the heap with the news. */
-    private static final int MAX_KEPT = 1000;
+    private static final int MAX_KEPT = 100;
 
     private final Messaging messaging;
     private final Outstanding outstanding;
     private final Labels labels;
     private final List<String> lines = new ArrayList<>();
+    private long unlisted;
 
     public Leftovers(Messaging messaging, Labels labels) {
         this.messaging = messaging;
@@ -29,8 +30,11 @@ public final class Leftovers {
 
     /** Call it before the messages of a communicator are dropped. Its requests go on. */
     public void onClosed(long context) {
-        if (labels.isUsers(context) && messaging.hasArrival(context) && lines.size() < MAX_KEPT) {
-            unreceived(other -> other == context).limit(MAX_KEPT).forEach(lines::add);
+        if (labels.isUsers(context) && messaging.hasArrival(context)) {
+            List<String> more = unreceived(other -> other == context).toList();
+            int room = Math.min(more.size(), MAX_KEPT - lines.size());
+            lines.addAll(more.subList(0, room));
+            unlisted += more.size() - room;
         }
         labels.remove(context);
     }
@@ -58,7 +62,7 @@ public final class Leftovers {
         }
         Stream<String> all = Stream.of(requests, collectives, lines.stream(), unreceived(labels::isUsers))
                 .flatMap(some -> some);
-        return new Farewell(Phrases.abridge(all), received, sent);
+        return new Farewell(Phrases.abridge(all, unlisted), received, sent);
     }
 
     private Stream<String> unreceived(LongPredicate isOfContext) {

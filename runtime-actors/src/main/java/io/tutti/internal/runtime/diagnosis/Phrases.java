@@ -24,15 +24,20 @@ public final class Phrases {
 
     /** The first few different lines, each with how often it occurs. */
     static List<String> abridge(Stream<String> lines) {
+        return abridge(lines, 0);
+    }
+
+    static List<String> abridge(Stream<String> lines, long unlisted) {
         Map<String, Long> counts =
                 lines.collect(Collectors.groupingBy(line -> line, LinkedHashMap::new, Collectors.counting()));
         Stream<String> first = counts.entrySet().stream()
                 .limit(MAX_LINES)
                 .map(line -> line.getKey() + (line.getValue() > 1 ? " (" + line.getValue() + " times)" : ""));
-        long rest = counts.values().stream()
-                .skip(MAX_LINES)
-                .mapToLong(count -> count)
-                .sum();
+        long rest = unlisted
+                + counts.values().stream()
+                        .skip(MAX_LINES)
+                        .mapToLong(count -> count)
+                        .sum();
         return Stream.concat(first, rest == 0 ? Stream.empty() : Stream.of("and " + rest + " more"))
                 .toList();
     }
