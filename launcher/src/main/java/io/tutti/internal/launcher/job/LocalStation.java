@@ -1,6 +1,7 @@
 package io.tutti.internal.launcher.job;
 
 import io.tutti.internal.launcher.LaunchException;
+import io.tutti.internal.launcher.program.Collector;
 import io.tutti.internal.runtime.bootstrap.JobDirectory;
 import io.tutti.internal.runtime.control.Beacon;
 import io.tutti.internal.runtime.control.Network;
@@ -88,16 +89,17 @@ final class LocalStation implements Station {
     @Override
     public void start(int rank, Task task, Listener listener) throws IOException {
         closeBeacon();
-        List<Object> key = List.of(task.program(), task.jvmOptions());
-        if (!commandLines.containsKey(key)) {
-            commandLines.put(key, task.program().commandLine(directory.path(), task.jvmOptions()));
-        }
-        ProcessBuilder builder = new ProcessBuilder(commandLines.get(key))
+        ProcessBuilder builder = new ProcessBuilder()
                 .directory(workingDirectory(task))
                 .redirectInput(rank == 0 ? input : Redirect.from(new File("/dev/null")));
         builder.environment().putAll(share.environment());
         builder.environment().putAll(task.environment());
-        processes.start(rank, builder, listener);
+        List<String> options = Collector.before(task.jvmOptions(), task.program(), builder.environment());
+        List<Object> key = List.of(task.program(), options);
+        if (!commandLines.containsKey(key)) {
+            commandLines.put(key, task.program().commandLine(directory.path(), options));
+        }
+        processes.start(rank, builder.command(commandLines.get(key)), listener);
     }
 
     private @Nullable File workingDirectory(Task task) {

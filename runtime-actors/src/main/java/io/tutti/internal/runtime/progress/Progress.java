@@ -31,7 +31,6 @@ public final class Progress {
     /** A short wait never reads the clock. */
     private static final int POLLS_PER_CLOCK_READ = 8;
 
-    private static final long SPIN_NS = 20_000;
     private static final long YIELD_NS = 2_000_000;
     private static final long MIN_NAP_NS = 50_000;
     /** Each waking costs tens of microseconds, and an idle rank should take well under 2% of a core. */
@@ -237,7 +236,7 @@ public final class Progress {
                 } else {
                     long nowNs = System.nanoTime();
                     idleSinceNs = idleSinceNs == NOT_IDLE ? nowNs : idleSinceNs;
-                    boolean keepsSpinning = nowNs - idleSinceNs < SPIN_NS && maySpin();
+                    boolean keepsSpinning = nowNs - idleSinceNs < core.spinNs() && maySpin();
                     spins = keepsSpinning ? 0 : POLLS_PER_CLOCK_READ;
                     if (keepsSpinning) {
                         continue;

@@ -1,0 +1,32 @@
+package io.tutti.internal.launcher.program;
+
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The garbage collector of a rank. Unless the user names one it is the parallel one: G1 puts a memory fence behind
+ * most stores of a reference, which doubles the time of a short collective.
+ */
+public final class Collector {
+    private static final List<String> OPTION_VARIABLES =
+            List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
+    /** Two choices would be an error, so a file of options counts as one. So does the tuning of a collector. */
+    private static final Pattern CHOICE =
+            Pattern.compile("-XX:([+-]?(Use\\w+GC|G1|Z|Shenandoah)|Flags=|VMOptionsFile=|MaxGCPause)|(^|\\s)@");
+
+    private Collector() {}
+
+    /** The JVM options of a rank, with the collector's in front if nothing else chooses one. */
+    public static List<String> before(List<String> jvmOptions, Program program, Map<String, String> environment) {
+        boolean isChosen = Stream.of(
+                        jvmOptions.stream(),
+                        program.words().stream(),
+                        OPTION_VARIABLES.stream().map(name -> environment.getOrDefault(name, "")))
+                .flatMap(words -> words)
+                .anyMatch(words -> CHOICE.matcher(words).find());
+        return isChosen ? jvmOptions : Program.join(List.of("-XX:+UseParallelGC"), jvmOptions);
+    }
+}

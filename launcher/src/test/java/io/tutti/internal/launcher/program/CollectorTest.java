@@ -1,0 +1,33 @@
+package io.tutti.internal.launcher.program;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CollectorTest {
+
+    private static Program java(String... words) {
+        return new Program(Program.Kind.GIVEN_JVM, List.of(), List.of(words));
+    }
+
+    @Test
+    void isTheParallelOneByDefault() {
+        assertThat(Collector.before(List.of("-Xmx1g"), java("java", "Main", "a@b"), Map.of("PATH", "-XX:+UseZGC")))
+                .containsExactly("-XX:+UseParallelGC", "-Xmx1g");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-XX:+UseG1GC", "-XX:+UseZGC", "-XX:G1HeapRegionSize=4m", "@options", "-XX:Flags=file"})
+    void givesWayToTheUsersChoiceWhereverItStands(String option) {
+        assertThat(Collector.before(List.of(option), java("java", "Main"), Map.of()))
+                .containsExactly(option);
+        assertThat(Collector.before(List.of(), java("java", option, "Main"), Map.of()))
+                .isEmpty();
+        assertThat(Collector.before(List.of(), java("java", "Main"), Map.of("JAVA_TOOL_OPTIONS", "-ea " + option)))
+                .isEmpty();
+    }
+}
