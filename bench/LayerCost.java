@@ -1,42 +1,73 @@
 import io.tutti.Communicator;
 import io.tutti.buffer.Buffer;
+import io.tutti.op.IntOp;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.function.IntConsumer;
+import mpi.Intracomm;
 import mpi.MPI;
 
-/** What package mpi adds to a call: one rank sends an int to itself and receives it, by turns through each API. */
+/** What package mpi adds to a call: one rank makes the same calls on itself, by turns through each API. */
 public final class LayerCost {
-    private static final int PAIRS = 100_000;
-    private static final int ROUNDS = 41;
+    private static final int TURNS = 50_000;
+    private static final int ROUNDS = 61;
 
     public static void main(String[] args) {
         MPI.Init(args);
-        Communicator self = MPI.COMM_SELF.tutti();
-        int[] array = new int[1];
-        Buffer<int[]> view = Buffer.of(array);
-        double[] direct = new double[ROUNDS];
-        double[] layered = new double[ROUNDS];
-        for (int round = 0; round < ROUNDS; round++) {
-            direct[round] = nanosPerCall(() -> {
-                self.send(view, 0, 0);
-                self.receive(view, 0, 0);
-            });
-            layered[round] = nanosPerCall(() -> {
-                MPI.COMM_SELF.send(array, 1, MPI.INT, 0, 0);
-                MPI.COMM_SELF.recv(array, 1, MPI.INT, 0, 0);
-            });
-        }
-        Arrays.sort(direct);
-        Arrays.sort(layered);
-        System.out.printf(Locale.ROOT, "ns a call: tutti %.1f, mpi %.1f%n", direct[ROUNDS / 2], layered[ROUNDS / 2]);
+        Intracomm layer = MPI.COMM_SELF;
+        Communicator self = layer.tutti();
+        int[] array = new int[2];
+        int[] sum = new int[1];
+        Buffer<int[]> view = Buffer.of(array, 0, 1);
+        Buffer<int[]> sumView = Buffer.of(sum);
+        compare(
+                "send, receive",
+                2,
+                turn -> {
+                    self.send(view, 0, 0);
+                    self.receive(view, 0, 0);
+                },
+                turn -> {
+                    layer.send(array, 1, MPI.INT, 0, 0);
+                    layer.recv(array, 1, MPI.INT, 0, 0);
+                });
+        compare(
+                "the same, offsets change",
+                2,
+                turn -> {
+                    self.send(Buffer.of(array, turn & 1, 1), 0, 0);
+                    self.receive(Buffer.of(array, turn & 1, 1), 0, 0);
+                },
+                turn -> {
+                    layer.Send(array, turn & 1, 1, MPI.INT, 0, 0);
+                    layer.Recv(array, turn & 1, 1, MPI.INT, 0, 0);
+                });
+        compare("barrier", 1, turn -> self.barrier(), turn -> layer.barrier());
+        compare(
+                "allreduce",
+                1,
+                turn -> self.allreduce(view, sumView, IntOp.SUM),
+                turn -> layer.allReduce(array, sum, 1, MPI.INT, MPI.SUM));
         MPI.Finalize();
     }
 
-    private static double nanosPerCall(Runnable pair) {
-        long start = System.nanoTime();
-        for (int i = 0; i < PAIRS; i++) {
-            pair.run();
+    private static void compare(String name, int calls, IntConsumer direct, IntConsumer layered) {
+        double[] own = new double[ROUNDS];
+        double[] added = new double[ROUNDS];
+        for (int round = 0; round < ROUNDS; round++) {
+            own[round] = nanosPerTurn(direct) / calls;
+            added[round] = nanosPerTurn(layered) / calls - own[round];
         }
-        return (System.nanoTime() - start) / (2.0 * PAIRS);
+        Arrays.sort(own);
+        Arrays.sort(added);
+        System.out.printf(Locale.ROOT, "%-26s %6.1f ns a call, %+5.1f%n", name, own[ROUNDS / 2], added[ROUNDS / 2]);
+    }
+
+    private static double nanosPerTurn(IntConsumer turn) {
+        long start = System.nanoTime();
+        for (int i = 0; i < TURNS; i++) {
+            turn.accept(i);
+        }
+        return (System.nanoTime() - start) / (double) TURNS;
     }
 }
