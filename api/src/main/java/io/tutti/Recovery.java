@@ -1,5 +1,7 @@
 package io.tutti;
 
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.api.Repair;
 import io.tutti.internal.runtime.recovery.Agreement;

@@ -16,7 +16,8 @@ final class Core {
     private static final int QUICK_YIELDS = 16;
 
     private static final long SPIN_NS = 20_000;
-    private static final long SPIN_BESIDE_HOG_NS = 1_500_000;
+    /** Less than {@link #SLICE_NS}, or two ranks on one core would each take the other for a hog, for good. */
+    private static final long SPIN_BESIDE_HOG_NS = 300_000;
 
     private final boolean isOversubscribed;
     private int doubts;
