@@ -1,5 +1,5 @@
 /*
- * The peer of "tutti bench" for a native MPI: the same cases, method, flags and CSV columns.
+ * The peer of "tutti bench" for a native MPI: the same cases, method and CSV columns.
  * Keep it in step with Case.java and Stopwatch.java, in the samples module.
  */
 #include <getopt.h>
@@ -140,7 +140,7 @@ static double tail(const Case *c, long steps) {
     return time;
 }
 
-static double seconds_per_operation(const Case *c, double warmup, double seconds) {
+static double seconds_per_operation(const Case *c, double seconds) {
     static double times[MAX_BATCHES];
     long steps = 1;
     double start = MPI_Wtime();
@@ -148,7 +148,7 @@ static double seconds_per_operation(const Case *c, double warmup, double seconds
         double batch_start = MPI_Wtime();
         batch(c, steps);
         if (since(batch_start) < BATCH_SECONDS) steps *= 2;
-    } while (since(start) < warmup);
+    } while (since(start) < seconds);
 
     if (!strcmp(c->name, "tail")) return tail(c, steps * TAIL_BATCHES) / c->operations_per_step;
     int count = 0;
@@ -174,7 +174,7 @@ static int parse_size(const char *text) {
     return (int)(size << shift);
 }
 
-static void run(const Case *c, const char *sizes, double warmup, double seconds, int csv) {
+static void run(const Case *c, const char *sizes, double seconds, int csv) {
     char *list = strdup(c->sized ? sizes : "0"), *rest;
     for (char *size = strtok_r(list, ",", &rest); size; size = strtok_r(NULL, ",", &rest)) {
         bytes = parse_size(size);
@@ -184,7 +184,7 @@ static void run(const Case *c, const char *sizes, double warmup, double seconds,
         /* Pages that were never written would all be one page of zeros, which is always in the cache. */
         memset(in, 1, room);
         memset(out, 1, room);
-        double time = seconds_per_operation(c, warmup, seconds);
+        double time = seconds_per_operation(c, seconds);
         double value = c->unit == MICROSECONDS ? time * 1e6 : c->unit == MESSAGES_PER_SECOND ? 1 / time : bytes / time / 1e6;
         if (rank == 0) printf(csv ? "%s,%d,%.3f,%s,\n" : "%-12s %10d %16.3f %s\n", c->name, bytes, value, UNITS[c->unit]);
         if (win != MPI_WIN_NULL) {
@@ -193,7 +193,6 @@ static void run(const Case *c, const char *sizes, double warmup, double seconds,
         }
         free(in);
         free(out);
-        if (warmup > seconds) warmup = seconds;
     }
     free(list);
 }
@@ -206,16 +205,15 @@ int main(int argc, char **argv) {
 
     char *cases = NULL, *rest;
     const char *sizes = "8,1K,64K,1M";
-    double warmup = 2, seconds = 0.3;
+    double seconds = 0.3;
     int csv = 0;
-    const struct option flags[] = {{"cases", 1, 0, 'c'},   {"sizes", 1, 0, 's'}, {"warmup", 1, 0, 'w'},
+    const struct option flags[] = {{"cases", 1, 0, 'c'},   {"sizes", 1, 0, 's'}, 
                                    {"seconds", 1, 0, 't'}, {"csv", 0, 0, 'v'},   {0, 0, 0, 0}};
     opterr = 0;
     for (int flag; (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
         switch (flag) {
         case 'c': cases = optarg; break;
         case 's': sizes = optarg; break;
-        case 'w': warmup = atof(optarg); break;
         case 't': seconds = atof(optarg); break;
         case 'v': csv = 1; break;
         default: refuse("bad option", argv[optind - 1]);
@@ -224,12 +222,12 @@ int main(int argc, char **argv) {
 
     if (rank == 0 && csv) puts("case,bytes,value,unit,allocated");
     if (rank == 0 && !csv) printf("%-12s %10s %16s %s\n", "case", "bytes", "value", "unit");
-    for (int i = 0; !cases && i < CASE_COUNT; i++) run(&CASES[i], sizes, warmup, seconds, csv);
+    for (int i = 0; !cases && i < CASE_COUNT; i++) run(&CASES[i], sizes, seconds, csv);
     for (char *name = cases ? strtok_r(cases, ",", &rest) : NULL; name; name = strtok_r(NULL, ",", &rest)) {
         int i = 0;
         while (i < CASE_COUNT && strcmp(CASES[i].name, name)) i++;
         if (i == CASE_COUNT) refuse("unknown case", name);
-        run(&CASES[i], sizes, warmup, seconds, csv);
+        run(&CASES[i], sizes, seconds, csv);
     }
     return MPI_Finalize();
 }

@@ -20,8 +20,6 @@ import java.util.stream.Collectors;
 public final class Catalog {
     static final String RELEASE_GATHER = "release_gather";
 
-    private static final Map<String, List<Algorithm>> BY_OPERATION = new Reader().read();
-
     private Catalog() {}
 
     /** One line for each composition and each algorithm: its id, what it is, its parameters and what it needs. */
@@ -53,7 +51,7 @@ public final class Catalog {
     }
 
     static List<Algorithm> algorithms(Operation operation) {
-        return BY_OPERATION.getOrDefault(operation.label(), List.of());
+        return Reader.BY_OPERATION.getOrDefault(operation.label(), List.of());
     }
 
     /**
@@ -95,6 +93,7 @@ public final class Catalog {
 
     /** Expands {@code catalog.txt}, which describes its own form. Every rank runs this cold, hence the plain loops. */
     private static final class Reader {
+        static final Map<String, List<Algorithm>> BY_OPERATION = new Reader().read();
         private final Map<String, List<Algorithm>> algorithms = new HashMap<>();
 
         Map<String, List<Algorithm>> read() {
