@@ -14,6 +14,7 @@ import java.util.Locale;
 public final class TraceCost {
     private static final int TURNS = 10_000;
     private static final int ROUNDS = 61;
+    private static final long WARM_UP_NS = 2_500_000_000L;
 
     public static void main(String[] args) {
         try (Mpi mpi = Mpi.init();
@@ -48,7 +49,8 @@ public final class TraceCost {
         var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
         double[] nanos = new double[ROUNDS];
         double[] bytes = new double[ROUNDS];
-        for (int round = 0; round < ROUNDS; round++) {
+        long warmNs = System.nanoTime() + WARM_UP_NS;
+        for (int round = 0; round < ROUNDS; round = System.nanoTime() < warmNs ? 0 : round + 1) {
             long before = threads.getCurrentThreadAllocatedBytes();
             long start = System.nanoTime();
             for (int i = 0; i < TURNS; i++) {

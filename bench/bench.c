@@ -207,8 +207,8 @@ int main(int argc, char **argv) {
     const char *sizes = "8,1K,64K,1M";
     double seconds = 0.3;
     int csv = 0;
-    const struct option flags[] = {{"cases", 1, 0, 'c'},   {"sizes", 1, 0, 's'}, 
-                                   {"seconds", 1, 0, 't'}, {"csv", 0, 0, 'v'},   {0, 0, 0, 0}};
+    const struct option flags[] = {
+        {"cases", 1, 0, 'c'}, {"sizes", 1, 0, 's'}, {"seconds", 1, 0, 't'}, {"csv", 0, 0, 'v'}, {0, 0, 0, 0}};
     opterr = 0;
     for (int flag; (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
         switch (flag) {
