@@ -14,7 +14,7 @@ import java.util.Locale;
 public final class TraceCost {
     private static final int TURNS = 10_000;
     private static final int ROUNDS = 61;
-    private static final long WARM_UP_NS = 2_500_000_000L;
+    private static final long WARM_UP_NS = 1_500_000_000;
 
     public static void main(String[] args) {
         try (Mpi mpi = Mpi.init();

@@ -38,8 +38,8 @@ public final class Bench {
     @Option(
             names = "--warmup",
             paramLabel = "SECONDS",
-            description = "How long each case runs before any is measured. Default: ${DEFAULT-VALUE}.")
-    double warmup = 2;
+            description = "How long to wait at most for the JIT compiler, at each size. Default: ${DEFAULT-VALUE}.")
+    double warmup = 8;
 
     @Option(
             names = "--seconds",
@@ -78,16 +78,14 @@ public final class Bench {
     }
 
     private void run(Communicator world) {
-        // All cases and sizes first: code that is compiled for some of them is thrown away when another comes.
-        for (Case each : cases) {
-            sizesOf(each)
-                    .forEach(bytes ->
-                            measure(world, each, bytes, warmup / sizesOf(each).size(), 0));
-        }
         print(world, "case", "bytes", "value", "unit", csv ? "allocated" : "allocated B/op");
         for (Case each : cases) {
-            for (int bytes : sizesOf(each)) {
-                Cost cost = measure(world, each, bytes, Math.min(warmup, seconds), seconds);
+
+            for (int bytes : each.isSized() ? sizes : List.of(0)) {
+                Cost cost;
+                try (Rig rig = new Rig(world, memory, bytes)) {
+                    cost = measure(each, rig);
+                }
                 String value = String.format(Locale.ROOT, "%.3f", each.unit.of(cost.seconds(), bytes));
                 String allocated = String.format(Locale.ROOT, "%.1f", cost.allocatedBytes());
                 print(world, each, bytes, value, each.unit.symbol, allocated);
@@ -95,18 +93,12 @@ public final class Bench {
         }
     }
 
-    private List<Integer> sizesOf(Case each) {
-        return each.isSized() ? sizes : List.of(0);
-    }
-
-    private Cost measure(Communicator world, Case each, int bytes, double warming, double timing) {
-        try (Rig rig = new Rig(world, memory, bytes)) {
-            if (api == Api.TUTTI) {
-                return new Stopwatch(world, each, each.step(world, rig)).measure(warming, timing);
-            }
-            try (MpiSteps steps = new MpiSteps(rig)) {
-                return new Stopwatch(world, each, steps.of(each)).measure(warming, timing);
-            }
+    private Cost measure(Case each, Rig rig) {
+        if (api == Api.TUTTI) {
+            return new Stopwatch(rig.world(), each, each.step(rig.world(), rig)).measure(warmup, seconds);
+        }
+        try (MpiSteps steps = new MpiSteps(rig)) {
+            return new Stopwatch(rig.world(), each, steps.of(each)).measure(warmup, seconds);
         }
     }
 

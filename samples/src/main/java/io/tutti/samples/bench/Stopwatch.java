@@ -3,6 +3,8 @@ package io.tutti.samples.bench;
 import com.sun.management.ThreadMXBean;
 import io.tutti.Communicator;
 import io.tutti.op.DoubleOp;
+import io.tutti.op.LongOp;
+import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +18,8 @@ import java.util.List;
  */
 final class Stopwatch {
     private static final double BATCH_SECONDS = 0.01;
+    private static final double SPELL_SECONDS = 0.5;
+    private static final long QUIET_MILLIS = 25;
     private static final int TAIL_BATCHES = 50;
 
     private final Communicator world;
@@ -57,9 +61,23 @@ final class Stopwatch {
         return times.get(times.size() / 2);
     }
 
-    /** Returns how many steps make a batch. */
-    private long warmUp(double seconds) {
+    /** Runs until the compilers of all ranks have been quiet for a spell, and returns how many steps make a batch. */
+    private long warmUp(double limitSeconds) {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         long steps = 1;
+        long start = System.nanoTime();
+        boolean isCompiling;
+        do {
+            long compilingBefore = compiler.getTotalCompilationTime();
+            steps = runSpell(steps, Math.min(SPELL_SECONDS, limitSeconds));
+            long compilingMillis = compiler.getTotalCompilationTime() - compilingBefore;
+            isCompiling = world.allreduce(compilingMillis, LongOp.MAX) > QUIET_MILLIS;
+        } while (isCompiling && secondsSince(start) < limitSeconds);
+        return steps;
+    }
+
+    private long runSpell(long firstSteps, double seconds) {
+        long steps = firstSteps;
         long start = System.nanoTime();
         do {
             long batchStart = System.nanoTime();
