@@ -4,7 +4,6 @@ import io.tutti.internal.tracing.format.Event;
 import io.tutti.internal.tracing.format.EventFile;
 import io.tutti.internal.tracing.format.Otf2;
 import io.tutti.internal.tracing.record.Definition.Routine;
-import java.util.IdentityHashMap;
 import org.agrona.collections.IntArrayList;
 
 /**
@@ -19,9 +18,6 @@ public final class Location implements AutoCloseable {
 
     /** The open regions. Those that were entered while the measurement was off are complemented. */
     private final IntArrayList regions = new IntArrayList();
-
-    /** The numbers of the routines that this thread has called, found without hashing their names. */
-    private final IdentityHashMap<Routine, Integer> numbers = new IdentityHashMap<>();
 
     private long time;
     private int depth;
@@ -44,26 +40,12 @@ public final class Location implements AutoCloseable {
     /** The same for a call that began at a given {@link System#nanoTime}. */
     public Location enterCall(Routine routine, boolean withEvents, long nanoTime) {
         if (depth++ == 0) {
-            call = numberOf(routine);
+            call = recorder.intern(routine);
             time = recorder.timeOf(nanoTime);
             takesEvents = push(call) && withEvents;
             hasEndTime = false;
         }
         return this;
-    }
-
-    private int numberOf(Routine routine) {
-        Integer number = numbers.get(routine);
-        if (number == null) {
-            number = recorder.intern(routine);
-            numbers.put(routine, number);
-        }
-        return number;
-    }
-
-    @SuppressWarnings("ReferenceEquality") // threads have no other equality
-    boolean isCallers() {
-        return thread == Thread.currentThread();
     }
 
     /** Ends the call that was entered last. */

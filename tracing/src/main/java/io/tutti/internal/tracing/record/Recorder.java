@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
 
 /** One rank's part of a trace. Trouble with its files ends the recording with a warning, and never fails a call. */
 public final class Recorder implements AutoCloseable {
@@ -24,9 +23,6 @@ public final class Recorder implements AutoCloseable {
     private final Map<Numbered, Integer> interned = new ConcurrentHashMap<>();
     private final AtomicInteger operations = new AtomicInteger();
     private volatile boolean isOn = true;
-
-    /** Most ranks have one thread, which this spares the thread-local's lookup. */
-    private volatile @Nullable Location first;
 
     // Guarded by this.
     private final Map<Mapping, Integer> counts = new EnumMap<>(Mapping.class);
@@ -46,8 +42,7 @@ public final class Recorder implements AutoCloseable {
 
     /** The calling thread's. */
     public Location location() {
-        Location known = first;
-        return known != null && known.isCallers() ? known : own.get();
+        return own.get();
     }
 
     private synchronized Location newLocation() {
@@ -56,7 +51,6 @@ public final class Recorder implements AutoCloseable {
         note(new Strand(Thread.currentThread().getName()));
         Location location = new Location(this, new EventFile(directory.eventsOf(rank, threads++), this::fail));
         locations.add(location);
-        first = locations.get(0);
         if (isStopped) {
             location.end();
         }
