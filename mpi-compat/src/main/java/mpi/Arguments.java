@@ -12,6 +12,14 @@ import org.jspecify.annotations.Nullable;
 final class Arguments {
     private Arguments() {}
 
+    /** What lies beneath a handle, which freeing it sets to null. */
+    static <V> V open(@Nullable V beneath, ErrorClass errorClass, String complaint) {
+        if (beneath == null) {
+            throw new MpiException(errorClass, complaint);
+        }
+        return beneath;
+    }
+
     static <V> V present(@Nullable V value, ErrorClass errorClass, String role) {
         if (value == null) {
             throw new MpiException(errorClass, "the " + role + " is null");

@@ -87,8 +87,10 @@ abstract class CommExchanges extends CommRooted {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
-        perform(() ->
-                movements.alltoall(new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
+        if (!shortcuts.alltoall(sendbuf, 0, sendcount, sendtype, recvbuf, 0, recvcount, recvtype)) {
+            perform(() -> movements.alltoall(
+                    new Items(sendbuf, sendcount, sendtype), new Items(recvbuf, recvcount, recvtype)));
+        }
     }
 
     /** Starts the {@code allToAll} that has these arguments. */

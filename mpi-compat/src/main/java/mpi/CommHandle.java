@@ -37,7 +37,6 @@ abstract class CommHandle extends AttributedHandle {
     boolean isInter;
 
     CommHandle(@Nullable Communicator communicator) {
-
         if (communicator != null) {
             bind(communicator);
         }
@@ -52,11 +51,7 @@ abstract class CommHandle extends AttributedHandle {
     }
 
     final Communicator comm() {
-        Communicator known = communicator;
-        if (known == null) {
-            throw new MpiException(ErrorClass.COMM, "the communicator is null or freed");
-        }
-        return known;
+        return Arguments.open(communicator, ErrorClass.COMM, "the communicator is null or freed");
     }
 
     @Override
@@ -106,6 +101,10 @@ abstract class CommHandle extends AttributedHandle {
 
     final Buffer<?> outgoing(@Nullable Object buf, int offset, int count, Datatype type) {
         return Datatype.isObject(type) ? slots(buf, offset, count, type).message() : sent.of(buf, offset, count, type);
+    }
+
+    final Buffer<?> incoming(@Nullable Object buf, int offset, int count, Datatype type) {
+        return received.of(buf, offset, count, type);
     }
 
     final void sendIn(SendMode mode, @Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
@@ -186,7 +185,7 @@ abstract class CommHandle extends AttributedHandle {
         }
         Job.check();
         try {
-            return new Status(comm().receive(received.of(buf, offset, count, type), source, tag), type);
+            return new Status(comm().receive(incoming(buf, offset, count, type), source, tag), type);
         } catch (MpiException e) {
             throw handler.handle(e);
         }
@@ -197,7 +196,7 @@ abstract class CommHandle extends AttributedHandle {
         try {
             if (!Datatype.isObject(type)) {
                 return new Request(
-                        this, comm().nonBlocking().receive(Views.of(buf, offset, count, type), source, tag), type);
+                        this, comm().nonBlocking().receive(incoming(buf, offset, count, type), source, tag), type);
             }
             Slots slots = slots(buf, offset, count, type);
             Request request = new Request(this, comm().nonBlocking().receiveBytes(source, tag), type);

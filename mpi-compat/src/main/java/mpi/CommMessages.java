@@ -210,7 +210,7 @@ abstract class CommMessages extends CommHandle {
                 send.await();
                 return status;
             }
-            Buffer<?> into = Views.of(recvbuf, recvoffset, recvcount, recvtype);
+            Buffer<?> into = incoming(recvbuf, recvoffset, recvcount, recvtype);
             long gap = ((long) recvoffset - sendoffset) << recvtype.base.shift;
             boolean overlaps = sendbuf == recvbuf && gap < data.bytes() && -gap < into.bytes();
             return new Status(

@@ -13,7 +13,10 @@ abstract class CommReductions extends CommExchanges {
 
     /** Combines the data of all ranks at the root. Without a send buffer it works in place. */
     public void reduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root) {
-        perform(() -> reductions.reduce(Items.input(sendbuf, count, type), new Items(recvbuf, count, type), op, root));
+        if (!shortcuts.reduce(sendbuf == null ? recvbuf : sendbuf, 0, recvbuf, 0, count, type, op, root)) {
+            perform(() ->
+                    reductions.reduce(Items.input(sendbuf, count, type), new Items(recvbuf, count, type), op, root));
+        }
     }
 
     /** Starts the {@code reduce} that has these arguments. */
@@ -35,7 +38,9 @@ abstract class CommReductions extends CommExchanges {
 
     /** Combines the data of all ranks on every rank. */
     public void allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
-        perform(() -> reductions.allreduce(Items.input(sendbuf, count, type), new Items(recvbuf, count, type), op));
+        if (!shortcuts.allreduce(sendbuf == null ? recvbuf : sendbuf, 0, recvbuf, 0, count, type, op)) {
+            perform(() -> reductions.allreduce(Items.input(sendbuf, count, type), new Items(recvbuf, count, type), op));
+        }
     }
 
     /** Starts the {@code allReduce} that has these arguments. */

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** The barrier, and the collectives of {@link Comm} that move data to or from a root. */
 abstract class CommRooted extends CommMessages {
     final Movements movements = new Movements(this);
+    final Shortcuts shortcuts = new Shortcuts(this);
 
     CommRooted(@Nullable Communicator communicator) {
         super(communicator);
@@ -39,14 +40,16 @@ abstract class CommRooted extends CommMessages {
         run(() -> comm().barrier());
     }
 
-    /** Starts the {@code barrier} that has these arguments. */
+    /** Starts {@link #barrier}. */
     public Request iBarrier() {
         return start(null, () -> comm().nonBlocking().barrier());
     }
 
     /** Copies the root's data to every rank. */
     public void bcast(@Nullable Object buf, int count, Datatype type, int root) {
-        perform(() -> movements.broadcast(new Items(buf, count, type), root));
+        if (!shortcuts.broadcast(buf, 0, count, type, root)) {
+            perform(() -> movements.broadcast(new Items(buf, count, type), root));
+        }
     }
 
     /** Starts the {@code bcast} that has these arguments. */

@@ -89,6 +89,11 @@ public final class Datatype implements Freeable, Cloneable {
         return type != null && type.base == Base.OBJECT;
     }
 
+    /** Whether it is predefined, and an item is one element. */
+    boolean isBasic() {
+        return origin == Origin.PREDEFINED && sizeBytes == base.bytes;
+    }
+
     int extentBytes() {
         return Math.toIntExact(layout.extent());
     }

@@ -14,7 +14,7 @@ abstract class FileAccess extends Handle {
     }
 
     final ParallelFile file() {
-        return Arguments.present(file, ErrorClass.FILE, "file");
+        return Arguments.open(file, ErrorClass.FILE, "the file is closed");
     }
 
     @Override

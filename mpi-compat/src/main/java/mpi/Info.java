@@ -25,7 +25,7 @@ public final class Info implements Freeable, Cloneable {
     }
 
     private io.tutti.Info open() {
-        return Arguments.present(hints, ErrorClass.INFO, "info");
+        return Arguments.open(hints, ErrorClass.INFO, "the info is null or freed");
     }
 
     /** Adds or replaces a hint. */

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 final class Movements {
     private final CommHandle ranks;
     private final ObjectMovements objects;
-    private final RecentView recent = new RecentView();
 
     Movements(CommHandle ranks) {
         this.ranks = ranks;
@@ -22,7 +21,7 @@ final class Movements {
         if (data.areObjects()) {
             return objects.broadcast(data, root);
         }
-        Buffer<?> view = root == MPI.PROC_NULL ? null : recent.of(data);
+        Buffer<?> view = root == MPI.PROC_NULL ? null : data.view();
         return Collective.of(comm -> comm.broadcast(view, root), calls -> calls.broadcast(view, root));
     }
 

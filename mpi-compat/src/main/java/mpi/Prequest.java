@@ -41,7 +41,7 @@ public final class Prequest extends Request {
 
     /** Starts the operations in order, passing over Java nulls. */
     public static void startAll(Prequest[] requests) {
-        for (Prequest request : checked(requests)) {
+        for (Prequest request : Requests.checked(requests)) {
             if (request != null) {
                 request.start();
             }

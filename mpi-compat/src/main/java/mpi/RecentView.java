@@ -4,19 +4,19 @@ import io.tutti.buffer.Buffer;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
-/** The view that a call last made, since loops repeat their arguments and making one costs a tenth of a message. */
+/** Keeps a view that a call made, since loops repeat their arguments and making one costs a tenth of a message. */
 final class RecentView {
     /** A larger array is not kept alive, and its messages take far longer than a view. */
     private static final int MAX_LENGTH = 16 * 1024;
 
+    /** Keeping a view costs as much as making one, so a loop whose arguments never repeat does it only this seldom. */
+    private static final int MISSES_PER_ENTRY = 16;
+
     private record Entry(Object buf, long offset, long count, Datatype type, Buffer<Object> view) {}
 
-    /** Threads may race for it: an entry is immutable, and is checked before use. */
+    // Threads may race for these: an entry is immutable and checked before use, and a lost miss does no harm.
     private @Nullable Entry recent;
-
-    Buffer<Object> of(Items items) {
-        return of(items.buf(), items.offset(), items.count(), items.type());
-    }
+    private int misses;
 
     @SuppressWarnings("ReferenceEquality") // the very same memory
     Buffer<Object> of(@Nullable Object buf, long offset, long count, Datatype type) {
@@ -30,7 +30,7 @@ final class RecentView {
             return entry.view;
         }
         Buffer<Object> view = Views.of(buf, offset, count, type);
-        if (buf != null && count > 0 && lengthOf(buf) <= MAX_LENGTH) {
+        if (misses++ % MISSES_PER_ENTRY == 0 && buf != null && count > 0 && lengthOf(buf) <= MAX_LENGTH) {
             recent = new Entry(buf, offset, count, type, view);
         }
         return view;

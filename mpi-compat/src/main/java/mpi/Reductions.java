@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
 /** Describes the collectives that combine data, for both dialects. The input is null in a call in place. */
 final class Reductions {
     private final CommHandle ranks;
-    private final RecentView inputs = new RecentView();
-    private final RecentView results = new RecentView();
 
     Reductions(CommHandle ranks) {
         this.ranks = ranks;
@@ -23,7 +21,7 @@ final class Reductions {
             return new ObjectReduction(ranks, input, ranks.hasBlock(root), op).toRoot(recv, root);
         }
         Buffer<Object> in = ranks.hasBlock(root) ? input(send, recv) : null;
-        Buffer<Object> out = ranks.isRoot(root) ? results.of(recv) : null;
+        Buffer<Object> out = ranks.isRoot(root) ? recv.view() : null;
         io.tutti.op.Op<Object> how = Op.on(op, recv.type());
         return Collective.of(comm -> comm.reduce(in, out, how, root), calls -> calls.reduce(in, out, how, root));
     }
@@ -33,7 +31,7 @@ final class Reductions {
             return objects(send, recv, op).toAll(ranks.peers, 0, recv);
         }
         Buffer<Object> in = input(send, recv);
-        Buffer<Object> out = results.of(recv);
+        Buffer<Object> out = recv.view();
         io.tutti.op.Op<Object> how = Op.on(op, recv.type());
         return Collective.of(comm -> comm.allreduce(in, out, how), calls -> calls.allreduce(in, out, how));
     }
@@ -43,7 +41,7 @@ final class Reductions {
             return objects(send, recv, op).toAll(ranks.rank + 1, 0, recv);
         }
         Buffer<Object> in = input(send, recv);
-        Buffer<Object> out = results.of(recv);
+        Buffer<Object> out = recv.view();
         io.tutti.op.Op<Object> how = Op.on(op, recv.type());
         return Collective.of(comm -> comm.scan(in, out, how), calls -> calls.scan(in, out, how));
     }
@@ -53,7 +51,7 @@ final class Reductions {
             return objects(send, recv, op).toAll(ranks.rank, 0, ranks.rank == 0 ? recv.range(0, 0) : recv);
         }
         Buffer<Object> in = input(send, recv);
-        Buffer<Object> out = ranks.rank == 0 && recv.buf() == null ? in : results.of(recv);
+        Buffer<Object> out = ranks.rank == 0 && recv.buf() == null ? in : recv.view();
         io.tutti.op.Op<Object> how = Op.on(op, recv.type());
         return Collective.of(comm -> comm.exscan(in, out, how), calls -> calls.exscan(in, out, how));
     }
@@ -97,11 +95,11 @@ final class Reductions {
     /** At the place of its result, Tutti reduces in place. Any other overlap takes a copy. */
     private Buffer<Object> input(@Nullable Items send, Items recv) {
         if (send == null) {
-            return results.of(recv);
+            return recv.view();
         }
         long gap = Math.abs(send.offset() - recv.offset());
         boolean isShifted = gap != 0 && gap < send.block(1).offset() - send.offset();
-        return isShifted ? send.apartFrom(recv.buf()).view() : inputs.of(send);
+        return (isShifted ? send.apartFrom(recv.buf()) : send).view();
     }
 
     private ObjectReduction objects(@Nullable Items send, Items recv, Op op) {

@@ -3,10 +3,7 @@ package mpi;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import java.util.Objects;
-import java.util.OptionalInt;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +25,8 @@ public class Request implements Freeable {
     private final @Nullable Datatype type;
 
     /** Tutti reports an end to an "any" call only if nobody has seen it, so one that was seen is kept here. */
-    private @Nullable Status seen;
+    @Nullable
+    Status seen;
 
     Request(Handle owner, io.tutti.@Nullable Request operation, @Nullable Datatype type) {
         this.owner = owner;
@@ -37,7 +35,7 @@ public class Request implements Freeable {
     }
 
     /** Waits for the operation, and leaves it active unless it failed. */
-    private Status outcome() {
+    final Status outcome() {
         Job.check();
         io.tutti.Request active = operation;
         if (active == null) {
@@ -61,6 +59,10 @@ public class Request implements Freeable {
     final void retire() {
         operation = null;
         seen = null;
+    }
+
+    final boolean hasFailed() {
+        return operation != null && operation.failure().isPresent();
     }
 
     private boolean isReady() {
@@ -166,22 +168,28 @@ public class Request implements Freeable {
         return isNull();
     }
 
-    static <R extends Request> R[] checked(R[] requests) {
-        return Job.call(() -> Arguments.present(requests, ErrorClass.REQUEST, "array of requests"));
-    }
-
-    /** Completes all requests. */
+    /** Completes all requests. If one fails, the rest are cancelled, except under {@link MPI#ERRORS_RETURN}. */
     public static void waitAll(Request[] requests) {
-        for (Request request : checked(requests)) {
+        boolean haveEnded = Requests.awaitTogether(requests);
+        for (Request request : requests) {
             if (request != null) {
-                request.waitFor();
+                if (haveEnded && request.delivery == null) {
+                    request.retire();
+                } else {
+                    request.waitFor();
+                }
             }
         }
     }
 
-    /** Completes all requests. The status of a Java null is null. */
+    /** Like {@link #waitAll}, and returns the statuses. That of a Java null is null. */
     public static Status[] waitAllStatus(Request[] requests) {
-        Status[] statuses = new Status[checked(requests).length];
+        Requests.awaitTogether(requests);
+        return statusesOf(requests);
+    }
+
+    private static Status[] statusesOf(Request[] requests) {
+        Status[] statuses = new Status[requests.length];
         for (int i = 0; i < requests.length; i++) {
             if (requests[i] != null) {
                 statuses[i] = requests[i].waitStatus();
@@ -197,12 +205,12 @@ public class Request implements Freeable {
 
     /** Completes all requests if all have ended, and else returns null. */
     public static Status @Nullable [] testAllStatus(Request[] requests) {
-        for (Request request : checked(requests)) {
+        for (Request request : Requests.checked(requests)) {
             if (request != null && !request.isReady()) {
                 return null;
             }
         }
-        return waitAllStatus(requests);
+        return statusesOf(requests);
     }
 
     /** Same as {@link #testAllStatus}. */
@@ -215,53 +223,9 @@ public class Request implements Freeable {
         return testAllStatus(requests) != null;
     }
 
-    /** Completes the requests that {@code choice} finds to have ended. Returns null if none is active. */
-    private static Status @Nullable [] some(Request[] requests, int limit, Function<io.tutti.Request[], int[]> choice) {
-        int[] active = IntStream.range(0, checked(requests).length)
-                .filter(i -> requests[i] != null && requests[i].operation != null)
-                .toArray();
-        if (active.length == 0) {
-            return null;
-        }
-        int[] ended = IntStream.of(active)
-                .filter(i -> requests[i].seen != null)
-                .limit(limit)
-                .toArray();
-        if (ended.length == 0) {
-            io.tutti.Request[] operations =
-                    IntStream.of(active).mapToObj(i -> requests[i].operation).toArray(io.tutti.Request[]::new);
-            try {
-                ended = IntStream.of(choice.apply(operations))
-                        .map(i -> active[i])
-                        .toArray();
-            } catch (MpiException e) {
-                int failed = IntStream.range(0, active.length)
-                        .filter(i -> operations[i].failure().isPresent())
-                        .findFirst()
-                        .orElse(0);
-                requests[active[failed]].retire();
-                throw requests[active[failed]].owner.handler.handle(e);
-            }
-        }
-        // All are delivered before any is retired, so that one failure loses no other's end.
-        for (int index : ended) {
-            requests[index].seen = requests[index].outcome();
-        }
-        Status[] statuses = new Status[ended.length];
-        for (int i = 0; i < ended.length; i++) {
-            statuses[i] = requests[ended[i]].waitStatus();
-            statuses[i].index = ended[i];
-        }
-        return statuses;
-    }
-
-    private static Status @Nullable [] any(Request[] requests, Function<io.tutti.Request[], OptionalInt> choice) {
-        return some(requests, 1, operations -> choice.apply(operations).stream().toArray());
-    }
-
     /** Completes one request. If none is active, the status has the index {@link MPI#UNDEFINED}. */
     public static Status waitAnyStatus(Request[] requests) {
-        Status[] ended = any(requests, io.tutti.Request::awaitAny);
+        Status[] ended = Requests.any(requests, io.tutti.Request::awaitAny);
         return ended == null ? new Status() : ended[0];
     }
 
@@ -277,7 +241,7 @@ public class Request implements Freeable {
 
     /** Like {@link #waitAnyStatus}, but returns null instead of waiting. */
     public static @Nullable Status testAnyStatus(Request[] requests) {
-        Status[] ended = any(requests, io.tutti.Request::testAny);
+        Status[] ended = Requests.any(requests, io.tutti.Request::testAny);
         if (ended == null) {
             return new Status();
         }
@@ -298,7 +262,7 @@ public class Request implements Freeable {
 
     /** Waits for one request, and completes all that have ended. Returns null if none is active. */
     public static Status @Nullable [] waitSomeStatus(Request[] requests) {
-        return some(requests, Integer.MAX_VALUE, io.tutti.Request::awaitSome);
+        return Requests.some(requests, io.tutti.Request::awaitSome);
     }
 
     /** Like {@link #waitSomeStatus}, with an empty array for null. */
@@ -313,7 +277,7 @@ public class Request implements Freeable {
 
     /** Like {@link #waitSomeStatus}, but returns an empty array instead of waiting. */
     public static Status @Nullable [] testSomeStatus(Request[] requests) {
-        return some(requests, Integer.MAX_VALUE, io.tutti.Request::testSome);
+        return Requests.some(requests, io.tutti.Request::testSome);
     }
 
     /** Like {@link #testSomeStatus}, with an empty array for null. */

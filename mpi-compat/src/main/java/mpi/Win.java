@@ -1,6 +1,5 @@
 package mpi;
 
-import io.tutti.TargetBuffer;
 import io.tutti.Window;
 import io.tutti.WindowEpochs.Assertion;
 import io.tutti.buffer.Buffer;
@@ -20,7 +19,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Memory that other ranks read and update. Sizes and units count elements of the buffer that made the window. */
-public final class Win extends AttributedHandle implements Freeable {
+public final class Win extends WinAccess implements Freeable {
 
     /** The handle of no window. */
     public static final int WIN_NULL = 0;
@@ -38,7 +37,6 @@ public final class Win extends AttributedHandle implements Freeable {
     private static final Assertion[] NO_ASSERTIONS = {};
 
     private final Map<java.nio.Buffer, Long> addresses = Collections.synchronizedMap(new IdentityHashMap<>());
-    private @Nullable Window<?> window;
 
     /** Exposes the first {@code size} elements of a buffer. It is collective. */
     public Win(java.nio.Buffer base, int size, int dispUnit, Info info, Comm comm) {
@@ -61,7 +59,6 @@ public final class Win extends AttributedHandle implements Freeable {
     }
 
     private Win(Comm comm, Function<io.tutti.Windows, Window<?>> creation) {
-
         Window<?> made = Job.call(() -> Comm.checked(comm))
                 .call(() -> creation.apply(comm.comm().windows()));
         window = made;
@@ -91,37 +88,11 @@ public final class Win extends AttributedHandle implements Freeable {
         return Views.bytes(base, size * widthOf(base));
     }
 
-    private Window<?> window() {
-        return Arguments.present(window, ErrorClass.WIN, "window");
-    }
-
-    @Override
-    void checkOpen() {
-        window();
-    }
-
     private static Assertion[] assertions(int bits) {
         return bits == 0
                 ? NO_ASSERTIONS
                 : Arguments.flags(bits, ASSERTIONS, ErrorClass.ASSERT, "assertions")
                         .toArray(Assertion[]::new);
-    }
-
-    private static TargetBuffer<Object> target(
-            Datatype originType, int rank, int displacement, int count, Datatype type) {
-        io.tutti.buffer.Datatype<Object> layout = Datatype.primitiveLayoutOf(type);
-        if (originType.openBase != type.openBase) {
-            throw new IllegalArgumentException("the origin's base type is %s, but the target's is %s"
-                    .formatted(originType.openBase, type.openBase));
-        }
-        return new TargetBuffer<>(rank, checked(displacement), count, layout);
-    }
-
-    private static int checked(int displacement) {
-        if (displacement < 0) {
-            throw new MpiException(ErrorClass.DISP, "the displacement " + displacement + " is negative");
-        }
-        return displacement;
     }
 
     /** Returns the window beneath. */
@@ -143,160 +114,6 @@ public final class Win extends AttributedHandle implements Freeable {
                 throw new MpiException(ErrorClass.BASE, "the buffer is not attached");
             }
             window().detach(address);
-        });
-    }
-
-    /** Writes to the target. */
-    public void put(
-            @Nullable Object origin,
-            int orgCount,
-            Datatype orgType,
-            int targetRank,
-            int targetDisp,
-            int targetCount,
-            Datatype targetType) {
-        run(() -> window().put(
-                        Views.of(origin, orgCount, orgType),
-                        target(orgType, targetRank, targetDisp, targetCount, targetType)));
-    }
-
-    /** Like {@link #put}, with a request that ends when the buffers are the program's again. */
-    public Request rPut(
-            @Nullable Object origin,
-            int orgCount,
-            Datatype orgType,
-            int targetRank,
-            int targetDisp,
-            int targetCount,
-            Datatype targetType) {
-        return start(
-                null,
-                () -> window().nonBlocking()
-                        .put(
-                                Views.of(origin, orgCount, orgType),
-                                target(orgType, targetRank, targetDisp, targetCount, targetType)));
-    }
-
-    /** Reads from the target. */
-    public void get(
-            @Nullable Object origin,
-            int orgCount,
-            Datatype orgType,
-            int targetRank,
-            int targetDisp,
-            int targetCount,
-            Datatype targetType) {
-        run(() -> window().get(
-                        Views.of(origin, orgCount, orgType),
-                        target(orgType, targetRank, targetDisp, targetCount, targetType)));
-    }
-
-    /** Like {@link #get}, with a request that ends when the buffers are the program's again. */
-    public Request rGet(
-            @Nullable Object origin,
-            int orgCount,
-            Datatype orgType,
-            int targetRank,
-            int targetDisp,
-            int targetCount,
-            Datatype targetType) {
-        return start(
-                null,
-                () -> window().nonBlocking()
-                        .get(
-                                Views.of(origin, orgCount, orgType),
-                                target(orgType, targetRank, targetDisp, targetCount, targetType)));
-    }
-
-    /** Combines each element into the target atomically. */
-    public void accumulate(
-            @Nullable Object origin,
-            int orgCount,
-            Datatype orgType,
-            int targetRank,
-            int targetDisp,
-            int targetCount,
-            Datatype targetType,
-            Op op) {
-        run(() -> window().accumulate(
-                        Views.of(origin, orgCount, orgType),
-                        target(orgType, targetRank, targetDisp, targetCount, targetType),
-                        Op.on(op, targetType)));
-    }
-
-    /** Like {@link #accumulate}, with a request that ends when the buffers are the program's again. */
-    public Request rAccumulate(
-            @Nullable Object origin,
-            int orgCount,
-            Datatype orgType,
-            int targetRank,
-            int targetDisp,
-            int targetCount,
-            Datatype targetType,
-            Op op) {
-        return start(
-                null,
-                () -> window().nonBlocking()
-                        .accumulate(
-                                Views.of(origin, orgCount, orgType),
-                                target(orgType, targetRank, targetDisp, targetCount, targetType),
-                                Op.on(op, targetType)));
-    }
-
-    /** Accumulates, and gets the old values. {@link MPI#NO_OP} ignores the origin. */
-    public void getAccumulate(
-            @Nullable Object origin,
-            int orgCount,
-            Datatype orgType,
-            @Nullable Object resultAddr,
-            int resultCount,
-            Datatype resultType,
-            int targetRank,
-            int targetDisp,
-            int targetCount,
-            Datatype targetType,
-            Op op) {
-        run(() -> {
-            Buffer<Object> old = Views.of(resultAddr, resultCount, resultType);
-            window().getAccumulate(
-                            MPI.NO_OP.equals(op) ? old : Views.of(origin, orgCount, orgType),
-                            old,
-                            target(
-                                    MPI.NO_OP.equals(op) ? resultType : orgType,
-                                    targetRank,
-                                    targetDisp,
-                                    targetCount,
-                                    targetType),
-                            Op.on(op, targetType));
-        });
-    }
-
-    /** Like {@link #getAccumulate}, with a request that ends when the buffers are the program's again. */
-    public Request rGetAccumulate(
-            @Nullable Object origin,
-            int orgCount,
-            Datatype orgType,
-            @Nullable Object resultAddr,
-            int resultCount,
-            Datatype resultType,
-            int targetRank,
-            int targetDisp,
-            int targetCount,
-            Datatype targetType,
-            Op op) {
-        return start(null, () -> {
-            Buffer<Object> old = Views.of(resultAddr, resultCount, resultType);
-            return window().nonBlocking()
-                    .getAccumulate(
-                            MPI.NO_OP.equals(op) ? old : Views.of(origin, orgCount, orgType),
-                            old,
-                            target(
-                                    MPI.NO_OP.equals(op) ? resultType : orgType,
-                                    targetRank,
-                                    targetDisp,
-                                    targetCount,
-                                    targetType),
-                            Op.on(op, targetType));
         });
     }
 
@@ -325,6 +142,23 @@ public final class Win extends AttributedHandle implements Freeable {
         run(() -> window().awaitOrigins());
     }
 
+    /** Like {@link #waitFor}, but returns false instead of waiting. */
+    public boolean test() {
+        return call(() -> window().testOrigins());
+    }
+
+    /** Takes a rank's lock, as {@link MPI#LOCK_EXCLUSIVE} or {@link MPI#LOCK_SHARED}. */
+    public void lock(int lockType, int rank, int assertion) {
+        run(() -> {
+            Window<?> open = window();
+            switch (lockType) {
+                case MPI.LOCK_EXCLUSIVE -> open.lockExclusive(rank, assertions(assertion));
+                case MPI.LOCK_SHARED -> open.lockShared(rank, assertions(assertion));
+                default -> throw new MpiException(ErrorClass.LOCKTYPE, lockType + " is not a type of lock");
+            }
+        });
+    }
+
     /** Completes the operations on a rank, and releases its lock. */
     public void unlock(int rank) {
         run(() -> window().unlock(rank));
@@ -347,10 +181,15 @@ public final class Win extends AttributedHandle implements Freeable {
 
     /** Waits until all operations on a rank have taken effect there. */
     public void flush(int targetRank) {
-        run(() -> window().flush(targetRank));
+        Job.check();
+        try {
+            window().flush(targetRank);
+        } catch (MpiException e) {
+            throw handler.handle(e);
+        }
     }
 
-    /** Flushes all ranks. */
+    /** Like {@link #flush}, for all ranks. */
     public void flushAll() {
         run(() -> window().flushAll());
     }
@@ -360,7 +199,7 @@ public final class Win extends AttributedHandle implements Freeable {
         run(() -> window().flushLocal(targetRank));
     }
 
-    /** Does that for all ranks. */
+    /** Like {@link #flushLocal}, for all ranks. */
     public void flushLocalAll() {
         run(() -> window().flushLocalAll());
     }
@@ -373,50 +212,6 @@ public final class Win extends AttributedHandle implements Freeable {
     /** Names the window on this rank. */
     public void setName(String name) {
         run(() -> window().setName(Arguments.name(name)));
-    }
-
-    /** Accumulates one element, and gets its old value. */
-    public void fetchAndOp(
-            @Nullable Object origin,
-            @Nullable Object resultAddr,
-            Datatype dataType,
-            int targetRank,
-            int targetDisp,
-            Op op) {
-        getAccumulate(origin, 1, dataType, resultAddr, 1, dataType, targetRank, targetDisp, 1, dataType, op);
-    }
-
-    /** Replaces one element by the origin's if it equals the compared one, and gets its old value. */
-    public void compareAndSwap(
-            @Nullable Object origin,
-            @Nullable Object compareAddr,
-            @Nullable Object resultAddr,
-            Datatype targetType,
-            int targetRank,
-            int targetDisp) {
-        run(() -> window().compareAndSwap(
-                        Views.of(compareAddr, 1, targetType),
-                        Views.of(origin, 1, targetType),
-                        Views.of(resultAddr, 1, targetType),
-                        targetRank,
-                        checked(targetDisp)));
-    }
-
-    /** Takes a rank's lock, as {@link MPI#LOCK_EXCLUSIVE} or {@link MPI#LOCK_SHARED}. */
-    public void lock(int lockType, int rank, int assertion) {
-        run(() -> {
-            Window<?> open = window();
-            switch (lockType) {
-                case MPI.LOCK_EXCLUSIVE -> open.lockExclusive(rank, assertions(assertion));
-                case MPI.LOCK_SHARED -> open.lockShared(rank, assertions(assertion));
-                default -> throw new MpiException(ErrorClass.LOCKTYPE, lockType + " is not a type of lock");
-            }
-        });
-    }
-
-    /** Like {@link #waitFor}, but returns false instead of waiting. */
-    public boolean test() {
-        return call(() -> window().testOrigins());
     }
 
     /** Returns the processes. */

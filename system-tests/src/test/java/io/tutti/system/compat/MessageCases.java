@@ -217,6 +217,35 @@ abstract class MessageCases extends OnEachRank {
     }
 
     @Test
+    void aFailureCancelsTheOtherRequestsUnlessErrorsReturn() {
+        for (boolean errorsReturn : List.of(false, true)) {
+            if (errorsReturn) {
+                comm.setErrhandler(MPI.ERRORS_RETURN);
+            }
+            Request[] both = {comm.iRecv(ints(0), 1, INT, rank, 0), comm.iRecv(ints(0), 1, INT, rank, 1)};
+            comm.send(ints(1, 2), 2, INT, rank, 0);
+            fails(MPI.ERR_TRUNCATE, () -> Request.waitAll(both));
+            if (errorsReturn) {
+                comm.send(ints(3), 1, INT, rank, 1);
+            }
+            assertThat(List.of(both[0].isNull(), both[1].waitStatus().isCancelled()))
+                    .containsExactly(true, !errorsReturn);
+        }
+    }
+
+    @Test
+    void aStartedSendTakesNoCopy() {
+        int[] data = new int[1 << 18];
+        Request send = comm.iSend(data, data.length, INT, rank, 0);
+        // MPI forbids this, since the change shows in the message.
+        data[data.length - 1] = 7;
+        int[] got = new int[data.length];
+        comm.recv(got, got.length, INT, rank, 0);
+        send.waitFor();
+        assertThat(got[got.length - 1]).isEqualTo(7);
+    }
+
+    @Test
     void messagesCrossToTutti() {
         int[] got = new int[1];
         comm.send(ints(rank), 1, INT, next, 4);
