@@ -28,6 +28,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * These, the constructor and the test may take a {@link io.tutti.Communicator} of all ranks, the rank's {@link
  * io.tutti.Mpi} and a {@link RankControl}. A process that is asked for neither of the first two is left to join by
  * itself, with {@code Mpi.init()} or {@code MPI.Init}.
+ *
+ * <p>The first failure of a rank fails the test and frees the others. A method that has no JUnit time-out gets 60 s.
  */
 @Documented
 @Inherited
@@ -44,11 +46,14 @@ public @interface MpiTest {
         PROCESSES,
         /** A JVM that serves one test. */
         FRESH_PROCESSES,
-        /** A thread of JUnit's JVM, which must have Tutti's JVM flags. The ranks share static fields. */
+        /**
+         * A thread of JUnit's JVM, which needs {@code --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED}. The ranks
+         * share static fields.
+         */
         THREADS
     }
 
-    /** The numbers of ranks, with each of which the test runs once; 2 by default. */
+    /** The numbers of ranks, each from 1 to 256. The test runs once with each, and by default with 2. */
     int[] ranks() default {};
 
     /** Whether ranks are processes, as by default, or threads. */

@@ -9,11 +9,14 @@ import io.tutti.Communicator;
 import io.tutti.error.MpiException;
 import io.tutti.op.IntOp;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -43,6 +46,17 @@ class AnnotationsTest {
                 System.out.println("product " + letter + world.size());
             }
             assertThat(letter + world.size()).isNotEqualTo("b3");
+        }
+
+        @RepeatedTest(1)
+        @MpiTest(
+                ranks = {1, 2},
+                mode = THREADS)
+        @Timeout(value = 700, unit = TimeUnit.MILLISECONDS)
+        void hangsWithTheSecondCount(Communicator world) {
+            if (world.rank() == 1) {
+                world.barrier();
+            }
         }
 
         @Test
@@ -128,6 +142,12 @@ class AnnotationsTest {
         assertThat(outcomes.output())
                 .containsSequence("[0] product a1", "[0] product a3", "[0] product b1", "[0] product b3");
         assertThat(outcomes.failure("multiplies")).hasMessageContainingAll(" of 3: ", "b3");
+    }
+
+    @Test
+    void aTimeOutHoldsForEachCount() {
+        assertThat(outcomes.failure("hangsWithTheSecondCount"))
+                .hasMessageContaining("timed out after 700 milliseconds");
     }
 
     @Test

@@ -20,7 +20,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.agrona.CloseHelper;
@@ -44,7 +43,7 @@ final class Crew implements RankControl {
     private final List<Seat> seats = new CopyOnWriteArrayList<>();
     private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();
     private final Set<Integer> lost = ConcurrentHashMap.newKeySet();
-    private final Map<Integer, Runnable> paused = new ConcurrentHashMap<>();
+    private final Pauses pauses = new Pauses();
 
     /** Threads that a rank starts belong to it too. */
     private final InheritableThreadLocal<Integer> rankOfThread = new InheritableThreadLocal<>();
@@ -56,7 +55,11 @@ final class Crew implements RankControl {
     private @Nullable Gateway gateway;
     private List<String> java = List.of();
     private @Nullable Seat driverHost;
+
+    /** Whether the crew has put the ranks in a job, as opposed to none or one that they have joined by themselves. */
     private boolean isJoined;
+
+    /** How many jobs it has put them in. */
     private int ownJobs;
 
     Crew(Shape shape) {
@@ -167,7 +170,10 @@ final class Crew implements RankControl {
         lost.forEach(rank -> started.end(rank, null));
         try {
             if (!started.awaitVerdict(limit)) {
-                throw diagnose().after("timed out after " + limit.toSeconds() + " seconds");
+                long millis = limit.toMillis();
+                throw diagnose()
+                        .after("timed out after "
+                                + (millis % 1000 == 0 ? millis / 1000 + " seconds" : millis + " milliseconds"));
             }
         } catch (InterruptedException | TimeoutException e) {
             diagnosis = e instanceof InterruptedException ? diagnose() : null;
@@ -194,7 +200,7 @@ final class Crew implements RankControl {
         for (int rank = 0; rank < seats.size(); rank++) {
             if (lost.contains(rank)) {
                 found.add(rank, "was killed");
-            } else if (paused.containsKey(rank)) {
+            } else if (pauses.isPaused(rank)) {
                 found.add(rank, "is paused");
             } else if (running.contains(rank)) {
                 found.add(rank, snapshotOf(rank), seats.get(rank).stack());
@@ -215,7 +221,7 @@ final class Crew implements RankControl {
     private void callOff(String cause) {
         round.provoke();
         jobs.fail(cause);
-        paused.keySet().forEach(this::resume);
+        pauses.resumeAll();
         if (!round.awaitAll(UNWINDING.dividedBy(2))) {
             round.stopListening();
             round.running().forEach(rank -> seats.get(rank).interrupt());
@@ -230,7 +236,7 @@ final class Crew implements RankControl {
      * @param keepsJob false if the test may have left a trace in the job that another could see
      */
     boolean endTest(boolean keepsJob) throws Throwable {
-        paused.keySet().forEach(this::resume);
+        pauses.resumeAll();
         boolean hasFailed = jobs.hasFailed();
         if (isJoined && (hasFailed || !keepsJob)) {
             isJoined = false;
@@ -278,44 +284,20 @@ final class Crew implements RankControl {
             Round current = round;
             current.excuse(rank);
             seats.get(rank).kill();
-            resume(rank);
+            pauses.resume(rank);
             current.end(rank, null);
         }
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // a callback that cannot fail
     public void pause(int rank, Duration time) {
-        Seat seat = seatOf(rank);
-        if (time.isNegative()) {
-            throw new IllegalArgumentException("a pause cannot last " + time);
-        }
-        resume(rank);
-        CompletableFuture<Boolean> over = new CompletableFuture<>();
-        Runnable goOn = seat.pause();
-        Runnable ending = () -> {
-            goOn.run();
-            over.complete(true);
-        };
-        paused.put(rank, ending);
-        CompletableFuture.delayedExecutor(TimeUnit.NANOSECONDS.convert(time), TimeUnit.NANOSECONDS)
-                .execute(() -> {
-                    if (paused.remove(rank, ending)) {
-                        ending.run();
-                    }
-                });
-        if (seat.isCaller()) {
-            over.join();
-        }
+        pauses.pause(rank, seatOf(rank), time);
     }
 
     @Override
     public void resume(int rank) {
         seatOf(rank);
-        Runnable ending = paused.remove(rank);
-        if (ending != null) {
-            ending.run();
-        }
+        pauses.resume(rank);
     }
 
     private Seat seatOf(int rank) {

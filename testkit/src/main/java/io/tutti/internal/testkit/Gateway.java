@@ -2,7 +2,6 @@ package io.tutti.internal.testkit;
 
 import io.tutti.internal.runtime.bootstrap.Bootstrap;
 import io.tutti.internal.runtime.bootstrap.JobListener;
-import io.tutti.internal.runtime.control.Bootstraps;
 import io.tutti.internal.runtime.control.ControlChannel;
 import io.tutti.internal.runtime.control.ControlMessage;
 import io.tutti.internal.runtime.control.ControlMessage.Kind;
@@ -13,7 +12,6 @@ import io.tutti.internal.runtime.diagnosis.Snapshot;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,10 +46,7 @@ final class Gateway implements ControlServer.Listener, AutoCloseable {
     }
 
     Map<String, String> environment(int rank) {
-        Map<String, String> environment = new HashMap<>(
-                server.environment(rank, InetAddress.getLoopbackAddress().getHostAddress()));
-        environment.put(Bootstraps.SIZE, String.valueOf(ranks));
-        return environment;
+        return server.environment(rank, InetAddress.getLoopbackAddress().getHostAddress());
     }
 
     /** Asks what a rank is doing, if it is in a job. */

@@ -13,6 +13,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -26,17 +28,23 @@ final class JavaCommand {
     private static final String OWN_PROPERTIES =
             "(java|jdk|sun|os|user|file|line|path|native|std(in|out|err)|surefire|idea)\\..*";
 
+    private static final Predicate<String> IS_COLLECTOR = Pattern.compile(
+                    "-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC")
+            .asMatchPredicate();
+
     private JavaCommand() {}
 
     /** Writes most of it to {@code argumentFile}, since a class path can be longer than a command line. */
     static List<String> write(Shape shape, Class<?> testClass, Path argumentFile) throws IOException {
         // A test is over before the optimizing compiler has paid for itself.
         List<String> words = new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
-        if (shape.jvmOptions().stream().noneMatch(option -> option.matches("-XX:\\+Use.*GC"))) {
-            words.add("-XX:+UseSerialGC");
+        List<String> ownOptions = ManagementFactory.getRuntimeMXBean().getInputArguments();
+        if (shape.jvmOptions().stream().noneMatch(IS_COLLECTOR)) {
+            // This JVM's choice may come from JAVA_TOOL_OPTIONS, which ranks inherit, and two choices are an error.
+            words.add(ownOptions.stream().filter(IS_COLLECTOR).findFirst().orElse("-XX:+UseSerialGC"));
         }
         words.addAll(Installation.jvmFlags());
-        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        ownOptions.stream()
                 .filter(option -> option.matches(INHERITED_OPTIONS) && !option.contains("ALL-MODULE-PATH"))
                 .forEach(words::add);
         shape.systemProperties().forEach((name, value) -> {

@@ -104,10 +104,11 @@ final class JobSeries implements AutoCloseable {
         Job(int number) {
             this.number = number;
             Shape shape = shapes.get();
+            Settings settings = shape.settings();
             try {
-                JobDirectory directory = JobDirectory.create(JobDirectory.root(System.getenv()), 0);
+                JobDirectory directory = JobDirectory.create(JobDirectory.root(settings), 0);
                 resources.push(directory);
-                if (shape.settings().get(Settings.TRANSPORT) == LinkKind.IPC) {
+                if (settings.get(Settings.TRANSPORT) == LinkKind.IPC) {
                     resources.push(drivers.start(directory.path(), shape.ranks()));
                 }
                 ranks = new LocalJob(shape.nodes(), directory.path());

@@ -2,31 +2,24 @@ package io.tutti.internal.testkit;
 
 import io.tutti.Mpi;
 import java.io.PrintStream;
-import java.lang.management.ManagementFactory;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.function.Executable;
-import org.junit.platform.commons.support.AnnotationSupport;
 
 /** One test on one crew, from the making of its instances to its last {@code @AfterEach}. */
 @SuppressWarnings("serial") // its lambdas go only to processes that its crew has started
 final class Trial {
-    private static final Duration UNLIMITED = Duration.ofNanos(Long.MAX_VALUE);
 
     private final ExtensionContext context;
     private final Shape shape;
     private final Crew crew;
     private final boolean isNew;
-    private final Duration limit;
+    private final TimeLimits limits;
     private final List<Executable> restorations = new ArrayList<>();
     private boolean isOpen;
     private boolean isReady;
@@ -41,24 +34,7 @@ final class Trial {
         Optional<Crew> idle = Crews.of(context).take(shape);
         isNew = idle.isEmpty();
         crew = idle.orElseGet(() -> new Crew(shape));
-        limit = isDebugged() || (isDriven && hasTimeout(context)) ? UNLIMITED : Crew.DEADLINE;
-    }
-
-    private static boolean hasTimeout(ExtensionContext test) {
-        return Stream.iterate(
-                                test,
-                                Objects::nonNull,
-                                context -> context.getParent().orElse(null))
-                        .anyMatch(context -> AnnotationSupport.isAnnotated(context.getElement(), Timeout.class))
-                || Stream.of(
-                                Timeout.DEFAULT_TIMEOUT_PROPERTY_NAME,
-                                Timeout.DEFAULT_TESTABLE_METHOD_TIMEOUT_PROPERTY_NAME)
-                        .anyMatch(name -> test.getConfigurationParameter(name).isPresent());
-    }
-
-    private static boolean isDebugged() {
-        return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-                .anyMatch(option -> option.contains("jdwp"));
+        limits = new TimeLimits(context, isDriven);
     }
 
     void begin() throws Throwable {
@@ -111,11 +87,12 @@ final class Trial {
     void invoke(Class<?> type, Call call) throws Throwable {
         boolean isAftermath = hasFailed;
         try {
+            // Set beforehand, since after a time-out JUnit goes on without waiting for this thread.
             hasFailed = true;
             if (opensFor(List.of(call))) {
                 crew.open(worker -> {});
             }
-            crew.run(worker -> worker.invoke(type, call), limit);
+            crew.run(worker -> worker.invoke(type, call), limits.of(call.target()));
             hasFailed = isAftermath;
         } catch (Throwable thrown) {
             // An @AfterEach that finds the job ended would turn an unmet assumption into a failure.
@@ -135,13 +112,14 @@ final class Trial {
     }
 
     void end() {
-        List<Executable> steps = new ArrayList<>(restorations);
-        steps.add(0, () -> {
+        List<Executable> steps = new ArrayList<>();
+        steps.add(() -> {
             if (isReady && closesFields) {
                 crew.run(Worker::closeFields, Crew.DEADLINE);
             }
         });
-        steps.add(1, () -> Crews.of(context).release(crew, () -> crew.endTest(keepsJob && !hasFailed) && isReady));
+        steps.add(() -> Crews.of(context).release(crew, () -> crew.endTest(keepsJob && !hasFailed) && isReady));
+        steps.addAll(restorations);
         Failures.runAll(steps);
     }
 }

@@ -1,0 +1,52 @@
+package io.tutti.internal.testkit;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/** The ranks of a crew that are paused. Any thread may use it. */
+final class Pauses {
+    /** What lets each of them go on. */
+    private final Map<Integer, Runnable> endings = new ConcurrentHashMap<>();
+
+    /** Replaces any pause that the rank is in. It returns when the rank has stopped, or, to itself, when it goes on. */
+    void pause(int rank, Seat seat, Duration time) {
+        if (time.isNegative()) {
+            throw new IllegalArgumentException("a pause cannot last " + time);
+        }
+        resume(rank);
+        CompletableFuture<Boolean> over = new CompletableFuture<>();
+        Runnable goOn = seat.pause();
+        Runnable ending = () -> {
+            goOn.run();
+            over.complete(true);
+        };
+        endings.put(rank, ending);
+        CompletableFuture.delayedExecutor(TimeUnit.NANOSECONDS.convert(time), TimeUnit.NANOSECONDS)
+                .execute(() -> {
+                    if (endings.remove(rank, ending)) {
+                        ending.run();
+                    }
+                });
+        if (seat.isCaller()) {
+            over.join();
+        }
+    }
+
+    boolean isPaused(int rank) {
+        return endings.containsKey(rank);
+    }
+
+    void resume(int rank) {
+        Runnable ending = endings.remove(rank);
+        if (ending != null) {
+            ending.run();
+        }
+    }
+
+    void resumeAll() {
+        endings.keySet().forEach(this::resume);
+    }
+}
