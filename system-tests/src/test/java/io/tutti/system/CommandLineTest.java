@@ -58,7 +58,9 @@ class CommandLineTest extends Jobs {
     @Test
     void printsWhatAPlainJavaCommandNeeds() throws Exception {
         String classPath = tutti("classpath").finish().cleanOutput().get(0);
-        assertThat(classPath).contains("aeron-client").doesNotContain("picocli", "/samples/target", "/launcher/target");
+        assertThat(classPath)
+                .contains("aeron-client")
+                .doesNotContain("picocli", "/samples/target", "/launcher/target", "/testkit/target", "/junit-");
 
         List<String> java = new ArrayList<>(List.of(JAVA, "-cp", classPath + ":" + TEST_CLASSES));
         java.addAll(List.of(tutti("jvm-flags").finish().cleanOutput().get(0).split(" ")));

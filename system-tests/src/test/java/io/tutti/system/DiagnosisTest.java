@@ -54,7 +54,9 @@ class DiagnosisTest extends Jobs {
         environment.put("TUTTI_DEADLOCK_AFTER", "300ms");
         Running job = run("-n 3", Embrace.class);
         job.await("the report", () -> job.errors().contains("The job goes on"));
-        String status = tutti("status").finish().cleanOutput().stream().collect(Collectors.joining("\n", "", "\n"));
+        environment.put("TUTTI_SHARED_MEMORY_DIRECTORY", "elsewhere");
+        String status = tutti("status --set", "shared-memory-directory=" + sharedMemory).finish().cleanOutput().stream()
+                .collect(Collectors.joining("\n", "", "\n"));
         Running.Result result = job.type("rescued\n").finish();
 
         String picture = """

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tutti.Communicator;
 import io.tutti.Mpi;
 import io.tutti.buffer.Buffer;
+import java.nio.file.Files;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,13 +62,18 @@ class FaultsTest extends Jobs {
     }
 
     @Test
-    void aRankThatNeverJoinsFailsThoseThatWaitForIt() throws Exception {
-        String script = "[ $TUTTI_RANK = 1 ] || exec \"$@\"";
+    void aRankThatIsLateToJoinIsNamedAndFailsTheJobIfItNeverDoes() throws Exception {
+        environment.put("TUTTI_JOIN_DEADLINE", "1s");
+        environment.put("TUTTI_DEADLOCK_AFTER", "1s");
+        String script = "[ $TUTTI_RANK = 1 ] || exec \"$@\"; until [ -e go ]; do sleep 0.1; done";
         String classPath = launcherClassPath() + ":" + TEST_CLASSES;
         String flag = "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED";
         Running job = tutti("run -n 2 sh -c", script, "sh", JAVA, flag, "-cp", classPath, Faulty.class.getName());
+        job.await("the warning", () -> job.errors().contains("\n"));
+        Files.createFile(directory.resolve("go"));
 
         assertThat(job.finish().failure(1))
+                .startsWith("tutti: warning: the job has waited 1 s for rank 1 to call Mpi.init\n")
                 .containsPattern("tutti: rank 1 on \\S+ exited with status 0 while the others waited for it");
     }
 }

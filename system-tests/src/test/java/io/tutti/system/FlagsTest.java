@@ -3,6 +3,7 @@ package io.tutti.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 /** The flags that users bring from other MPIs. */
@@ -16,7 +17,9 @@ class FlagsTest extends Jobs {
     @Test
     void programsShareAJobEachWithItsOwnEnvironmentAndDirectory() throws Exception {
         Files.createDirectory(directory.resolve("sub"));
-        String script = "echo $TUTTI_SIZE $A $B $C $(ls -d su? 2>/dev/null)";
+        String script = "echo $TUTTI_SIZE $A $B $C $(ls -d su? 2>/dev/null) $TUTTI_TRACE";
+        environment.put("TUTTI_TRACE", "out");
+        Path trace = directory.toRealPath().resolve("out");
         Running job = tutti(
                 "run -l --oversubscribe --bind-to none -H localhost:2 -genv A -n -x B=b=c -np 2 -env C 1 sh -c",
                 script,
@@ -27,7 +30,8 @@ class FlagsTest extends Jobs {
                 "-c",
                 script);
         assertThat(job.finish().cleanOutput())
-                .containsExactlyInAnyOrder("[0] 3 -n b=c 1 sub", "[1] 3 -n b=c 1 sub", "[2] 3 -n b=c");
+                .containsExactlyInAnyOrder(
+                        "[0] 3 -n b=c 1 sub " + trace, "[1] 3 -n b=c 1 sub " + trace, "[2] 3 -n b=c " + trace);
     }
 
     @Test
@@ -51,10 +55,17 @@ class FlagsTest extends Jobs {
     }
 
     @Test
-    void anAgentNeedsOnlyAShell() throws Exception {
-        environment.put("TUTTI_REMOTE_SHELL", "env HOST={host}");
-        Running job = tutti("run -H a,b -iface lo --remote-cache cache sh -c", "echo $HOST $(cat) \"$0\"", "'$x'  \"")
+    void anAgentNeedsOnlyAShellAndNoCopyOfTheSettingsFile() throws Exception {
+        Files.writeString(directory.resolve("job.conf"), "deadline = 7m");
+        environment.put("TUTTI_REMOTE_SHELL", "sh -c 'rm -f job.conf; exec env HOST=$0 $1' {host}");
+        environment.put("HOST", "here");
+        Running job = tutti(
+                        "run -H a,b,localhost -iface lo --remote-cache cache --settings job.conf sh -c",
+                        "echo $HOST $TUTTI_DEADLINE$TUTTI_SETTINGS_FILE $(cat) \"$0\"",
+                        "'$x'  \"")
                 .type("typed");
-        assertThat(job.finish().cleanOutput()).containsExactlyInAnyOrder("a typed '$x'  \"", "b '$x'  \"");
+
+        assertThat(job.finish().cleanOutput())
+                .containsExactlyInAnyOrder("a 7m typed '$x'  \"", "b 7m '$x'  \"", "here 7m '$x'  \"");
     }
 }

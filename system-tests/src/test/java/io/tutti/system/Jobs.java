@@ -2,6 +2,7 @@ package io.tutti.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tutti.internal.launcher.program.Program;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,8 +26,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
  */
 @Execution(ExecutionMode.CONCURRENT)
 abstract class Jobs {
-    static final String JAVA =
-            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    static final String JAVA = Program.JAVA;
     static final String MAIN = "io.tutti.internal.launcher.Tutti";
     static final String TEST_CLASSES =
             Path.of("target", "test-classes").toAbsolutePath().toString();

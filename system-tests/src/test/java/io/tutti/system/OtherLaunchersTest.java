@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 /** Jobs that Tutti's launcher does not start, or starts within an allocation. */
 class OtherLaunchersTest extends Cluster {
-    private static final String FLAGS = "-XX:TieredStopAtLevel=1 -XX:-UsePerfData -Dslf4j.internal.verbosity=ERROR"
+    private static final String FLAGS = "-XX:TieredStopAtLevel=1 -XX:-UsePerfData"
             + " -Dsun.misc.unsafe.memory.access=allow"
             + " --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED --add-opens=java.base/java.io=ALL-UNNAMED";
 

@@ -59,7 +59,7 @@ final class HostOptions {
     @Option(
             names = "--remote-cache",
             paramLabel = "DIR",
-            description = "Where other hosts keep the jars sent to them. Default: ~/.cache/tutti.")
+            description = "Where other hosts keep the jars sent to them.%nDefault: ~/.cache/tutti.")
     String cache = "";
 
     boolean namesHosts() {
@@ -84,6 +84,6 @@ final class HostOptions {
     }
 
     JobPlan.Access access(Settings settings) {
-        return new JobPlan.Access(shell != null ? shell : settings.get(Settings.REMOTE_SHELL), java, cache);
+        return new JobPlan.Access(settings.get(Settings.REMOTE_SHELL), java, cache);
     }
 }

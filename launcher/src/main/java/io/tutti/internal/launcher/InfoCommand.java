@@ -1,5 +1,6 @@
 package io.tutti.internal.launcher;
 
+import io.tutti.Mpi;
 import io.tutti.internal.collectives.selection.Catalog;
 import io.tutti.internal.runtime.settings.Labels;
 import io.tutti.internal.runtime.settings.Setting;
@@ -12,8 +13,18 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** {@code tutti info}. */
-@Command(name = "info", description = "Describe this installation.", synopsisSubcommandLabel = "TOPIC")
-final class InfoCommand {
+@Command(
+        name = "info",
+        description = "Describe this installation, its algorithms or its settings.",
+        synopsisSubcommandLabel = "[TOPIC]")
+final class InfoCommand implements Runnable {
+    /** Without a topic. */
+    @Override
+    public void run() {
+        System.out.println(Mpi.libraryVersion());
+        System.out.println("Java " + Runtime.version() + " in " + System.getProperty("java.home"));
+        System.out.println("More: tutti info algorithms, tutti info settings");
+    }
 
     @Command(name = "algorithms", description = "List the compositions and algorithms of collectives, and their needs.")
     void algorithms() {

@@ -36,15 +36,9 @@ final class JobOptions {
     @Option(
             names = {"-n", "-np", "--np"},
             paramLabel = "N",
-            description = "The number of ranks.")
+            description = "The number of ranks, up to " + MAX_RANKS + ".")
     @Nullable
     Integer ranks;
-
-    @Mixin
-    HostOptions where = new HostOptions();
-
-    @Mixin
-    SettingOptions settings = new SettingOptions();
 
     @Option(
             names = "--local-nodes",
@@ -74,7 +68,7 @@ final class JobOptions {
             names = "--timeout",
             paramLabel = "SECONDS",
             defaultValue = "${env:MPIEXEC_TIMEOUT}",
-            description = "End the job after this long, with status 124.")
+            description = "End the job after this long, with status 124, and show what each rank was doing.")
     @Nullable
     Double timeout;
 
@@ -97,7 +91,7 @@ final class JobOptions {
     @Option(
             names = "-x",
             paramLabel = "NAME[=VALUE]",
-            description = "Give every rank this variable, with its value here unless one is given.")
+            description = "Give every rank an environment variable. Without a value, pass on this shell's.")
     List<String> exported = new ArrayList<>();
 
     @Option(
@@ -120,7 +114,13 @@ final class JobOptions {
     @Nullable
     Path outputDirectory;
 
-    // These describe what Tutti does anyway.
+    @Mixin
+    SettingOptions settings = new SettingOptions();
+
+    @Mixin
+    HostOptions where = new HostOptions();
+
+    // Other launchers need these to do what Tutti does anyway.
     @Option(
             names = {"--oversubscribe", "--allow-run-as-root"},
             hidden = true)
@@ -131,6 +131,7 @@ final class JobOptions {
             hidden = true)
     Binding binding = Binding.NONE;
 
+    /** Checks the options. {@code defaultRanks} counts only where neither {@code -n} nor any slots are given. */
     JobPlan plan(int defaultRanks) throws IOException {
         if (where.perNode != null && (where.perNode < 1 || where.perNode > MAX_RANKS)) {
             throw new LaunchException("-ppn must be from 1 to " + MAX_RANKS + ", not " + where.perNode);
@@ -177,33 +178,32 @@ final class JobOptions {
                 .toList();
     }
 
-    /** Tutti's own settings reach other hosts unasked. */
+    /** What every rank gets: Tutti's variables here, those that the options name, and all settings as variables. */
     private Map<String, String> environment() {
         Map<String, String> environment = new HashMap<>(System.getenv());
         environment.keySet().removeIf(name -> !name.startsWith("TUTTI_") || name.equals("TUTTI_JOB"));
         environment.putAll(ProgramOptions.variables(exported));
         environment.putAll(ProgramOptions.variables(assigned));
-        set(
-                environment,
-                Settings.TRANSPORT,
-                transport == null ? null : transport.name().toLowerCase(Locale.ROOT));
+        set(environment, Settings.TRANSPORT, transport);
         set(environment, Settings.INTERFACE, networkInterface);
         set(environment, Settings.PORTS, ports);
-        set(
-                environment,
-                Settings.DEADLOCK,
-                deadlock == null ? null : deadlock.name().toLowerCase(Locale.ROOT));
-        set(
-                environment,
-                Settings.TRACE,
-                trace == null ? null : trace.toAbsolutePath().toString());
-        environment.putAll(settings.over(environment).asVariables());
+        set(environment, Settings.REMOTE_SHELL, where.shell);
+        set(environment, Settings.DEADLOCK, deadlock);
+        set(environment, Settings.TRACE, trace);
+        Settings all = settings.over(environment);
+        environment.putAll(all.asVariables());
+        if (!all.get(Settings.TRACE).isEmpty()) {
+            // The launcher and all ranks write one trace, whatever their working directories.
+            set(environment, Settings.TRACE, Path.of(all.get(Settings.TRACE)).toAbsolutePath());
+        }
         return environment;
     }
 
-    private static void set(Map<String, String> environment, Setting<?> setting, @Nullable String value) {
+    private static void set(Map<String, String> environment, Setting<?> setting, @Nullable Object value) {
         if (value != null) {
-            environment.put(setting.variable(), value);
+            environment.put(
+                    setting.variable(),
+                    value instanceof Enum<?> choice ? choice.name().toLowerCase(Locale.ROOT) : value.toString());
         }
     }
 }

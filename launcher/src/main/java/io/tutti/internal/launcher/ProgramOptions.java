@@ -30,7 +30,7 @@ final class ProgramOptions {
             paramLabel = "NAME VALUE",
             hideParamSyntax = true,
             parameterConsumer = Assignment.class,
-            description = "Give this program's ranks a variable.")
+            description = "Give this program's ranks an environment variable.")
     List<String> assigned = new ArrayList<>();
 
     @Option(
@@ -43,7 +43,7 @@ final class ProgramOptions {
             names = "-jar",
             paramLabel = "app.jar",
             parameterConsumer = Remainder.class,
-            description = "Run a jar. All that follows it are its arguments.")
+            description = "Run a jar. The words after it are its arguments.")
     List<String> jar = new ArrayList<>();
 
     @Parameters(

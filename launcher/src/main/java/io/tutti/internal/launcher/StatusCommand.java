@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** {@code tutti status}. */
@@ -21,9 +22,13 @@ final class StatusCommand implements Callable<Integer> {
     @Nullable
     Long pid;
 
+    /** Jobs are found through their shared memory, whose place is a setting. */
+    @Mixin
+    SettingOptions settings = new SettingOptions();
+
     @Override
     public Integer call() throws IOException {
-        List<StatusFile> jobs = StatusFile.findAll(JobDirectory.root(System.getenv())).stream()
+        List<StatusFile> jobs = StatusFile.findAll(JobDirectory.root(settings.over(System.getenv()))).stream()
                 .filter(job -> pid == null || job.pid() == pid)
                 .toList();
         if (jobs.isEmpty()) {

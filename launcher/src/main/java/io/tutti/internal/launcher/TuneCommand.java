@@ -1,8 +1,5 @@
 package io.tutti.internal.launcher;
 
-import com.typesafe.config.ConfigException;
-import com.typesafe.config.ConfigFactory;
-import io.tutti.Mpi;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Tuner;
 import io.tutti.internal.launcher.job.Job;
@@ -12,17 +9,12 @@ import io.tutti.internal.launcher.program.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
 /** {@code tutti tune}. It checks its options once, and then starts ranks that run {@link Trials} with them. */
 @Command(
@@ -31,7 +23,7 @@ import picocli.CommandLine.TypeConversionException;
         description = "%nGive the ranks and nodes of your real jobs: the rules apply to that layout alone.%n",
         abbreviateSynopsis = true,
         sortOptions = false)
-public final class TuneCommand implements Callable<Integer> {
+final class TuneCommand implements Callable<Integer> {
     private static final double MAX_SECONDS = 3600;
 
     private final Installation installation;
@@ -78,64 +70,5 @@ public final class TuneCommand implements Callable<Integer> {
                 "--seconds=" + trials.seconds);
         return Job.run(
                 plan, scratch -> new Programs(installation, ".", scratch).bundled(Trials.class.getName(), arguments));
-    }
-
-    /** What is measured, and the program of a rank. */
-    public static final class Trials {
-        @Option(
-                names = {"-o", "--output"},
-                paramLabel = "FILE",
-                description = "The rules file to write. Default: ${DEFAULT-VALUE}.")
-        Path output = Path.of("tutti-rules.json");
-
-        @Option(
-                names = "--collectives",
-                split = ",",
-                paramLabel = "NAME",
-                defaultValue = "barrier,bcast,reduce,allreduce,allgather,alltoall,reduce_scatter_block,iallreduce",
-                description = "The collectives to tune. Default: ${DEFAULT-VALUE}.")
-        List<String> collectives = List.of();
-
-        @Option(
-                names = "--sizes",
-                split = ",",
-                paramLabel = "BYTES",
-                converter = Size.class,
-                defaultValue = "8,1K,16K,128K,1M",
-                description = "The sizes of a vector or of one rank's block. Default: ${DEFAULT-VALUE}.")
-        List<Long> sizes = List.of();
-
-        @Option(
-                names = "--seconds",
-                paramLabel = "SECONDS",
-                description = "How long each candidate runs at each size. Default: ${DEFAULT-VALUE}.")
-        double seconds = 0.15;
-
-        /** Runs one rank. */
-        public static void main(String[] args) throws IOException {
-            Trials trials = CommandLine.populateCommand(new Trials(), args);
-            try (Mpi mpi = Mpi.init()) {
-                boolean speaks = mpi.world().rank() == 0;
-                Duration each = Duration.ofNanos((long) (trials.seconds * 1e9));
-                String rules = mpi.world()
-                        .algorithms()
-                        .tune(trials.collectives, trials.sizes, each, speaks ? System.out::println : line -> {});
-                if (speaks) {
-                    Files.writeString(trials.output, rules);
-                    System.out.println("To use the rules, set TUTTI_RULES to " + trials.output);
-                }
-            }
-        }
-    }
-
-    static final class Size implements ITypeConverter<Long> {
-        @Override
-        public Long convert(String text) {
-            try {
-                return ConfigFactory.parseMap(Map.of("size", text)).getBytes("size");
-            } catch (ConfigException e) {
-                throw new TypeConversionException("'" + text + "' is not a size, such as 8 or 64K");
-            }
-        }
     }
 }

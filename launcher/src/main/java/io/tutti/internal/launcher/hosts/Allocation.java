@@ -68,8 +68,10 @@ public final class Allocation {
         for (String text : parts.group(2).split(",", -1)) {
             Matcher range = RANGE.matcher(text);
             require(range.matches(), "'" + text + "' is not a range");
-            int last = Integer.parseInt(range.group(range.group(2) == null ? 1 : 2));
-            for (int number = Integer.parseInt(range.group(1)); number <= last; number++) {
+            int first = Integer.parseInt(range.group(1));
+            int last = range.group(2) == null ? first : Integer.parseInt(range.group(2));
+            require(first <= last, "'" + text + "' is not a range");
+            for (int number = first; number <= last; number++) {
                 String digits = String.valueOf(number);
                 String zeros = "0".repeat(Math.max(0, range.group(1).length() - digits.length()));
                 expand(parts.group(1) + zeros + digits + parts.group(3), names);

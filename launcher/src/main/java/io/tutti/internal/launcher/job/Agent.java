@@ -33,9 +33,9 @@ public final class Agent implements Station.Listener {
 
     private final AgentChannel launcher;
     private final List<Thread> forwarders = new ArrayList<>();
-    private final Executor typist = Executors.newSingleThreadExecutor(Daemons.named("tutti-input"));
+    private final Executor inputWriter = Executors.newSingleThreadExecutor(Daemons.named("tutti-input"));
 
-    private final ScheduledExecutorService heart =
+    private final ScheduledExecutorService pulses =
             Executors.newSingleThreadScheduledExecutor(Daemons.named("tutti-pulse"));
 
     private Agent(AgentChannel launcher) {
@@ -63,7 +63,7 @@ public final class Agent implements Station.Listener {
                     obey(launcher.receive(Serializable.class), station);
                 }
             } finally {
-                heart.shutdown();
+                pulses.shutdown();
                 station.stop();
             }
         } finally {
@@ -78,8 +78,9 @@ public final class Agent implements Station.Listener {
         if (order instanceof AgentChannel.Reach reach) {
             launcher.send(new AgentChannel.Reach(station.reach(reach.places())));
         } else if (order instanceof AgentChannel.Start start) {
+            // Before the first rank, the launcher reads only the answers to its questions.
             if (forwarders.isEmpty()) {
-                heart.scheduleWithFixedDelay(
+                pulses.scheduleWithFixedDelay(
                         () -> launcher.send(new AgentChannel.Pulse()), 0, PULSE_MILLIS, TimeUnit.MILLISECONDS);
             }
             station.start(start.rank(), start.task(), this);
@@ -87,11 +88,11 @@ public final class Agent implements Station.Listener {
             station.kill(kill.rank());
         } else if (order instanceof Bytes input) {
             // A rank that does not read must not keep later orders waiting.
-            typist.execute(() -> type(input.content(), station.inputOfFirstRank()));
+            inputWriter.execute(() -> writeInput(input.content(), station.inputOfFirstRank()));
         }
     }
 
-    private void type(byte[] content, OutputStream input) {
+    private void writeInput(byte[] content, OutputStream input) {
         try {
             if (content.length == 0) {
                 input.close();

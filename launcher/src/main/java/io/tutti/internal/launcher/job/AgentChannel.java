@@ -1,5 +1,6 @@
 package io.tutti.internal.launcher.job;
 
+import io.tutti.internal.transport.Daemons;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -73,7 +74,7 @@ final class AgentChannel {
             out.reset();
             out.flush();
         } catch (IOException gone) {
-            // As above.
+            // The receiving thread reports it.
         }
     }
 
@@ -88,20 +89,17 @@ final class AgentChannel {
 
     /** Sends a stream to its end, on a thread of its own. */
     Thread forward(int rank, boolean isError, InputStream stream, Pace pace) {
-        Thread thread = new Thread(
-                () -> {
-                    byte[] piece = new byte[1 << 15];
-                    try {
-                        for (int length; (length = stream.read(piece)) > 0; pace.await()) {
-                            send(new Bytes(rank, isError, Arrays.copyOf(piece, length)));
-                        }
-                    } catch (IOException | InterruptedException broken) {
-                        // It ends here either way.
-                    }
-                    send(new Bytes(rank, isError, new byte[0]));
-                },
-                "tutti-forward");
-        thread.setDaemon(true);
+        Thread thread = Daemons.named("tutti-forward").newThread(() -> {
+            byte[] piece = new byte[1 << 15];
+            try {
+                for (int length; (length = stream.read(piece)) > 0; pace.await()) {
+                    send(new Bytes(rank, isError, Arrays.copyOf(piece, length)));
+                }
+            } catch (IOException | InterruptedException broken) {
+                // It ends here either way.
+            }
+            send(new Bytes(rank, isError, new byte[0]));
+        });
         thread.start();
         return thread;
     }

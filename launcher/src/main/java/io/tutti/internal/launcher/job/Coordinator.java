@@ -21,18 +21,22 @@ final class Coordinator implements ControlServer.Listener {
     /** How long the ranks behind a failure get to report it. Ending the job takes a moment more. */
     private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(1000);
 
-    private static final long LAST_WORDS_SECONDS = 5;
+    /** From then on a rank waits in {@code Mpi.init}, until all have called it. */
+    final CompletableFuture<Void> firstJoin = new CompletableFuture<>();
 
     private final List<RankState> ranks;
     private @Nullable RankState firstFailed;
     private @Nullable Outcome outcome;
 
     private final JobPlan.OnFailure onFailure;
-    private final IntConsumer executioner;
+    private final Duration lastWords;
+    private final IntConsumer killRank;
 
-    Coordinator(List<Placement> placements, JobPlan.OnFailure onFailure, IntConsumer executioner) {
+    /** @param lastWords how long the messages of a rank may trail the news of its exit */
+    Coordinator(List<Placement> placements, JobPlan.OnFailure onFailure, Duration lastWords, IntConsumer killRank) {
+        this.lastWords = lastWords;
         this.onFailure = onFailure;
-        this.executioner = executioner;
+        this.killRank = killRank;
         ranks = placements.stream().map(RankState::new).toList();
     }
 
@@ -90,7 +94,7 @@ final class Coordinator implements ControlServer.Listener {
         ControlChannel channel = rank.channel;
         if (channel != null) {
             // Its last words may still be on their way. But over a broken network, its hang-up would never come.
-            CompletableFuture.delayedExecutor(LAST_WORDS_SECONDS, TimeUnit.SECONDS)
+            CompletableFuture.delayedExecutor(lastWords.toMillis(), TimeUnit.MILLISECONDS)
                     .execute(channel::close);
         }
         review();
@@ -123,6 +127,16 @@ final class Coordinator implements ControlServer.Listener {
         return Optional.of(rank.standing());
     }
 
+    /** The ranks that have not joined, unless the job is ending anyway. */
+    synchronized List<Integer> latecomers() {
+        return outcome != null || firstFailed != null
+                ? List.of()
+                : ranks.stream()
+                        .filter(rank -> !rank.joined)
+                        .map(rank -> rank.placement.rank())
+                        .toList();
+    }
+
     /** Returns nothing when the time is up. */
     synchronized Optional<Outcome> awaitOutcome(Optional<Duration> timeout) throws InterruptedException {
         long start = System.nanoTime();
@@ -152,6 +166,7 @@ final class Coordinator implements ControlServer.Listener {
             return;
         }
         rank.joined = true;
+        firstJoin.complete(null);
         rank.channel = channel;
         channel.sendIfOpen(Welcome.encode(rank.placement));
         for (RankState other : ranks) {
@@ -180,6 +195,7 @@ final class Coordinator implements ControlServer.Listener {
         }
     }
 
+    /** Draws the conclusions from whatever has changed. */
     private void review() {
         boolean gathering = ranks.stream().anyMatch(rank -> rank.card != null);
         for (RankState rank : ranks) {
@@ -202,7 +218,7 @@ final class Coordinator implements ControlServer.Listener {
         String cause = Objects.requireNonNullElse(rank.accusation, "its process has ended");
         tellAllBut(rank, new ControlMessage(Kind.LOST, rank.placement.rank(), cause));
         if (rank.exitStatus == null) {
-            executioner.accept(rank.placement.rank());
+            killRank.accept(rank.placement.rank());
         }
     }
 

@@ -6,6 +6,7 @@ import io.tutti.internal.runtime.bootstrap.Placement;
 import io.tutti.internal.runtime.control.ControlServer;
 import io.tutti.internal.runtime.control.Network;
 import io.tutti.internal.runtime.diagnosis.Deadlock;
+import io.tutti.internal.runtime.diagnosis.Phrases;
 import io.tutti.internal.runtime.diagnosis.Snapshot;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.tracing.record.TraceDirectory;
@@ -16,6 +17,7 @@ import java.math.BigDecimal;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -33,6 +35,7 @@ public final class Job implements Station.Listener {
     private static final int TIMED_OUT = 124;
     private static final int INTERRUPTED = 130;
     private static final long SHUTDOWN_SECONDS = 5;
+    private static final Duration LAST_WORDS = Duration.ofSeconds(5);
 
     /** Finds what the ranks run, and puts the files that this takes into {@code scratch}. */
     public interface Preparation<T> {
@@ -69,6 +72,7 @@ public final class Job implements Station.Listener {
         coordinator = new Coordinator(
                 placements,
                 plan.onFailure(),
+                LAST_WORDS,
                 rank -> stations.of(plan.hosts().get(rank)).kill(rank));
         inquiry = new Inquiry(coordinator, placements, deadlocks::onStall);
     }
@@ -121,6 +125,7 @@ public final class Job implements Station.Listener {
                         server.environment(0, InetAddress.getLoopbackAddress().getHostAddress()));
                 if (plan.settings().get(Settings.DEADLOCK) != Settings.Deadlock.OFF) {
                     watcher.start();
+                    watchForLatecomers();
                 }
                 return coordinator.awaitOutcome(plan.timeout()).orElseGet(this::timedOut);
             } finally {
@@ -143,6 +148,25 @@ public final class Job implements Station.Listener {
             }
         } catch (IOException e) {
             printer.say("cannot finish the trace in " + directory + ": " + e);
+        }
+    }
+
+    /** A rank may have good reasons to call {@code Mpi.init} late, so this only warns. */
+    @SuppressWarnings("FutureReturnValueIgnored") // a timer
+    private void watchForLatecomers() {
+        Settings settings = plan.settings();
+        Duration patience =
+                Collections.max(List.of(settings.get(Settings.JOIN_DEADLINE), settings.get(Settings.DEADLOCK_AFTER)));
+        coordinator.firstJoin.thenRunAsync(
+                () -> warnOfLatecomers(patience),
+                CompletableFuture.delayedExecutor(patience.toMillis(), TimeUnit.MILLISECONDS));
+    }
+
+    private void warnOfLatecomers(Duration waited) {
+        List<Integer> late = coordinator.latecomers();
+        if (!late.isEmpty()) {
+            printer.say("warning: the job has waited %d s for %s to call Mpi.init"
+                    .formatted(waited.toSeconds(), Phrases.ranks(late)));
         }
     }
 
@@ -174,7 +198,6 @@ public final class Job implements Station.Listener {
         Map<String, String> environment = new HashMap<>(plan.environment());
         environment.putAll(task.environment());
         environment.putAll(server.environment(rank, stations.launcherAddressFrom(host)));
-        environment.put("TUTTI_SIZE", String.valueOf(plan.ranks()));
         stations.of(host).start(rank, new Task(task.program(), task.jvmOptions(), environment, task.directory()), this);
     }
 

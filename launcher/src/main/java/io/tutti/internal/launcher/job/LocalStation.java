@@ -47,7 +47,7 @@ final class LocalStation implements Station {
         // The chosen interface is for ranks. A login node may well lack it.
         Network usable = share.nodes().isEmpty() ? new Network("", network.firstPort(), network.lastPort()) : network;
         beacon = share.spansHosts() ? new Beacon(usable) : null;
-        directory = JobDirectory.create(JobDirectory.root(environment), minimumSharedBytes(link));
+        directory = JobDirectory.create(JobDirectory.root(settings), minimumSharedBytes(link));
         reaper = new Reaper(directory.path());
         processes = new RankProcesses(reaper);
         site = new Site(Network.hostName(), directory.path().toString(), beacon == null ? "" : beacon.card());

@@ -1,5 +1,6 @@
 package io.tutti.internal.launcher.job;
 
+import io.tutti.internal.transport.Daemons;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,7 +35,6 @@ final class Output {
     synchronized void relay(int rank, InputStream source, OutputStream sink) {
         Relay relay = new Relay(rank, source, sink);
         relays.add(relay);
-        relay.thread.setDaemon(true);
         relay.thread.start();
     }
 
@@ -70,7 +70,7 @@ final class Output {
 
     /** Copies one stream of one rank. */
     private final class Relay implements Runnable {
-        final Thread thread = new Thread(this, "tutti-output");
+        final Thread thread = Daemons.named("tutti-output").newThread(this);
         final int rank;
         final InputStream source;
         final OutputStream sink;
@@ -80,8 +80,13 @@ final class Output {
 
         // Guarded by Output.this.
         final ByteArrayOutputStream line = new ByteArrayOutputStream();
+        /** How many bytes of the line are printed. */
         int shown;
+
+        /** Whether another rank has broken into the line, which then stays back until it ends. */
         boolean interrupted;
+
+        /** Whether others should wait for the end of the open line. */
         boolean worthWaitingFor;
 
         Relay(int rank, InputStream source, OutputStream sink) {

@@ -1,14 +1,12 @@
 package io.tutti.internal.launcher.job;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -29,17 +27,11 @@ final class Reaper implements AutoCloseable {
         this.jobDirectory = jobDirectory;
         Files.createDirectory(jobDirectory.resolve("pids"));
         List<String> command = new ArrayList<>(NEW_SESSION);
-        command.addAll(List.of("/bin/sh", "-c", script("reaper.sh"), "tutti-reaper", jobDirectory.toString()));
+        command.addAll(List.of("/bin/sh", "-c", Scripts.read("reaper.sh"), "tutti-reaper", jobDirectory.toString()));
         shell = new ProcessBuilder(command)
                 .redirectOutput(Redirect.DISCARD)
                 .redirectError(Redirect.DISCARD)
                 .start();
-    }
-
-    static String script(String name) throws IOException {
-        try (InputStream file = Objects.requireNonNull(Reaper.class.getResourceAsStream(name))) {
-            return new String(file.readAllBytes(), StandardCharsets.UTF_8);
-        }
     }
 
     /**
@@ -70,7 +62,7 @@ final class Reaper implements AutoCloseable {
         try {
             shell.getOutputStream().close();
         } catch (IOException killed) {
-            // As in release.
+            // It has ended already.
         }
         shell.onExit().join();
     }

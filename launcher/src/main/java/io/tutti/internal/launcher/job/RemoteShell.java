@@ -12,6 +12,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ProtocolException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,16 +32,18 @@ final class RemoteShell {
     private static final int MAX_LINE_BYTES = 1 << 20;
     private static final int PIECE_BYTES = 1 << 16;
 
-    final Vigil vigil;
+    final Watchdog watchdog;
 
+    private final Host host;
     private final JobPlan.Access access;
     private final Process process;
     private final CompletableFuture<String> complaint;
 
     RemoteShell(Host host, JobPlan.Access access, Duration patience) throws IOException {
+        this.host = host;
         this.access = access;
         process = new ProcessBuilder(Shells.open(access.shell(), host.destination())).start();
-        vigil = new Vigil(process, patience, this::kill);
+        watchdog = new Watchdog(process, patience, this::kill);
         complaint = CompletableFuture.supplyAsync(
                 () -> process.errorReader().lines().collect(Collectors.joining("\n")),
                 task -> Daemons.named("tutti-shell").newThread(task).start());
@@ -49,7 +52,7 @@ final class RemoteShell {
     /** Waits until the host answers, and returns its directory for jars. */
     String logIn() throws IOException {
         write("{ java=" + Shells.quote(access.java()) + " cache=" + Shells.quote(access.cache()) + "\n"
-                + Reaper.script("agent.sh") + "}");
+                + Scripts.read("agent.sh") + "}");
         return expect("tutti-cache ");
     }
 
@@ -70,7 +73,7 @@ final class RemoteShell {
         write("-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData "
                 + String.join(" ", Installation.FLAGS_FOR_ANY_JVM) + " " + Agent.class.getName());
         expect(Agent.GREETING);
-        return vigil.during(() -> new AgentChannel(process.getInputStream(), process.getOutputStream()));
+        return watchdog.during(() -> new AgentChannel(process.getInputStream(), process.getOutputStream()));
     }
 
     private void send(Path jar) throws IOException {
@@ -88,7 +91,7 @@ final class RemoteShell {
     }
 
     private void write(byte[] bytes) throws IOException {
-        vigil.during(() -> {
+        watchdog.during(() -> {
             process.getOutputStream().write(bytes);
             process.getOutputStream().flush();
             return bytes;
@@ -96,7 +99,7 @@ final class RemoteShell {
     }
 
     private String expect(String start) throws IOException {
-        return vigil.during(() -> readLine(process.getInputStream(), start));
+        return watchdog.during(() -> readLine(process.getInputStream(), start));
     }
 
     /** The rest of the next line that starts so. Other lines are the chatter of login scripts. */
@@ -117,10 +120,18 @@ final class RemoteShell {
         throw new EOFException();
     }
 
+    /** Ends a shell whose agent has failed to start, and returns the error for the user. */
+    IOException giveUp(IOException failure) {
+        // A file of the shipment is one of this machine, of which the shell knows nothing.
+        String reason = failure instanceof FileSystemException ? failure.toString() : explain(failure);
+        kill();
+        return new IOException("cannot start on " + host.name() + ": " + reason, failure);
+    }
+
     /** Why the conversation has broken off with this exception: mostly the shell's own last words. */
     String explain(IOException failure) {
-        if (vigil.hasExpired()) {
-            return "nothing was heard from it for " + vigil.patience().toSeconds() + " s";
+        if (watchdog.hasExpired()) {
+            return "nothing was heard from it for " + watchdog.patience().toSeconds() + " s";
         }
         if (failure instanceof ProtocolException) {
             return String.valueOf(failure.getMessage());

@@ -12,32 +12,23 @@ import java.io.PipedOutputStream;
 import java.io.Serializable;
 import java.net.ProtocolException;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /** Another host's share of a job, run by an {@link Agent} there. */
 final class RemoteStation implements Station {
-    private static final long RETRY_MILLIS = 500;
+
     private static final long QUIET_SECONDS = 2;
     private static final int PIPE_BYTES = 1 << 16;
 
-    /** A short deadline is for ranks that run, not for a JVM that starts on a busy host. */
-    private static final Duration LEAST_PATIENCE_TO_START = Duration.ofSeconds(60);
-
-    /** What ssh says of a host that is there and will not have us. Trying again could get the account locked. */
-    private static final List<String> REFUSALS = List.of("permission denied", "host key verification failed");
+    private record StreamId(int rank, boolean isError) {}
 
     private final Host host;
     private final RemoteShell shell;
@@ -45,7 +36,7 @@ final class RemoteStation implements Station {
     private final Site site;
     private final Map<Program, Program> relocated = new HashMap<>();
     private final Map<Integer, Listener> running = new ConcurrentHashMap<>();
-    private final Map<List<Object>, PipedOutputStream> streams = new ConcurrentHashMap<>();
+    private final Map<StreamId, PipedOutputStream> streams = new ConcurrentHashMap<>();
     private final Semaphore consumed = new Semaphore(0);
     private final Thread reader = Daemons.named("tutti-agent").newThread(this::read);
 
@@ -54,64 +45,34 @@ final class RemoteStation implements Station {
     /** Why the agent is heard no more. */
     private volatile @Nullable String loss;
 
-    /** Starts an agent on a host, which may come up as late as the job's deadline. */
-    @SuppressWarnings("FutureReturnValueIgnored") // a timer
+    /** Starts an agent on a host, and sends it what the programs need. */
     static RemoteStation open(Host host, JobPlan plan, Share share, Set<Program> programs, Shipment shipment)
             throws IOException, InterruptedException {
-        Duration silence = plan.settings().get(Settings.DEADLINE);
-        Duration late = plan.settings().get(Settings.JOIN_DEADLINE);
-        Duration deadline =
-                plan.timeout().filter(limit -> limit.compareTo(late) < 0).orElse(late);
-        Instant end = Instant.now().plus(deadline);
-        String reason = "no answer";
-        do {
-            RemoteShell shell =
-                    new RemoteShell(host, plan.access(), Collections.max(List.of(late, LEAST_PATIENCE_TO_START)));
-            CompletableFuture<Void> overdue = new CompletableFuture<Void>()
-                    .completeOnTimeout(
-                            null, Duration.between(Instant.now(), end).toMillis(), TimeUnit.MILLISECONDS);
-            overdue.thenRun(shell::kill);
-            boolean hasAnswered = false;
-            try {
-                String cache = shell.logIn();
-                hasAnswered = overdue.cancel(false);
-                return new RemoteStation(host, shell, share, programs, shipment, cache, silence);
-            } catch (IOException e) {
-                reason = overdue.cancel(false) ? shell.explain(e) : reason;
-                boolean isRefused = REFUSALS.stream().anyMatch(reason.toLowerCase(Locale.ROOT)::contains);
-                if (hasAnswered || isRefused || shell.isMisconfigured()) {
-                    shell.kill();
-                    throw new IOException("cannot start on " + host.name() + ": " + reason, e);
-                }
-            }
-            shell.kill();
-            Thread.sleep(RETRY_MILLIS);
-        } while (Instant.now().isBefore(end));
-        throw new IOException("cannot reach " + host.name() + " within " + deadline.toSeconds() + " s: " + reason);
+        Login login = Login.to(host, plan);
+        try {
+            return new RemoteStation(
+                    host, login, share, programs, shipment, plan.settings().get(Settings.DEADLINE));
+        } catch (IOException e) {
+            throw login.shell().giveUp(e);
+        }
     }
 
     private RemoteStation(
-            Host host,
-            RemoteShell shell,
-            Share share,
-            Set<Program> programs,
-            Shipment shipment,
-            String cache,
-            Duration deadline)
+            Host host, Login login, Share share, Set<Program> programs, Shipment shipment, Duration deadline)
             throws IOException {
         this.deadline = deadline;
         this.host = host;
-        this.shell = shell;
+        shell = login.shell();
         for (Program program : programs) {
-            relocated.put(program, program.relocated(entries -> shipment.add(entries, cache)));
+            relocated.put(program, program.relocated(entries -> shipment.add(entries, login.cache())));
         }
-        agent = shell.startAgent(shipment, cache);
+        agent = shell.startAgent(shipment, login.cache());
         agent.send(share);
         site = receive(Site.class);
     }
 
     private <T extends Serializable> T receive(Class<T> expected) throws IOException {
-        return shell.vigil.during(() -> agent.receive(expected));
+        return shell.watchdog.during(() -> agent.receive(expected));
     }
 
     @Override
@@ -125,7 +86,7 @@ final class RemoteStation implements Station {
         try {
             return receive(AgentChannel.Reach.class).places();
         } catch (IOException e) {
-            throw new IOException("cannot start on " + host.name() + ": " + shell.explain(e), e);
+            throw shell.giveUp(e);
         }
     }
 
@@ -147,7 +108,7 @@ final class RemoteStation implements Station {
 
     private PipedInputStream pipe(int rank, boolean isError) throws IOException {
         PipedOutputStream stream = new PipedOutputStream();
-        streams.put(List.of(rank, isError), stream);
+        streams.put(new StreamId(rank, isError), stream);
         return new PipedInputStream(stream, PIPE_BYTES);
     }
 
@@ -155,7 +116,8 @@ final class RemoteStation implements Station {
         try {
             while (true) {
                 Object news = receive(Serializable.class);
-                shell.vigil.setPatience(deadline);
+                // The agent now sends its pulse, so the patience for its start is over.
+                shell.watchdog.setPatience(deadline);
                 if (news instanceof Bytes bytes) {
                     pass(bytes);
                 } else if (news instanceof AgentChannel.Exit exit) {
@@ -178,7 +140,7 @@ final class RemoteStation implements Station {
     }
 
     private void pass(Bytes bytes) throws ProtocolException {
-        PipedOutputStream stream = known(streams.get(List.<Object>of(bytes.rank(), bytes.isError())), bytes.rank());
+        PipedOutputStream stream = known(streams.get(new StreamId(bytes.rank(), bytes.isError())), bytes.rank());
         try {
             if (bytes.content().length == 0) {
                 stream.close();
@@ -214,8 +176,8 @@ final class RemoteStation implements Station {
     @Override
     public void close() {
         shell.hangUp();
-        for (long before = shell.vigil.now(); !shell.awaitExit(QUIET_SECONDS); before = shell.vigil.now()) {
-            if (!reader.isAlive() || shell.vigil.isWaitingSince(before)) {
+        for (long before = shell.watchdog.now(); !shell.awaitExit(QUIET_SECONDS); before = shell.watchdog.now()) {
+            if (!reader.isAlive() || shell.watchdog.isWaitingSince(before)) {
                 shell.kill();
             }
         }

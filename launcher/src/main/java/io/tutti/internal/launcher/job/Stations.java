@@ -4,7 +4,6 @@ import io.tutti.internal.launcher.LaunchException;
 import io.tutti.internal.launcher.hosts.Host;
 import io.tutti.internal.launcher.program.Program;
 import io.tutti.internal.launcher.program.Shipment;
-import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.transport.Daemons;
 import java.io.Closeable;
 import java.io.IOException;
@@ -12,7 +11,6 @@ import java.lang.ProcessBuilder.Redirect;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,10 +49,9 @@ final class Stations implements Closeable {
                 .filter(rank -> plan.hosts().get(rank).equals(host))
                 .mapToObj(plan.nodes()::get)
                 .toList();
-        // Ranks need the remote shell to spawn on other hosts.
-        Map<String, String> environment = new HashMap<>(plan.environment());
-        environment.put(Settings.REMOTE_SHELL.variable(), plan.access().shell());
-        return new Station.Share(nodes, plan.ranks(), !areAllLocal(), environment, System.getProperty("user.dir"));
+
+        return new Station.Share(
+                nodes, plan.ranks(), !areAllLocal(), plan.environment(), System.getProperty("user.dir"));
     }
 
     Path scratch() {

@@ -10,6 +10,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.UserPrincipal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -45,24 +46,35 @@ public final class StatusFile {
 
     /** Those of this user's jobs that were launched on this machine. */
     public static List<StatusFile> findAll(Path root) throws IOException {
+        if (!Files.isDirectory(root)) {
+            return List.of();
+        }
+        // Not by name: in a container, the user may have none.
+        UserPrincipal user = Files.getOwner(Path.of("/proc/self"));
         List<StatusFile> found = new ArrayList<>();
         try (DirectoryStream<Path> jobs = Files.newDirectoryStream(root, "tutti-job-*")) {
             for (Path job : jobs) {
-                try (Reader file = Files.newBufferedReader(job.resolve(NAME))) {
-                    Properties entries = new Properties();
-                    entries.load(file);
-                    if (Files.getOwner(job).getName().equals(System.getProperty("user.name"))) {
-                        found.add(new StatusFile(entries.stringPropertyNames().stream()
-                                .collect(Collectors.toMap(name -> name, entries::getProperty))));
+                try {
+                    if (Files.getOwner(job).equals(user)) {
+                        found.add(read(job.resolve(NAME)));
                     }
-                } catch (FileSystemException notOurs) {
-                    // Another user's job, one that is ending, or one with no launcher here.
+                } catch (FileSystemException noLauncher) {
+                    // A job that is starting or ending, or that has no launcher here.
                 }
             }
         }
         found.removeIf(job -> ProcessHandle.of(job.pid()).isEmpty());
         found.sort(Comparator.comparingLong(StatusFile::pid));
         return found;
+    }
+
+    private static StatusFile read(Path path) throws IOException {
+        Properties entries = new Properties();
+        try (Reader file = Files.newBufferedReader(path)) {
+            entries.load(file);
+        }
+        return new StatusFile(
+                entries.stringPropertyNames().stream().collect(Collectors.toMap(name -> name, entries::getProperty)));
     }
 
     /** The launcher's process id. */

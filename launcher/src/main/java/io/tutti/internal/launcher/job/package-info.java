@@ -1,4 +1,10 @@
-/** Starts the ranks, relays their output, names the first cause of a failure and leaves nothing behind. */
+/**
+ * Starts the ranks, relays their output, names the first cause of a failure and leaves nothing behind.
+ *
+ * <p>{@code Job} runs a {@code JobPlan}. Each host is a {@code Station}: a {@code LocalStation} starts processes, and
+ * a {@code RemoteStation} has an {@code Agent} drive the {@code LocalStation} of another host. Exits from the stations
+ * and messages from the ranks meet in the {@code Coordinator}, which decides the {@code Outcome}.
+ */
 @NullMarked
 package io.tutti.internal.launcher.job;
 

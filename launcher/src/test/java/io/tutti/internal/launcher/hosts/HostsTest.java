@@ -89,6 +89,8 @@ class HostsTest {
                 .isEqualTo(TWO_AND_ONE);
         assertThatThrownBy(() -> Allocation.hosts(Map.of("SLURM_JOB_NODELIST", "n[1-999999999]")))
                 .hasMessageContaining("more than 100000 hosts");
+        assertThatThrownBy(() -> Allocation.hosts(Map.of("SLURM_JOB_NODELIST", "n[5-3]")))
+                .hasMessageContaining("'5-3' is not a range");
     }
 
     private Path write(String text, String charset) throws IOException {

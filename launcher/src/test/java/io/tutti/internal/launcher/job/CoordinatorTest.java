@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +29,8 @@ import org.junit.jupiter.api.Test;
 
 /** Both ends of the control protocol, over real connections but without processes. */
 class CoordinatorTest {
-    private final Coordinator coordinator =
-            new Coordinator(List.of(placement(0), placement(1)), JobPlan.OnFailure.ABORT, rank -> {});
+    private final Coordinator coordinator = new Coordinator(
+            List.of(placement(0), placement(1)), JobPlan.OnFailure.ABORT, Duration.ofMillis(100), rank -> {});
     private ControlServer server;
 
     @BeforeEach
@@ -56,6 +57,7 @@ class CoordinatorTest {
             second.leave();
             assertThat(firstNews(first)).isEqualTo("rank 1 left");
             first.leave();
+            assertThat(firstNews(second)).isEqualTo("rank 0 left");
         }
         coordinator.onExit(0, 0);
         coordinator.onExit(1, 0);

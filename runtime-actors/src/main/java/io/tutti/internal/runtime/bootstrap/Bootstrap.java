@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** A rank's line to whatever started its job. It works before any link exists, and after all are gone. */
+/**
+ * A rank's line to whatever started its job. It works before any link exists, and after all are gone. What ranks tell
+ * each other through it in order to connect, such as their addresses, are their <i>cards</i>.
+ */
 public interface Bootstrap extends AutoCloseable {
 
     /** Where this rank and the others run. */

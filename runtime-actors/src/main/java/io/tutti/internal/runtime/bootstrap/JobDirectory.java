@@ -19,7 +19,6 @@ import java.nio.file.attribute.UserPrincipal;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -77,15 +76,7 @@ public final class JobDirectory implements AutoCloseable {
 
     /** Where jobs keep their directories. */
     public static Path root(Settings settings) {
-        return root(settings.get(Settings.SHARED_MEMORY_DIRECTORY));
-    }
-
-    /** The same for a process that has only the job's environment. */
-    public static Path root(Map<String, String> environment) {
-        return root(environment.getOrDefault(OVERRIDE, ""));
-    }
-
-    private static Path root(String chosen) {
+        String chosen = settings.get(Settings.SHARED_MEMORY_DIRECTORY);
         if (!chosen.isEmpty()) {
             return Path.of(chosen).toAbsolutePath();
         }

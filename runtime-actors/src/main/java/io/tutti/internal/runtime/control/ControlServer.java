@@ -1,6 +1,7 @@
 package io.tutti.internal.runtime.control;
 
 import io.tutti.internal.runtime.control.ControlMessage.Kind;
+import io.tutti.internal.transport.Daemons;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.net.ServerSocket;
@@ -44,7 +45,9 @@ public final class ControlServer implements AutoCloseable {
                 ControlChannel.SECRET,
                 secret,
                 ControlChannel.RANK,
-                String.valueOf(rank));
+                String.valueOf(rank),
+                Bootstraps.SIZE,
+                String.valueOf(ranks));
     }
 
     /** How many connections it has dropped, for a malformed message or for lack of the secret. */
@@ -102,9 +105,7 @@ public final class ControlServer implements AutoCloseable {
     }
 
     private static void inBackground(Runnable task) {
-        Thread thread = new Thread(task, "tutti-control");
-        thread.setDaemon(true);
-        thread.start();
+        Daemons.named("tutti-control").newThread(task).start();
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.tutti.internal.runtime.control;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tutti.internal.runtime.control.ControlMessage.Kind;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -17,7 +18,10 @@ import java.util.List;
 import java.util.UUID;
 import org.agrona.CloseHelper;
 
-/** Where the leader of one job waits for that of another. Its name is {@code secret@address:port}. */
+/**
+ * What MPI calls a port: where the leader of one job waits for that of another. Its name is {@code
+ * secret@address:port}.
+ */
 public final class Door implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
@@ -38,9 +42,7 @@ public final class Door implements AutoCloseable {
     public static InetAddress addressTowards(String name) throws IOException {
         InetSocketAddress endpoint = endpointOf(name);
         try (DatagramChannel probe = DatagramChannel.open()) {
-            return probe.connect(new InetSocketAddress(endpoint.getHostString(), endpoint.getPort()))
-                    .socket()
-                    .getLocalAddress();
+            return probe.connect(Network.resolve(endpoint)).socket().getLocalAddress();
         }
     }
 
@@ -76,7 +78,8 @@ public final class Door implements AutoCloseable {
             return new Call(channel);
         } catch (IOException e) {
             channel.close();
-            throw new IOException("the port has not accepted: " + e, e);
+            String reason = e instanceof EOFException ? "it has closed, or its name is wrong" : e.getMessage();
+            throw new IOException("the port has not accepted: " + reason, e);
         }
     }
 

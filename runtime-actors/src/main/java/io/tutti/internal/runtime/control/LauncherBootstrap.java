@@ -10,6 +10,7 @@ import io.tutti.internal.runtime.control.ControlMessage.Kind;
 import io.tutti.internal.runtime.diagnosis.Examiner;
 import io.tutti.internal.runtime.diagnosis.Farewell;
 import io.tutti.internal.runtime.diagnosis.Snapshot;
+import io.tutti.internal.transport.Daemons;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -25,7 +26,7 @@ public final class LauncherBootstrap implements Bootstrap {
 
     private final ControlChannel channel;
     private final Placement placement;
-    private final Thread reader = new Thread(this::read, "tutti-control");
+    private final Thread reader = Daemons.named("tutti-control").newThread(this::read);
     private final News news = new News();
     private volatile boolean closed;
     private volatile @Nullable Examiner examiner;
@@ -57,7 +58,6 @@ public final class LauncherBootstrap implements Bootstrap {
         try {
             channel.send(new ControlMessage(Kind.JOIN, 0));
             LauncherBootstrap bootstrap = new LauncherBootstrap(channel, Welcome.decode(channel.receive()));
-            bootstrap.reader.setDaemon(true);
             bootstrap.reader.start();
             return bootstrap;
         } catch (IOException e) {
@@ -81,15 +81,19 @@ public final class LauncherBootstrap implements Bootstrap {
                 }
                 wait();
             }
-        } catch (IOException | InterruptedException e) {
-            if (e instanceof InterruptedException) {
-                Thread.currentThread().interrupt();
-            }
-            throw new MpiException(ErrorClass.OTHER, "rank " + placement.rank() + " cannot meet the others: " + e);
+        } catch (IOException e) {
+            throw cannotMeet(e.getMessage(), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw cannotMeet("the thread was interrupted", e);
         }
         List<String> all = List.copyOf(cards);
         cards.clear();
         return all;
+    }
+
+    private MpiException cannotMeet(@Nullable String reason, Exception cause) {
+        return new MpiException(ErrorClass.OTHER, placement + " cannot meet the others: " + reason, cause);
     }
 
     @Override

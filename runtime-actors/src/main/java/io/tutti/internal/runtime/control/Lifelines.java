@@ -39,7 +39,7 @@ public final class Lifelines implements AutoCloseable {
         InetSocketAddress endpoint = Network.parseEndpoint(peersCard);
         SocketChannel line = SocketChannel.open();
         lines.add(line);
-        line.socket().connect(new InetSocketAddress(endpoint.getHostString(), endpoint.getPort()), PATIENCE_MILLIS);
+        line.socket().connect(Network.resolve(endpoint), PATIENCE_MILLIS);
         Daemons.named("tutti-lifeline").newThread(() -> await(peer, line)).start();
     }
 
@@ -64,6 +64,8 @@ public final class Lifelines implements AutoCloseable {
                 if (watcher == null) {
                     return;
                 }
+                // A blocking channel would close unwritten if this thread has been interrupted.
+                watcher.configureBlocking(false);
                 watcher.write(ByteBuffer.allocate(1));
             } catch (IOException gone) {
                 // That one has ended first.

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.tutti.internal.runtime.bootstrap.JobListener;
 import io.tutti.internal.runtime.bootstrap.Placement;
 import io.tutti.internal.runtime.control.ControlMessage.Kind;
+import io.tutti.internal.runtime.diagnosis.Phrases;
 import io.tutti.internal.transport.Daemons;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -21,6 +22,8 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.agrona.CloseHelper;
 
 /**
@@ -71,10 +74,7 @@ final class Mesh implements AutoCloseable {
             InetSocketAddress endpoint = Network.parseEndpoint(cards.get(rank));
             SocketChannel socket = SocketChannel.open();
             try {
-                socket.socket()
-                        .connect(
-                                new InetSocketAddress(endpoint.getHostString(), endpoint.getPort()),
-                                Network.millis(deadline));
+                socket.socket().connect(Network.resolve(endpoint), Network.millis(deadline));
                 add(new Line(socket, rank)).send(new ControlMessage(Kind.HELLO, placement.rank(), placement.secret()));
             } catch (IOException e) {
                 socket.close();
@@ -84,14 +84,23 @@ final class Mesh implements AutoCloseable {
         }
         long endNs = System.nanoTime() + deadline.toNanos();
         synchronized (this) {
-            while (lines.stream().filter(line -> line.peer != STRANGER).count() < placement.size() - 1) {
+            for (List<Integer> absent = absent(); !absent.isEmpty(); absent = absent()) {
                 if (endNs - System.nanoTime() <= 0) {
-                    throw new IOException("not all higher ranks have reached " + placement + " at " + card());
+                    throw new IOException(Phrases.ranks(absent) + " never reached " + placement + " at " + card());
                 }
                 wait(1 + (endNs - System.nanoTime()) / 1_000_000);
             }
             server.close();
         }
+    }
+
+    /** The higher ranks that have not called. */
+    private List<Integer> absent() {
+        Set<Integer> present = lines.stream().map(line -> line.peer).collect(Collectors.toSet());
+        return IntStream.range(placement.rank() + 1, placement.size())
+                .filter(rank -> !present.contains(rank))
+                .boxed()
+                .toList();
     }
 
     /** Tells every rank, this one included. A rank that has been given up is not heard. */

@@ -74,15 +74,18 @@ public record Network(String interfaces, int firstPort, int lastPort) {
 
     /** Listens on the first free port, at one address or, given null, at all. */
     public ServerSocketChannel listen(@Nullable InetAddress address) throws IOException {
+        String reason = "";
         for (int port = firstPort; port <= lastPort; port++) {
             ServerSocketChannel server = ServerSocketChannel.open();
             try {
                 return server.bind(new InetSocketAddress(address, port), BACKLOG);
-            } catch (IOException taken) {
+            } catch (IOException refused) {
                 server.close();
+                reason = String.valueOf(refused.getMessage());
             }
         }
-        throw new BindException("no TCP port from " + firstPort + " to " + lastPort + " is free on " + hostName());
+        String ports = firstPort == lastPort ? "port " + firstPort : "any port from " + firstPort + " to " + lastPort;
+        throw new BindException(hostName() + " cannot listen on TCP at " + ports + ": " + reason);
     }
 
     /** Reads {@code host:port}, and leaves the name to be looked up when it is needed. */
@@ -95,10 +98,15 @@ public record Network(String interfaces, int firstPort, int lastPort) {
         return InetSocketAddress.createUnresolved(parts.group(1), port);
     }
 
+    /** Looks the name up anew, since a host that is starting may get its address late. */
+    static InetSocketAddress resolve(InetSocketAddress endpoint) {
+        return new InetSocketAddress(endpoint.getHostString(), endpoint.getPort());
+    }
+
     static Socket connect(InetSocketAddress endpoint, Duration timeout) throws IOException {
         Socket socket = new Socket(Proxy.NO_PROXY);
         try {
-            socket.connect(new InetSocketAddress(endpoint.getHostString(), endpoint.getPort()), millis(timeout));
+            socket.connect(resolve(endpoint), millis(timeout));
             return socket;
         } catch (IOException e) {
             socket.close();

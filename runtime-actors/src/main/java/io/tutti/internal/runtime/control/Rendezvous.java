@@ -107,7 +107,7 @@ public final class Rendezvous implements Exchange {
         try {
             // Even the last try gets the time that an answer takes.
             Duration left = Duration.ofNanos(Math.max(endNs - System.nanoTime(), 0) + 2 * Meeting.GRACE_NS);
-            socket.connect(new InetSocketAddress(door.getHostString(), door.getPort()), Network.millis(left));
+            socket.connect(Network.resolve(door), Network.millis(left));
             ControlChannel line = new ControlChannel(socket);
             line.setTimeout(left);
             line.sendIfOpen(new ControlMessage(Kind.HELLO, seat.rank(), secret));

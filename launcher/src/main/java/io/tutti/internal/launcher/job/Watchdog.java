@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
  * Ends a wait for a host that has gone silent, which TCP would notice only after hours. One thread waits at a time.
  * Time is counted in ticks, of which a pause of the launcher takes only one.
  */
-final class Vigil {
+final class Watchdog {
     private static final long TICK_MILLIS = 250;
 
     interface Wait<T> {
@@ -18,15 +18,15 @@ final class Vigil {
 
     private volatile Duration patience;
 
-    /** Odd during a wait. */
+    /** Counts the starts and ends of waits, and so is odd during one. */
     private volatile long steps;
 
     private volatile boolean hasExpired;
 
     /** Watches for as long as a connection's process lives, and runs {@code cut} to end a wait. */
-    Vigil(Process connection, Duration patience, Runnable cut) {
+    Watchdog(Process connection, Duration patience, Runnable cut) {
         this.patience = patience;
-        Daemons.named("tutti-vigil").newThread(() -> keep(connection, cut)).start();
+        Daemons.named("tutti-watchdog").newThread(() -> watch(connection, cut)).start();
     }
 
     void setPatience(Duration newPatience) {
@@ -43,7 +43,7 @@ final class Vigil {
         }
     }
 
-    /** A number for {@link #isWaitingSince}. */
+    /** Marks this moment for {@link #isWaitingSince}. */
     long now() {
         return steps;
     }
@@ -60,7 +60,7 @@ final class Vigil {
         return patience;
     }
 
-    private void keep(Process connection, Runnable cut) {
+    private void watch(Process connection, Runnable cut) {
         try {
             for (long silentMillis = 0; silentMillis < patience.toMillis(); ) {
                 long before = steps;
