@@ -67,6 +67,11 @@ public enum Element {
         this.index = index;
     }
 
+    /** Returns the code that frames carry. */
+    public byte code() {
+        return code;
+    }
+
     /** Returns the packed size in bytes. */
     public int size() {
         return size;

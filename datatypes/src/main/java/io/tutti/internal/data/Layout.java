@@ -1,6 +1,7 @@
 package io.tutti.internal.data;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,7 @@ abstract sealed class Layout {
         this.size = size;
         this.elements = elements;
         this.low = low;
-        this.high = Math.addExact(low, Math.subtractExact(high, low));
+        this.high = Math.addExact(low, Math.subtractExact(high, low)); // throws unless the span fits a long
         this.element = element;
         this.dense = dense;
         this.depth = depth;
@@ -167,6 +168,9 @@ abstract sealed class Layout {
 
     abstract long elementsInPrefix(long bytes);
 
+    /** Returns the OR of all strides and displacements. A power of two that divides it divides each run's offset. */
+    abstract long offsetBits();
+
     /** Adjacent elements of one type, from offset 0 on. */
     static final class Run extends Layout {
         private Run(Element element, long count) {
@@ -181,6 +185,11 @@ abstract sealed class Layout {
         @Override
         long elementsInPrefix(long bytes) {
             return bytes % element.size() == 0 ? bytes / element.size() : -1;
+        }
+
+        @Override
+        long offsetBits() {
+            return 0;
         }
     }
 
@@ -213,6 +222,11 @@ abstract sealed class Layout {
         long elementsInPrefix(long bytes) {
             return part.elementsIn(bytes);
         }
+
+        @Override
+        long offsetBits() {
+            return stride | part.offsetBits();
+        }
     }
 
     /** Any parts at any displacements. */
@@ -222,6 +236,8 @@ abstract sealed class Layout {
 
         /** The packed offset of each part, and then the size. */
         private final long[] starts;
+
+        private final long offsetBits;
 
         private Blocks(
                 Layout[] parts,
@@ -242,6 +258,9 @@ abstract sealed class Layout {
             this.parts = parts;
             this.displacements = displacements;
             this.starts = starts;
+            this.offsetBits = IntStream.range(0, parts.length)
+                    .mapToLong(i -> displacements[i] | parts[i].offsetBits())
+                    .reduce(0, (a, b) -> a | b);
         }
 
         private static Blocks of(Layout[] parts, long[] displacements) {
@@ -281,6 +300,11 @@ abstract sealed class Layout {
                             + Arrays.stream(parts, 0, last)
                                     .mapToLong(part -> part.elements)
                                     .sum();
+        }
+
+        @Override
+        long offsetBits() {
+            return offsetBits;
         }
     }
 }

@@ -339,6 +339,11 @@ public final class TypeMap<A> implements Datatype<A> {
         return shape.unit();
     }
 
+    /** Returns true only if each run of so many items starts at a multiple of {@code width}, a power of two. */
+    public boolean areRunsAligned(long items, int width) {
+        return ((layout.offsetBits() | (items > 1 ? extent : 0)) & (width - 1)) == 0;
+    }
+
     /** Returns the basic elements in so many packed bytes, or -1 if they end inside an element. */
     public long elementsIn(long packedBytes) {
         return layout.size == 0 ? (packedBytes == 0 ? 0 : -1) : layout.elementsIn(packedBytes);

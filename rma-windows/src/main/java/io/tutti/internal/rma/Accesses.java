@@ -60,11 +60,12 @@ public final class Accesses {
         checkWritable(into);
         Extent wanted = Extent.like(0, into);
         long padding = withNaN ? notANumber(wanted.type().unit()) : 0;
-        if (target.part.bytes() == Long.MAX_VALUE) {
+        if (target.part.isDynamic()) {
             throw new MpiException(ErrorClass.RMA_FLAVOR, "a dynamic window has no end to pad from");
         }
-        long offset = target.offsetOf(Math.min(displacement, target.part.bytes() / target.part.unit()), 0);
-        long room = displacement > offset / target.part.unit() ? 0 : target.part.bytes() - offset;
+        long lastDisplacement = target.part.bytes() / target.part.unit();
+        long offset = target.offsetOf(Math.min(displacement, lastDisplacement), 0);
+        long room = displacement > lastDisplacement ? 0 : target.part.bytes() - offset;
         Extent within =
                 new Extent(offset, Math.min(wanted.count(), room / wanted.type().extent()), wanted.type());
         Bits.fill(into, within.bytes(), wanted.type().unit().wordBytes(), padding);

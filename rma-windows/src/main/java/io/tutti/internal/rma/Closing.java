@@ -5,7 +5,7 @@ import io.tutti.internal.runtime.progress.Progress;
 
 /**
  * Closes a window on one rank. Others may still need its memory, so it waits until they have closed too, or until they
- * are at a {@link Standstill}. The server goes on until all have closed.
+ * are at a {@link Standstill}. The server goes on until all have closed or are gone.
  */
 final class Closing implements Goal {
     private static final long PROBE_NS = 500_000_000;

@@ -4,7 +4,6 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.time.Duration;
 import org.agrona.BitUtil;
 
 /**
@@ -33,25 +32,21 @@ final class Control {
     private static final long EXCLUSIVE = 2;
     private static final int TICKET_SHIFT = 2;
 
-    /** How long another rank may stay silent. */
-    final Duration deadline;
-
     private final ByteBuffer block;
     private final int ranks;
 
-    Control(ByteBuffer block, int ranks, Duration deadline) {
+    Control(ByteBuffer block, int ranks) {
         this.block = block;
         this.ranks = ranks;
-        this.deadline = deadline;
     }
 
     /** A block of the rank's own memory, for a window that is not mapped. */
-    static Control unshared(int ranks, Duration deadline) {
-        return new Control(ByteBuffer.allocateDirect(bytes(ranks)), ranks, deadline);
+    static Control unshared(int ranks) {
+        return new Control(ByteBuffer.allocateDirect(bytes(ranks)), ranks);
     }
 
     Control copy() {
-        Control copy = unshared(ranks, deadline);
+        Control copy = unshared(ranks);
         copy.block.put(0, block, 0, bytes(ranks));
         return copy;
     }

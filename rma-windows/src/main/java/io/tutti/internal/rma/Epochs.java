@@ -70,7 +70,11 @@ public final class Epochs {
         return misuse("no epoch gives access to rank " + rank);
     }
 
-    /** The next epoch begins unless {@code isLast}. {@code mayUnwind} says that a {@code close} has called. */
+    /**
+     * Ends the fence epoch, and begins the next unless {@code isLast}.
+     *
+     * @param mayUnwind whether an epoch's {@code close} is calling, behind which an exception may be waiting
+     */
     public void fence(boolean isLast, boolean mayUnwind) {
         requireEnded();
         try {

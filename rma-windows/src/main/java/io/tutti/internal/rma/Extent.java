@@ -18,11 +18,6 @@ record Extent(long offset, long count, TypeMap<?> type) {
         return TypeMap.predefined(element == Element.MIXED ? Element.PACKED : element);
     }
 
-    @SuppressWarnings("EnumOrdinal") // all ranks run the same version
-    static byte codeOf(Element element) {
-        return (byte) element.ordinal();
-    }
-
     static TypeMap<?> basicType(byte code) {
         if (code < 0 || code >= BASIC_TYPES.size()) {
             throw new MpiException(ErrorClass.TYPE, "no element has the code " + code);
@@ -32,7 +27,7 @@ record Extent(long offset, long count, TypeMap<?> type) {
 
     /** The elements of a buffer, one after another. */
     static Extent like(long offset, Region<?> data) {
-        TypeMap<?> basic = basicType(codeOf(TypeMap.of(data.datatype()).unit()));
+        TypeMap<?> basic = basicType(TypeMap.of(data.datatype()).unit().code());
         return new Extent(offset, data.bytes() / basic.size(), basic);
     }
 

@@ -13,9 +13,21 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * The lock, in mapped memory, of the elements that the processor cannot update atomically. Its word is 0, or one more
  * than the holder's rank in the job. A holder never waits, and one that dies keeps it: the data may be half written.
+ *
+ * <p>Whoever has the progress lock must not wait long for it. The holder may be frozen, and a rank that stopped polling
+ * for as long would be taken for failed too. Such callers use an {@linkplain #impatient impatient} guard.
  */
 @SuppressWarnings("ThreadPriorityCheck") // the holder may need this core
 final class Guard {
+    /** Says that an impatient guard was not entered. Nothing has been changed, so the caller can try again later. */
+    static final class Taken extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        private Taken() {
+            super(null, null, false, false);
+        }
+    }
+
     private static final VarHandle INTS = MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.nativeOrder());
     private static final int SPINS = 100;
     private static final int YIELDS = 1000;
@@ -25,15 +37,26 @@ final class Guard {
     private final Rank rank;
     private final int self;
     private final long deadlineNs;
+    private final boolean isPatient;
 
     Guard(ByteBuffer word, Rank rank) {
+        this(word, rank, true);
+    }
+
+    private Guard(ByteBuffer word, Rank rank, boolean isPatient) {
         this.word = word;
         this.rank = rank;
+        this.isPatient = isPatient;
         self = rank.number();
         deadlineNs = rank.settings().get(Settings.DEADLINE).toNanos();
     }
 
-    /** It does not poll, since the window's server calls it in the middle of a poll. */
+    /** The same lock, for a caller that gets {@link Taken} where this one would nap. */
+    Guard impatient() {
+        return new Guard(word, rank, false);
+    }
+
+    /** Throws {@code PROC_FAILED} if the holder is lost. It never polls. */
     void enter() {
         for (long attempt = 0; ; attempt++) {
             int holder = (int) INTS.getVolatile(word, 0) - 1;
@@ -48,6 +71,9 @@ final class Guard {
                 Thread.yield();
             } else {
                 checkOn(holder, attempt - SPINS - YIELDS);
+                if (!isPatient) {
+                    throw new Taken();
+                }
                 nap();
             }
         }

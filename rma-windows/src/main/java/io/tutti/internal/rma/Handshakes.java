@@ -84,7 +84,7 @@ final class Handshakes {
             return;
         }
         Standstill standstill =
-                mayUnwind ? new Standstill(home, targets.checkOpen(), home.control.deadline.toNanos() / 3) : null;
+                mayUnwind ? new Standstill(home, targets.checkOpen(), home.deadline.toNanos() / 3) : null;
         Supplier<@Nullable MpiException> obstacle = () -> {
             // The sender may be waiting for the failed rank, or have given up on it.
             MpiException loss = notice == Notice.FENCE ? home.loss() : null;

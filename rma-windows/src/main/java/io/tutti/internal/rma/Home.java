@@ -10,6 +10,8 @@ import io.tutti.internal.runtime.messaging.Send;
 import io.tutti.internal.runtime.progress.Goal;
 import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.runtime.progress.Progress;
+import io.tutti.internal.runtime.settings.Settings;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
@@ -27,6 +29,9 @@ final class Home {
     final long context;
     final Members members;
     final int self;
+
+    /** How long another rank may stay silent. */
+    final Duration deadline;
 
     /** Both are replaced when the window retires, so that a handle that is kept does not keep its memory. */
     Control control;
@@ -49,6 +54,7 @@ final class Home {
         progress = rank.progress();
         messaging = rank.messaging();
         self = members.rankOf(rank.number());
+        deadline = rank.settings().get(Settings.DEADLINE);
         spareSend = new Send(messaging);
     }
 
@@ -56,11 +62,12 @@ final class Home {
         return members.size();
     }
 
+    /** This rank's memory. It needs the progress lock, and so never waits for a {@link Guard}. */
     Store store() {
         return store;
     }
 
-    /** All ranks have closed the window. Needs the progress lock. */
+    /** No rank will use the window again. Needs the progress lock. */
     void retire() {
         messaging.retireContext(context);
         control = control.copy();
@@ -109,6 +116,7 @@ final class Home {
         send(origin, tag, failure == null ? 0 : failure.errorClass().code(), text, text.bytes());
     }
 
+    /** Whether a rank has closed the window, left the job or failed. Needs the progress lock. */
     boolean isGone(int rank) {
         return control.count(Notice.CLOSE, rank) > 0 || messaging.obstacle(context, members.peerAt(rank)) != null;
     }

@@ -9,7 +9,6 @@ import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.MappedByteBuffer;
-import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
 import org.agrona.BufferUtil;
@@ -34,12 +33,24 @@ final class MappedStore implements Store {
     private final ByteBuffer exposed;
     private final AtomicReference<@Nullable Batch> spareBatch = new AtomicReference<>();
 
-    MappedStore(MappedByteBuffer file, int ranks, Duration deadline, Rank rank) {
+    MappedStore(MappedByteBuffer file, int ranks, Rank rank) {
         int start = Control.bytes(ranks);
-        control = new Control(file, ranks, deadline);
+        control = new Control(file, ranks);
         guard = new Guard(control.guardWord(), rank);
         exposed = file.slice(start, file.capacity() - start);
         memory = Region.ofMemory(null, BufferUtil.address(exposed), exposed.capacity(), file);
+    }
+
+    private MappedStore(MappedStore same, Guard guard) {
+        this.guard = guard;
+        control = same.control;
+        exposed = same.exposed;
+        memory = same.memory;
+    }
+
+    /** The same memory, for callers that have the progress lock. Its updates may throw {@link Guard.Taken}. */
+    Store impatient() {
+        return new MappedStore(this, guard.impatient());
     }
 
     /** A slice cannot be unmapped by hand, and keeps the mapping alive. */
@@ -90,23 +101,30 @@ final class MappedStore implements Store {
     public void accumulate(Update update) {
         Region<?> view = view(update.extent());
         Element unit = update.extent().type().unit();
-        if (unit.size() != unit.wordBytes()) {
-            applyGuarded(update, view, 0, update.length());
+        boolean isOneWord = unit.size() == unit.wordBytes();
+        if (isOneWord && update.isAligned(unit.size())) {
+            applyByWords(update, view, unit.size());
             return;
         }
-        Batch spare = spareBatch.getAndSet(null);
-        Batch batch = spare != null ? spare : new Batch();
-        batch.apply(update, view, unit.size());
-        spareBatch.setRelease(batch);
-    }
-
-    private void applyGuarded(Update update, Region<?> view, long at, long bytes) {
+        // Once for the whole update, so that one which cannot have the guard has changed nothing.
         guard.enter();
         try {
-            update.applyAlone(view, at, bytes);
+            if (isOneWord) {
+                applyByWords(update, view, unit.size());
+            } else {
+                update.applyAlone(view, 0, update.length());
+            }
         } finally {
             guard.exit();
         }
+    }
+
+    /** Needs the guard, unless the whole update is aligned. */
+    private void applyByWords(Update update, Region<?> view, int width) {
+        Batch spare = spareBatch.getAndSet(null);
+        Batch batch = spare != null ? spare : new Batch();
+        batch.apply(update, view, width);
+        spareBatch.setRelease(batch);
     }
 
     /** Computes the new values of many elements at once, and installs each unless it has changed meanwhile. */
@@ -124,7 +142,7 @@ final class MappedStore implements Store {
                         install(update, offset + at, done + at, (int) Math.min(BATCH_BYTES, length - at), width);
                     }
                 } else {
-                    applyGuarded(update, view, done, length);
+                    update.applyAlone(view, done, length);
                 }
                 done += length;
             });

@@ -68,7 +68,7 @@ public final class OpenWindow {
     }
 
     private PrivateStore attachments() {
-        if (partOf(home.self).bytes() == Long.MAX_VALUE && home.store() instanceof PrivateStore store) {
+        if (partOf(home.self).isDynamic() && home.store() instanceof PrivateStore store) {
             return store;
         }
         throw new MpiException(ErrorClass.RMA_FLAVOR, "only a dynamic window has attachments");
@@ -125,7 +125,7 @@ public final class OpenWindow {
         }
     }
 
-    /** Keeps what the condition throws for the waiting thread, since any thread that polls may test it. */
+    /** Keeps what a test throws for the waiting thread, since any thread that polls may test it. */
     private static final class SignalWatch implements BooleanSupplier {
         private final LongSupplier signal;
         private final LongPredicate condition;
@@ -139,9 +139,11 @@ public final class OpenWindow {
 
         @Override
         public boolean getAsBoolean() {
-            seen = signal.getAsLong();
             try {
+                seen = signal.getAsLong();
                 return condition.test(seen);
+            } catch (Guard.Taken taken) {
+                return false;
             } catch (RuntimeException e) {
                 thrown = e;
                 return true;

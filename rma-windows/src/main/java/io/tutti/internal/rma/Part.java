@@ -6,4 +6,10 @@ package io.tutti.internal.rma;
  * @param bytes its size; {@link Long#MAX_VALUE} in a dynamic window, where only the target knows what is attached
  * @param unit the bytes that a displacement counts
  */
-public record Part(long bytes, long unit) {}
+public record Part(long bytes, long unit) {
+    static final Part DYNAMIC = new Part(Long.MAX_VALUE, 1);
+
+    boolean isDynamic() {
+        return bytes == DYNAMIC.bytes;
+    }
+}

@@ -92,7 +92,7 @@ final class RequestFrame {
     }
 
     RequestFrame address(Extent extent, byte[] layout, long from) {
-        bytes.put(ELEMENT, Extent.codeOf(extent.type().unit())).putInt(LAYOUT_LENGTH, layout.length);
+        bytes.put(ELEMENT, extent.type().unit().code()).putInt(LAYOUT_LENGTH, layout.length);
         bytes.putLong(OFFSET, extent.offset()).putLong(COUNT, extent.count()).putLong(FROM, from);
         bytes.put(HEADER_BYTES, layout);
         length += layout.length;
@@ -127,7 +127,7 @@ final class RequestFrame {
     }
 
     Reducer reducer(Extent extent) {
-        return Reducer.ofCodes(bytes.get(DETAIL), Extent.codeOf(extent.type().unit()));
+        return Reducer.ofCodes(bytes.get(DETAIL), extent.type().unit().code());
     }
 
     Extent extent() {

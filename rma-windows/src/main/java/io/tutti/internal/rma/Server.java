@@ -7,6 +7,8 @@ import io.tutti.internal.runtime.actors.Actors;
 import io.tutti.internal.runtime.messaging.Members;
 import io.tutti.internal.runtime.messaging.Receive;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,9 @@ final class Server extends Receive {
     private static final List<LockMode> LOCK_MODES = List.of(LockMode.values());
     private static final List<Notice> NOTICES = List.of(Notice.values());
 
+    /** How long a request that has found the {@link Guard} taken waits for its next try. Later ones wait behind it. */
+    private static final long RETRY_MS = 2;
+
     private final Home home;
     private final ActorRef<Synchronizer.Command> synchronizer;
     private final RequestFrame shortFrame = new RequestFrame(RequestFrame.SHORT_BYTES);
@@ -29,6 +34,7 @@ final class Server extends Receive {
 
     private RequestFrame frame = shortFrame;
     private boolean isPayloadDue;
+    private boolean isRetryDue;
     private boolean isResuming;
     private boolean isStopped;
 
@@ -55,7 +61,7 @@ final class Server extends Receive {
         }
         isResuming = true;
         try {
-            while (isReached() && payload.isReached() && !isStopped) {
+            while (isReached() && payload.isReached() && !isRetryDue && !isStopped) {
                 if (isPayloadDue) {
                     isPayloadDue = false;
                     payload.start();
@@ -81,6 +87,7 @@ final class Server extends Receive {
     }
 
     private void onRequest() {
+        isRetryDue = false;
         isStopped |= isCancelled() || home.messaging.obstacle(home.context, ANY) != null;
         int origin = isStopped || failure() != null ? Members.ABSENT : home.members.rankOf(peer());
         if (origin != Members.ABSENT) {
@@ -89,6 +96,10 @@ final class Server extends Receive {
                 serve(frame.kind(), origin);
             } catch (MpiException failure) {
                 unreported.putIfAbsent(origin, refusal(failure));
+            } catch (Guard.Taken taken) {
+                isRetryDue = true;
+                CompletableFuture.delayedExecutor(RETRY_MS, TimeUnit.MILLISECONDS, home.progress.tasks()::add)
+                        .execute(this::onRequest);
             }
         }
         resume();

@@ -4,13 +4,15 @@ import io.tutti.error.MpiException;
 import io.tutti.internal.data.Region;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The actor that synchronises one rank's part of a window with the ranks that have not mapped it: it claims the lock
- * for them and answers when it is theirs, and records their notices. It stops when all ranks have closed the window.
+ * for them and answers when it is theirs, and records their notices. It stops when all ranks have closed the window
+ * or are gone.
  */
 @SuppressWarnings("serial") // Pekko's lambdas are serializable, and never serialized
 final class Synchronizer {
@@ -34,8 +36,6 @@ final class Synchronizer {
 
     /** In the order of their tickets. */
     private final List<Integer> waiters = new ArrayList<>();
-
-    private int closedRanks;
 
     private Synchronizer(Home home, Runnable onAllClosed) {
         this.home = home;
@@ -95,10 +95,16 @@ final class Synchronizer {
 
     private Behavior<Command> onNoticed(Noticed noticed) {
         control.record(noticed.notice(), noticed.sender());
-        if (noticed.notice() == Notice.CLOSE && ++closedRanks == home.size()) {
+        if (noticed.notice() == Notice.CLOSE && isDeserted()) {
             onAllClosed.run();
             return Behaviors.stopped();
         }
         return Behaviors.same();
+    }
+
+    /** A rank that has failed sends no notice, and must not keep the window's memory in use for good. */
+    private boolean isDeserted() {
+        return control.count(Notice.CLOSE, home.self) > 0
+                && IntStream.range(0, home.size()).allMatch(home::isGone);
     }
 }

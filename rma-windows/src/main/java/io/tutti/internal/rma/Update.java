@@ -31,6 +31,12 @@ record Update(
         return reducer.code() != NO_OP;
     }
 
+    /** Whether every element is sure to lie at a multiple of its width. */
+    boolean isAligned(int width) {
+        return MappedStore.isAligned(extent.offset() | from | length, width)
+                && extent.type().areRunsAligned(extent.count(), width);
+    }
+
     /** Applies a part of this update to the extent's memory, which nobody else may be updating. */
     void applyAlone(Region<?> memory, long at, long bytes) {
         if (result != null) {

@@ -9,7 +9,6 @@ import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.transport.LinkKind;
 import java.nio.MappedByteBuffer;
 import java.security.SecureRandom;
-import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
@@ -29,6 +28,7 @@ public final class WindowSetup {
     /** A file is mapped in one piece, and Java 17 maps at most 2 GiB. The rest is for the control block. */
     private static final long MAX_MAPPED_BYTES = 2047L << 20;
 
+    // A card is what a rank tells the others after a step: an error class or 0, its part, and its segment's name.
     private static final int CARD_LENGTH = 4;
     private static final int OUTCOME = 0;
     private static final int BYTES = 1;
@@ -41,7 +41,6 @@ public final class WindowSetup {
     private final Members members;
     private final Exchange exchange;
     private final OpenWindows siblings;
-    private final Duration deadline;
     private final int self;
     private @Nullable MpiException ownFailure;
 
@@ -52,7 +51,6 @@ public final class WindowSetup {
         this.members = members;
         this.exchange = exchange;
         this.siblings = siblings;
-        deadline = rank.settings().get(Settings.DEADLINE);
         self = members.rankOf(rank.number());
     }
 
@@ -65,14 +63,14 @@ public final class WindowSetup {
     public OpenWindow dynamic(Runnable checkArguments) {
         return ofPrivate(new PrivateStore(), () -> {
             checkArguments.run();
-            return new Part(Long.MAX_VALUE, 1);
+            return Part.DYNAMIC;
         });
     }
 
     private OpenWindow ofPrivate(PrivateStore store, Supplier<Part> part) {
         long[] cards = share(() -> checked(part.get()), 0);
         agree(cards);
-        return open(cards, Control.unshared(members.size(), deadline), store, new MappedStore[members.size()]);
+        return open(cards, Control.unshared(members.size()), store, new MappedStore[members.size()]);
     }
 
     /** A window over new memory, which is zero. With {@code isShared}, all ranks must be able to map all of it. */
@@ -92,7 +90,7 @@ public final class WindowSetup {
             agree(cards);
             agree(share(() -> mapNeighbours(cards, stores, isShared), 0));
             MappedStore own = Objects.requireNonNull(stores[self]);
-            return open(cards, own.control, own, stores);
+            return open(cards, own.control, own.impatient(), stores);
         } finally {
             segment.unlink();
         }
@@ -125,7 +123,7 @@ public final class WindowSetup {
     }
 
     private MappedStore storeIn(MappedByteBuffer file) {
-        return new MappedStore(file, members.size(), deadline, rank);
+        return new MappedStore(file, members.size(), rank);
     }
 
     private static Part checked(Part part) {

@@ -5,23 +5,33 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
 import io.tutti.internal.data.LayoutCodec;
+import io.tutti.internal.data.Reducer;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.data.TypeMap;
 import io.tutti.internal.rma.RequestFrame.Kind;
 import io.tutti.internal.runtime.Rank;
 import io.tutti.internal.runtime.bootstrap.LocalJob;
 import io.tutti.internal.runtime.messaging.Members;
+import io.tutti.internal.runtime.messaging.Meters;
 import io.tutti.internal.runtime.messaging.Send;
+import io.tutti.internal.runtime.progress.Goal;
+import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.runtime.settings.Settings;
+import io.tutti.op.LongOp;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ServerTest {
+    private static final Settings SETTINGS = new Settings(Map.of(), Map.of());
     private static final long CONTEXT = 8;
     private static final int MARGIN = 64;
     private static final long[] EDGES = {0, 0, 0, 1, 1, 1, 2, 8, 57, 63, 64, 65, -1, -8, Long.MAX_VALUE, Long.MIN_VALUE
@@ -36,7 +46,7 @@ class ServerTest {
     @Test
     void malformedRequestsNeverWriteOutsideTheWindowOrStopItsServer() {
         byte[] memory = new byte[3 * MARGIN];
-        try (Rank rank = Rank.join(LocalJob.alone(), new Settings(Map.of(), Map.of()))) {
+        try (Rank rank = Rank.join(LocalJob.alone(), SETTINGS)) {
             new WindowSetup(rank, CONTEXT, Members.firstPeers(1), values -> values, new OpenWindows())
                     .over(() -> Region.of(Buffer.of(memory, MARGIN, MARGIN)), () -> 1);
             Random random = new Random(1);
@@ -52,6 +62,63 @@ class ServerTest {
                 .isEqualTo(42);
         assertThat(Arrays.copyOfRange(memory, 0, MARGIN)).containsOnly(0);
         assertThat(Arrays.copyOfRange(memory, 2 * MARGIN, 3 * MARGIN)).containsOnly(0);
+    }
+
+    /** The first of the two values is aligned and needs no guard, so a retry could apply it twice. */
+    @Test
+    void aRequestWaitsForTheGuardWithoutStoppingItsRank(@TempDir Path directory) {
+        try (Rank rank = Rank.join(new LocalJob(List.of(0), directory).bootstrap(0), SETTINGS)) {
+            OpenWindow window = new WindowSetup(
+                            rank, CONTEXT, Members.firstPeers(1), values -> values, new OpenWindows())
+                    .allocate(() -> new Part(32, 1), false);
+            window.epochs().lockAll(false);
+            MappedStore store = ((NearTarget) window.epochs().target(0)).store;
+            ByteBuffer memory = store.asByteBuffer();
+            TypeMap<?> type = TypeMap.of(Datatype.LONG.hindexedBlock(1, 0, 9));
+            RequestFrame add = new RequestFrame(256)
+                    .begin(Kind.ACCUMULATE, Reducer.of(LongOp.SUM, type).code())
+                    .address(new Extent(0, 1, type), LayoutCodec.encode(type), 0)
+                    .append(5)
+                    .append(7);
+            Guard guard = new Guard(store.control.guardWord(), rank);
+
+            guard.enter();
+            send(rank, RequestFrame.REQUEST_TAG, add.region.slice(0, add.length()));
+            assertThat(List.of(memory.getLong(0), memory.getLong(9))).containsOnly(0L);
+            guard.exit();
+
+            assertThat(window.awaitSignal(9, value -> value != 0, 0)).isEqualTo(7);
+            assertThat(memory.getLong(0)).isEqualTo(5);
+        }
+    }
+
+    @Test
+    void theServerStopsOnceTheSurvivorsHaveClosed(@TempDir Path directory) {
+        LocalJob job = new LocalJob(List.of(0, 0), directory);
+        CompletableFuture<Rank> joining = CompletableFuture.supplyAsync(
+                () -> Rank.join(job.bootstrap(1), SETTINGS), task -> new Thread(task).start());
+        try (Rank survivor = Rank.join(job.bootstrap(0), SETTINGS);
+                Rank victim = joining.join()) {
+            WindowSetup.Exchange twins = values -> LongStream.concat(LongStream.of(values), LongStream.of(values))
+                    .toArray();
+            OpenWindow window = new WindowSetup(survivor, CONTEXT, Members.firstPeers(2), twins, new OpenWindows())
+                    .dynamic(() -> {});
+            job.kill(victim.number(), "the test killed it");
+            await(survivor, () -> survivor.messaging().faults().hasFailed(1));
+            assertThat(postedReceives(survivor)).isOne();
+
+            window.close(true);
+
+            assertThat(postedReceives(survivor)).isZero();
+        }
+    }
+
+    private static long postedReceives(Rank rank) {
+        return rank.progress().inspect(() -> Meters.postedReceives(rank.messaging()));
+    }
+
+    private static void await(Rank rank, Goal goal) {
+        rank.progress().inspect(() -> rank.progress().await(goal, Progress.FOREVER));
     }
 
     private static void sendRandomRequest(Rank rank, Random random) {
