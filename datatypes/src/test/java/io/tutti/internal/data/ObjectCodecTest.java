@@ -33,6 +33,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -202,6 +204,39 @@ class ObjectCodecTest {
         assertThat(copy(chain(490), Node.class).id).isEqualTo(489);
         assertFails(ErrorClass.VALUE_TOO_LARGE, "depth limit of 500", () -> copy(chain(510), Node.class));
         assertFails(ErrorClass.VALUE_TOO_LARGE, "stack", () -> codec.encode(chain(500_000)));
+    }
+
+    record Link(List<Link> rest) {}
+
+    @Test
+    void aLongChainIsRefusedUntilThePolicyAdmitsIt() {
+        byte[] nodes = codec.encode(chain(1000));
+        assertFails(
+                ErrorClass.VALUE_TOO_LARGE,
+                "withMaxDepth",
+                () -> codec.decode(nodes, Node.class, ObjectPolicy.DEFAULT));
+        assertThat(codec.decode(nodes, Node.class, ObjectPolicy.DEFAULT.withMaxDepth(1001)).id)
+                .isEqualTo(999);
+
+        Link head = Stream.iterate(new Link(null), link -> new Link(List.of(link)))
+                .skip(499)
+                .findFirst()
+                .orElseThrow();
+        byte[] links = codec.encode(head);
+        assertFails(
+                ErrorClass.VALUE_TOO_LARGE,
+                "depth limit of 500",
+                () -> codec.decode(links, Link.class, ObjectPolicy.DEFAULT));
+        Link copy = codec.decode(links, Link.class, ObjectPolicy.DEFAULT.withMaxDepth(1001));
+        assertThat(Stream.iterate(copy, link -> link.rest != null, link -> link.rest.get(0))
+                        .count())
+                .isEqualTo(499);
+    }
+
+    @Test
+    void aBlockingQueueStaysOne() {
+        Object copy = copy(new ArrayBlockingQueue<>(2, false, List.of(1, 2)), BlockingQueue.class);
+        assertThat((BlockingQueue<?>) copy).map(Object::toString).containsExactly("1", "2");
     }
 
     private static Node chain(int length) {

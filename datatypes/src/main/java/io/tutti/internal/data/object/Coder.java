@@ -116,11 +116,11 @@ public final class Coder {
                 .orElse("");
         String limit = null;
         if (root instanceof StackOverflowError) {
-            limit = "its depth is past the limit of the thread's stack";
+            limit = "its depth is past the limit of the thread's stack, which -Xss sets";
         } else if (root instanceof KryoBufferOverflowException) {
             limit = "it is past the size limit of " + policy.maxBytes() + " bytes";
         } else if (reason.startsWith("Max depth exceeded")) {
-            limit = "it is past the depth limit of " + policy.maxDepth();
+            limit = "it is past the depth limit of " + policy.maxDepth() + ", which ObjectPolicy.withMaxDepth sets";
         }
         return limit != null
                 ? new MpiException(ErrorClass.VALUE_TOO_LARGE, what + ": " + limit)

@@ -26,6 +26,8 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.PriorityBlockingQueue;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
@@ -146,6 +148,9 @@ final class Containers extends Serializer<Object> {
         }
         if (Set.class.isAssignableFrom(type)) {
             return SortedSet.class.isAssignableFrom(type) ? new TreeSet(order) : new LinkedHashSet();
+        }
+        if (BlockingQueue.class.isAssignableFrom(type)) {
+            return new LinkedBlockingQueue();
         }
         return Queue.class.isAssignableFrom(type) ? new LinkedList() : new ArrayList();
     }
