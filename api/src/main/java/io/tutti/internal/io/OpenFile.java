@@ -248,6 +248,7 @@ public final class OpenFile {
         independentLane.drained().join();
         List<MpiException> failures = new CopyOnWriteArrayList<>();
         CompletableFuture<?> pending = collectiveLane.drained();
+        // Waits for as long as the pending accesses get from one vote to the next, or are between votes.
         for (long vote = 0; !pending.isDone() && (vote == 0 || vote != team.currentVote()); ) {
             vote = team.currentVote();
             awaitBriefly(pending);

@@ -41,23 +41,30 @@ final class Sieve {
     /** Writes the marked bytes of an image. The gaps between them may be another writer's, and stay as they are. */
     void writeMarked(ByteBuffer image, long origin) {
         BitSet marks = scratch.marks.toBitSet();
-        int first = marks.nextSetBit(0);
-        if (first < 0) {
+        if (hints.sievesWrites() && hasGaps(marks)) {
+            writeWithGapsFilled(image, origin, marks);
             return;
         }
-        int span = marks.length() - first;
-        boolean fillsGaps = hints.sievesWrites() && marks.nextClearBit(first) < marks.length();
-        ByteBuffer merged = scratch.other.take(fillsGaps ? span : 0);
+        for (int from = marks.nextSetBit(0), to; from >= 0; from = marks.nextSetBit(to)) {
+            to = marks.nextClearBit(from);
+            storage.write(image.slice(from, to - from), origin + from);
+        }
+    }
+
+    /** Reads what the file holds in the gaps, so that one system call can write all the runs. */
+    private void writeWithGapsFilled(ByteBuffer image, long origin, BitSet marks) {
+        int first = marks.nextSetBit(0);
+        ByteBuffer merged = scratch.other.take(marks.length() - first);
         storage.readPadded(merged, origin + first);
         for (int from = first, to; from >= 0; from = marks.nextSetBit(to)) {
             to = marks.nextClearBit(from);
-            if (fillsGaps) {
-                merged.put(from - first, image, from, to - from);
-            } else {
-                storage.write(image.slice(from, to - from), origin + from);
-            }
+            merged.put(from - first, image, from, to - from);
         }
         storage.write(merged.flip(), origin + first);
+    }
+
+    private static boolean hasGaps(BitSet marks) {
+        return !marks.isEmpty() && marks.nextClearBit(marks.nextSetBit(0)) < marks.length();
     }
 
     /** Reads until the access or the file ends. */
@@ -70,7 +77,8 @@ final class Sieve {
             long span = tiling.offsetOf(end - 1) + 1 - origin;
             long runs = (end - at) / tiling.meanRunBytes();
             ByteBuffer data = scratch.own.take(end - at);
-            if (tiling.overlaps() || span == end - at || span - (end - at) > runs * CALL_BYTES) {
+            long gapBytes = span - (end - at);
+            if (tiling.overlaps() || gapBytes == 0 || gapBytes > runs * CALL_BYTES) {
                 readEachRun(tiling, at, end, data);
             } else {
                 ByteBuffer image = scratch.image.take(span);

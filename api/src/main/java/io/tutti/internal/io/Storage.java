@@ -36,6 +36,9 @@ final class Storage implements AutoCloseable {
             channel = AsynchronousFileChannel.open(path, options, new ThreadlessExecutor(Runnable::run));
         } catch (IOException e) {
             throw IoErrors.of("open", path, e);
+        } catch (UnsupportedOperationException e) {
+            throw new MpiException(
+                    ErrorClass.BAD_FILE, "cannot open " + path + ": it is not on a disk or a mounted file system", e);
         }
     }
 

@@ -8,6 +8,7 @@ import io.tutti.error.MpiException;
 import io.tutti.op.LongOp;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -25,6 +26,13 @@ final class Team {
 
     private static final int MAX_MESSAGE_CHARS = 2048;
     private static final long NOBODY = Long.MAX_VALUE;
+
+    // A ballot holds the caller's two values and then these. The least complement of a value gives its greatest.
+    private static final int FAILED_RANK = 2;
+    private static final int CLOSING_RANK = 3;
+    private static final int CALL = 4;
+    private static final int CALL_COMPLEMENT = 5;
+    private static final int BALLOT_LENGTH = 6;
 
     final Communicator ranks;
     final int rank;
@@ -117,21 +125,19 @@ final class Team {
         if (breakdown != null) {
             throw breakdown;
         }
-        long name = call.hashCode();
-        long[] ballot = {first, second, failure == null ? NOBODY : rank, call.equals(CLOSE) ? rank : NOBODY, name, ~name
-        };
+        long[] ballot = ballotOf(first, second);
         MpiException agreed;
         currentVote = ++votes;
         try {
             Buffer<long[]> buffer = Buffer.of(ballot);
             ranks.allreduce(buffer, buffer, LongOp.MIN);
-            if (ballot[4] != ~ballot[5]) {
-                throw outOfStep(ballot[3]);
+            if (ballot[CALL] != ~ballot[CALL_COMPLEMENT]) {
+                throw outOfStep(ballot[CLOSING_RANK]);
             }
-            if (ballot[2] == NOBODY) {
+            if (ballot[FAILED_RANK] == NOBODY) {
                 return ballot;
             }
-            agreed = failureOf((int) ballot[2]);
+            agreed = failureOf((int) ballot[FAILED_RANK]);
         } catch (MpiException e) {
             breakdown = e;
             throw e;
@@ -140,6 +146,15 @@ final class Team {
         }
         failure = null;
         throw agreed;
+    }
+
+    private long[] ballotOf(long first, long second) {
+        long[] ballot = Arrays.copyOf(new long[] {first, second}, BALLOT_LENGTH);
+        ballot[FAILED_RANK] = failure == null ? NOBODY : rank;
+        ballot[CLOSING_RANK] = call.equals(CLOSE) ? rank : NOBODY;
+        ballot[CALL] = call.hashCode();
+        ballot[CALL_COMPLEMENT] = ~ballot[CALL];
+        return ballot;
     }
 
     /** Exchanges messages with other ranks. If that fails, they are out of step for good. */

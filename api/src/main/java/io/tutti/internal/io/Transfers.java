@@ -57,6 +57,7 @@ public final class Transfers {
             Plan plan = plan(transfer);
             return file.collective(transfer.call(), () -> together(plan));
         } catch (MpiException refusal) {
+            // The other ranks are waiting for this one, and must hear of it.
             return file.collective(
                     transfer.call(),
                     () -> team.onAll(() -> {
@@ -105,7 +106,9 @@ public final class Transfers {
                 && !file.isAtomic
                 && !access.tiling().overlaps();
         long[] least = team.vote(mayPool ? 1 : 0, access.isFragmented() ? 0 : 1);
-        if (least[0] == 0 || least[1] == 1) {
+        boolean mayAllPool = least[0] == 1;
+        boolean isAnyFragmented = least[1] == 0;
+        if (!mayAllPool || !isAnyFragmented) {
             return team.onAll(() -> alone(access));
         }
         Access bounded = access.isWrite() ? access : access.within(team.onFirst(file.storage::size));

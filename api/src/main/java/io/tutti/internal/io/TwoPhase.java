@@ -111,7 +111,9 @@ final class TwoPhase {
         ByteBuffer image = scratch.image.take(hints.bufferBytes());
         for (int rank = 0; rank < team.size; rank++) {
             if (receiveRuns(rank)) {
-                team.attempt(() -> storage.readPadded(image, origin)); // nothing remains of it the second time
+                if (image.hasRemaining()) { // read once, and only if some rank wants a part
+                    team.attempt(() -> storage.readPadded(image, origin));
+                }
                 ByteBuffer data = scratch.other.take(scratch.runs.bytes());
                 scratch.runs.gather(image, data);
                 team.ranks.send(Buffer.of(data), rank, REPLY);
@@ -127,6 +129,7 @@ final class TwoPhase {
         return incomingLength[0] > 0;
     }
 
+    /** Returns the file offset at which an aggregator's part of a round starts. */
     private long stretch(long origin, int aggregator) {
         return origin + (long) aggregator * hints.bufferBytes();
     }

@@ -35,6 +35,7 @@ final class Batches<T> {
         type = MethodType.methodType(Arguments.present(elementType, "class", ErrorClass.TYPE))
                 .wrap()
                 .returnType();
+        // The array of a batch is one more level, which must not count against its elements.
         ObjectPolicy forElements = context.objectPolicy();
         policy = forElements.withMaxDepth(Math.min(forElements.maxDepth(), Integer.MAX_VALUE - 1) + 1);
     }

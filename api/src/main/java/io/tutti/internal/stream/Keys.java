@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Hashes keys alike in every JVM. {@code hashCode} does not: that of an enum, a class or an array is its identity, and
- * so is that of anything which holds one.
+ * so is that of anything which holds one. Programs store state by the rank of its key, so the hash must never change.
  */
 final class Keys {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;

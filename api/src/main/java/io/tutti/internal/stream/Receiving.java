@@ -168,6 +168,7 @@ final class Receiving<T> implements BatchPublisher<T>, Flow.Subscription {
         }
     }
 
+    /** Opens the next batch if the current one is used up. */
     private boolean hasElement() {
         for (Lane lane; !current.hasNext() && (lane = turns.poll()) != null; ) {
             List<T> batch = List.of(batches.decode(lane.waiting.remove()));
@@ -179,6 +180,7 @@ final class Receiving<T> implements BatchPublisher<T>, Flow.Subscription {
         return current.hasNext();
     }
 
+    /** What has come from one sender. */
     private final class Lane {
         final Wire wire;
         final Queue<byte[]> waiting = new ArrayDeque<>();
@@ -215,6 +217,7 @@ final class Receiving<T> implements BatchPublisher<T>, Flow.Subscription {
         }
     }
 
+    /** What a second subscriber gets before its error. */
     private static final class Refusal implements Flow.Subscription {
         @Override
         public void request(long count) {}

@@ -118,6 +118,7 @@ final class Sending<T> extends Upstream<T> implements StreamSender<T> {
         }
     }
 
+    /** What is bound for one receiver, and the credit that it has given. */
     private final class Lane {
         final Wire wire;
         final Deque<T> queue = new ArrayDeque<>();

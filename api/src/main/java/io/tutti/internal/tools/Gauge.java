@@ -30,7 +30,7 @@ final class Gauge {
         }
         long extreme = take();
         followers.forEach(reading -> reading.onExtreme(extreme));
-        extremeEver = variable.join(extremeEver, extreme);
+        extremeEver = variable.extreme(extremeEver, extreme);
         return Map.of(Variable.WHOLE, extremeEver);
     }
 

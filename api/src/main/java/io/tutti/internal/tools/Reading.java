@@ -35,8 +35,7 @@ public final class Reading {
     }
 
     public void stop() {
-        Map<String, Long> last = read();
-        held.putAll(last);
+        held.putAll(read());
         isStarted = false;
         gauge.forget(this);
     }
@@ -71,6 +70,6 @@ public final class Reading {
     }
 
     void onExtreme(long extreme) {
-        held.merge(Variable.WHOLE, extreme, variable::join);
+        held.merge(Variable.WHOLE, extreme, variable::extreme);
     }
 }

@@ -45,8 +45,8 @@ public record Variable(
         return !isSum() && !isWatermark();
     }
 
-    /** Joins the values of two stretches of time. */
-    long join(long one, long other) {
-        return isSum() ? one + other : kind == Kind.HIGH_WATERMARK ? Math.max(one, other) : Math.min(one, other);
+    /** The higher of two values of a high watermark, or the lower for a low one. */
+    long extreme(long one, long other) {
+        return kind == Kind.HIGH_WATERMARK ? Math.max(one, other) : Math.min(one, other);
     }
 }
