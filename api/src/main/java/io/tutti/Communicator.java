@@ -9,6 +9,7 @@ import io.tutti.internal.api.Context;
 import io.tutti.internal.api.Creation;
 import io.tutti.internal.api.Errors;
 import io.tutti.internal.api.Topologies;
+import io.tutti.internal.data.AttributeTable;
 import io.tutti.internal.tracing.record.Location;
 import java.util.Collections;
 import java.util.List;
@@ -29,7 +30,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
         permits Intercommunicator, CartesianCommunicator, GraphCommunicator {
     final Errors<Communicator> errors;
     private final NonBlocking nonBlocking = new NonBlocking(this);
-    private final Attributes attributes = new Attributes(this);
+    private final AttributeTable attributes = new AttributeTable(this);
     private final Streams streams;
     private volatile String name = "";
     private volatile Info info = Info.EMPTY;
@@ -113,7 +114,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
 
     final <C extends Communicator> C duplicateAs(Function<Context, C> kind) {
         C duplicate = adopt(kind.apply(context.call("duplicate", context::duplicate)));
-        attributes.copyTo(duplicate.attributes());
+        attributes.copyTo(((Communicator) duplicate).attributes);
         return duplicate;
     }
 

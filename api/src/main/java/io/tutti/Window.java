@@ -8,6 +8,7 @@ import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.api.Errors;
 import io.tutti.internal.api.trace.WindowTracer;
+import io.tutti.internal.data.AttributeTable;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.rma.Accesses;
 import io.tutti.internal.rma.OpenWindow;
@@ -47,7 +48,7 @@ public final class Window<A> extends WindowEpochs<A> implements AutoCloseable {
     final OpenWindow window;
     private final Flavor flavor;
     private final Errors<Window<A>> errors;
-    private final Attributes attributes = new Attributes(this);
+    private final AttributeTable attributes = new AttributeTable(this);
     private final WindowRequests<A> requests = new WindowRequests<>(this);
     private final LongAtomics longs;
     private final IntAtomics ints;

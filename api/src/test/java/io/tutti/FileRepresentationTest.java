@@ -98,7 +98,7 @@ class FileRepresentationTest extends OnFiles {
         onFile((world, file) -> {
             file.setView(new FileView(0, type, type, NARROW));
             assertThat(Stream.<Datatype<?>>of(
-                                    type.dup().contiguous(3),
+                                    type.duplicate().contiguous(3),
                                     type.vector(2, 1, 5),
                                     type.hvector(2, 1, 40),
                                     type.indexed(lengths, new long[] {0, 4}),

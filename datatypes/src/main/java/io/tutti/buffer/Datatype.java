@@ -133,7 +133,7 @@ public interface Datatype<A> {
     Datatype<A> resized(long lowerBound, long extent);
 
     /** Returns an equal layout with a name and attributes of its own. The attributes' copy callbacks run. */
-    Datatype<A> dup();
+    Datatype<A> duplicate();
 
     /** Returns the bytes of data in one item, without gaps. */
     long size();

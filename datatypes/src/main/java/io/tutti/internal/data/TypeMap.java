@@ -28,7 +28,7 @@ public final class TypeMap<A> implements Datatype<A> {
 
     private final Recipe recipe;
     private final int nesting;
-    private final Attributes attributes;
+    private final AttributeTable attributes;
     private volatile String name;
 
     @SuppressWarnings("ArrayRecordComponent") // never compared or handed out
@@ -43,7 +43,7 @@ public final class TypeMap<A> implements Datatype<A> {
         this.recipe = recipe;
         this.nesting = nesting;
         this.name = name;
-        this.attributes = isPredefined() ? Attributes.none(this) : new Attributes(this);
+        this.attributes = isPredefined() ? AttributeTable.none(this) : new AttributeTable(this);
     }
 
     @SuppressWarnings("unchecked") // the cast keeps A
@@ -262,7 +262,7 @@ public final class TypeMap<A> implements Datatype<A> {
     }
 
     @Override
-    public Datatype<A> dup() {
+    public Datatype<A> duplicate() {
         TypeMap<A> copy = build(primitive, new Recipe(Combiner.DUP, NONE, NONE, List.of(this)), 0, () -> shape);
         attributes.copyTo(copy.attributes);
         return copy;

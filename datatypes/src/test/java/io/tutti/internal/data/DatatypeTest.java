@@ -102,11 +102,11 @@ class DatatypeTest {
         AttributeKey<Integer> inherited = AttributeKey.of(
                 "inherited", (owner, value) -> Optional.of(value + 1), (owner, value) -> deleted.add(value));
         AttributeKey<String> own = AttributeKey.of("own");
-        Datatype<?> type = Datatype.INT.dup();
+        Datatype<?> type = Datatype.INT.duplicate();
         type.attributes().set(inherited, 1);
         type.attributes().set(inherited, 10);
         type.attributes().set(own, "x");
-        Attributes copy = type.dup().attributes();
+        Attributes copy = type.duplicate().attributes();
         assertThat(copy.get(own)).isEmpty();
         copy.clear();
         assertThat(deleted).containsExactly(1, 11);

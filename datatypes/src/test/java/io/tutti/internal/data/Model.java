@@ -50,7 +50,7 @@ record Model(Datatype<?> type, List<Entry> entries, long lower, long upper, bool
                         length - 2 + stride * 4,
                         true,
                         true);
-            case 8 -> new Model(type.dup(), old.entries, old.lower, old.upper, old.marked, old.bounded);
+            case 8 -> new Model(type.duplicate(), old.entries, old.lower, old.upper, old.marked, old.bounded);
             case 9 -> struct(random, depth, old);
             default -> old.array(random);
         };
