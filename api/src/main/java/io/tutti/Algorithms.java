@@ -1,6 +1,5 @@
 package io.tutti;
 
-import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.CollectiveCalls;
@@ -37,12 +36,12 @@ public final class Algorithms {
     }
 
     /** Returns collectives that only say what their blocking form would run, and why. One rank may ask alone. */
-    public Operations<Selection> explain() {
+    public CollectiveOperations<Selection> explain() {
         return new Explainer(true);
     }
 
     /** Like {@link #explain}, for the non-blocking and persistent forms. */
-    public Operations<Selection> explainNonBlocking() {
+    public CollectiveOperations<Selection> explainNonBlocking() {
         return new Explainer(false);
     }
 
@@ -93,7 +92,7 @@ public final class Algorithms {
                         Arguments.present(progress, "consumer of progress")));
     }
 
-    private final class Explainer extends Operations<Selection> {
+    private final class Explainer extends CollectiveOperations<Selection> {
         private final boolean isBlocking;
 
         Explainer(boolean isBlocking) {
@@ -108,9 +107,7 @@ public final class Algorithms {
 
         @Override
         Selection submit(String name, Operation operation) {
-            if (!(operation instanceof Call call)) {
-                throw new MpiException(ErrorClass.UNSUPPORTED_OPERATION, "only a collective has an algorithm");
-            }
+            Call call = (Call) operation;
             Explanation explanation = Algorithms.this.calls.withPlans(plans -> plans.explain(call.shape()));
             return new Selection(explanation.composition(), explanation.algorithms(), explanation.reasons());
         }

@@ -7,6 +7,8 @@ import io.tutti.error.MpiException;
  * A directed edge between two ranks of a graph. There may be several between the same two, and one from a rank to
  * itself.
  *
+ * @param source the rank that it leaves
+ * @param destination the rank that it leads to
  * @param weight how much traffic it carries, relative to the others: 0 or more
  */
 public record Edge(int source, int destination, int weight) {

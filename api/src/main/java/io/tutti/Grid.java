@@ -12,7 +12,12 @@ import org.jspecify.annotations.Nullable;
 /** The shape of a Cartesian topology. Ranks run through it with the last coordinate changing fastest. Immutable. */
 public final class Grid {
 
-    /** The two ends of a shift: whom to receive from and whom to send to. Beyond an edge, it is {@code PROC_NULL}. */
+    /**
+     * The two ends of a shift. Beyond an edge, an end is {@link PointToPoint#PROC_NULL}.
+     *
+     * @param source whom to receive from
+     * @param destination whom to send to
+     */
     public record Shift(int source, int destination) {}
 
     private final int[] extents;

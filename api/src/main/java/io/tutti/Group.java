@@ -16,7 +16,13 @@ public final class Group {
     /** The rank of a process that is not in a group. */
     public static final int UNDEFINED = Members.ABSENT;
 
-    /** The ranks from {@code first} to {@code last}, inclusive, in steps of {@code stride}, which may be negative. */
+    /**
+     * Evenly spaced ranks.
+     *
+     * @param first the rank to start at
+     * @param last the furthest that it may reach, inclusive
+     * @param stride the step from one to the next, which may be negative
+     */
     public record Range(int first, int last, int stride) {
         /** Checks that the steps lead toward {@code last}. */
         public Range {

@@ -9,7 +9,6 @@ import io.tutti.internal.api.Names;
 import io.tutti.internal.data.JvmAccess;
 import io.tutti.internal.runtime.bootstrap.Bootstrap;
 import io.tutti.internal.runtime.control.Bootstraps;
-import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.runtime.settings.Settings;
 import java.util.Map;
@@ -35,9 +34,6 @@ import org.jspecify.annotations.Nullable;
  * Any number of threads may use it at once.
  */
 public final class Mpi implements AutoCloseable {
-    /** The version of the MPI standard whose model Tutti follows. */
-    public static final String STANDARD_VERSION = "4.0";
-
     private static final double SECONDS_PER_NANO = 1e-9;
 
     private final Thread mainThread = Thread.currentThread();
@@ -170,16 +166,14 @@ public final class Mpi implements AutoCloseable {
         return SECONDS_PER_NANO;
     }
 
+    /** Returns the version of the MPI standard whose model Tutti follows, such as {@code 4.0}. */
+    public static String standardVersion() {
+        return "4.0";
+    }
+
     /** Returns the name and release of this library. */
     public static String libraryVersion() {
         return "Tutti " + Objects.requireNonNullElse(Mpi.class.getPackage().getImplementationVersion(), "(unreleased)");
-    }
-
-    /** Returns how many stray datagrams, malformed frames and bad control messages this rank has dropped. */
-    public long droppedPackets() {
-        Messaging messaging = instance.rank().messaging();
-        return Waits.locked(instance.rank().progress(), () -> messaging.strayDatagrams() + messaging.malformedFrames())
-                + instance.rank().roster().droppedControlMessages();
     }
 
     /** Returns whether {@link #close} has finished. */

@@ -10,7 +10,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An operation that is described once and started many times. Between its runs it counts as ended. */
-public class PersistentRequest extends Request implements AutoCloseable {
+public sealed class PersistentRequest extends Request implements AutoCloseable
+        permits PartitionedReceive, PartitionedSend {
     private final Context context;
     private boolean wasStarted;
     private boolean isClosed;

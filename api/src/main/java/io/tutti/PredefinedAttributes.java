@@ -19,7 +19,7 @@ public final class PredefinedAttributes {
     /** Whether {@link Mpi#time()} reads the same on all ranks, which it does not. */
     public static final AttributeKey<Boolean> WTIME_IS_GLOBAL = inherited("WTIME_IS_GLOBAL");
 
-    /** How many processes the job has room for. */
+    /** How many processes the job has room for, which is its size. */
     public static final AttributeKey<Integer> UNIVERSE_SIZE = inherited("UNIVERSE_SIZE");
 
     /** The largest {@linkplain ErrorClass#code code} of an error class. */

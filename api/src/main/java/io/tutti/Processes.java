@@ -31,8 +31,8 @@ public final class Processes {
     }
 
     /**
-     * Starts a job whose ranks run the commands in order and find these as their {@linkplain
-     * Mpi#parent parent}. The root's JVM does not end before they have, unless it is made to exit.
+     * Starts a job whose ranks run the commands in order and find these as their {@linkplain Mpi#parent parent}. The
+     * root's JVM does not end before they have, unless it is made to exit.
      */
     public Intercommunicator spawn(int root, Command... commands) {
         return join(

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Interrupting a thread that waits cancels what it waits for, if that is still possible, and the wait then throws.
  */
-public class Request {
+public sealed class Request permits PersistentRequest, ValueRequest {
     final Progress progress;
     final Reporter reporter;
     final Tracer tracer;

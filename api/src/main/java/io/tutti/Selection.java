@@ -4,18 +4,31 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * What a collective call runs.
- *
- * @param composition how it is split into steps within and between nodes, such as {@code flat} or {@code two_level}
- * @param algorithms the ids of the algorithms, in order
- * @param reasons one sentence for each decision
- */
-public record Selection(String composition, List<String> algorithms, List<String> reasons) {
-    /** Copies the lists. */
-    public Selection {
-        algorithms = List.copyOf(algorithms);
-        reasons = List.copyOf(reasons);
+/** What a collective call runs, as {@link Algorithms} reports it. Immutable. */
+public final class Selection {
+    private final String composition;
+    private final List<String> algorithms;
+    private final List<String> reasons;
+
+    Selection(String composition, List<String> algorithms, List<String> reasons) {
+        this.composition = composition;
+        this.algorithms = List.copyOf(algorithms);
+        this.reasons = List.copyOf(reasons);
+    }
+
+    /** Returns how it is split into steps within and between nodes, such as {@code flat} or {@code two_level}. */
+    public String composition() {
+        return composition;
+    }
+
+    /** Returns the ids of the algorithms, in order. */
+    public List<String> algorithms() {
+        return algorithms;
+    }
+
+    /** Returns one sentence for each decision. */
+    public List<String> reasons() {
+        return reasons;
     }
 
     @Override

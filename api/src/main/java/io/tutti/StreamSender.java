@@ -6,8 +6,8 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 
 /**
- * The sending end of a {@linkplain Streams channel}: a subscriber that passes what it gets to another rank.
- *
+ * The sending end of a {@linkplain Streams channel}: a subscriber that passes what it gets to another rank. Programs
+ * do not implement this interface.
  * @param <T> the type of the elements
  */
 public interface StreamSender<T> extends Flow.Subscriber<T> {

@@ -44,19 +44,45 @@ public final class Tools {
         DEVELOPER_ALL
     }
 
-    /**
-     * The variables of one topic.
-     *
-     * @param name in lower case
-     * @param description one sentence
-     * @param controlVariables those of this topic
-     * @param performanceVariables those of this topic
-     */
-    public record Category(
-            String name,
-            String description,
-            List<ControlVariable> controlVariables,
-            List<PerformanceVariable> performanceVariables) {}
+    /** The variables of one topic. */
+    public final class Category {
+        private final String name;
+        private final String description;
+
+        private Category(String name, String description) {
+            this.name = name;
+            this.description = description;
+        }
+
+        /** Returns the name, in lower case. */
+        public String name() {
+            return name;
+        }
+
+        /** Returns one sentence on the topic. */
+        public String description() {
+            return description;
+        }
+
+        /** Returns the settings of this topic. */
+        public List<ControlVariable> controlVariables() {
+            return Tools.this.controlVariables().stream()
+                    .filter(each -> each.category().equals(name))
+                    .toList();
+        }
+
+        /** Returns the performance variables of this topic. */
+        public List<PerformanceVariable> performanceVariables() {
+            return Tools.this.performanceVariables().stream()
+                    .filter(each -> each.category().equals(name))
+                    .toList();
+        }
+
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
 
     private final Monitor monitor;
 
@@ -90,20 +116,8 @@ public final class Tools {
     /** Returns the topics. Each variable is in one. */
     public List<Category> categories() {
         return Stream.of(io.tutti.internal.runtime.settings.Category.values())
-                .map(topic -> category(Labels.of(topic), topic.description()))
+                .map(topic -> new Category(Labels.of(topic), topic.description()))
                 .toList();
-    }
-
-    private Category category(String name, String description) {
-        return new Category(
-                name,
-                description,
-                controlVariables().stream()
-                        .filter(each -> each.category().equals(name))
-                        .toList(),
-                performanceVariables().stream()
-                        .filter(each -> each.category().equals(name))
-                        .toList());
     }
 
     /** Opens a session, in which performance variables are read. */

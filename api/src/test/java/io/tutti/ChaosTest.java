@@ -35,9 +35,11 @@ class ChaosTest {
             ranks.run(mpi -> {
                 int self = mpi.world().rank();
                 try (mpi) {
+                    PerformanceHandle dropped =
+                            mpi.tools().session().handle("dropped-packets").start();
                     outcomes.add(new Chaos(mpi, mpi.world(), seed)
                             .run(kills, () -> ranks.kill(self), () -> Ranks.freeze(mpi, Duration.ofMillis(20))));
-                    assertThat(mpi.droppedPackets()).isZero();
+                    assertThat(dropped.read()).isZero();
                 } catch (MpiException e) {
                     assertThat(e).hasMessageContaining("the job has ended: rank " + self + " is lost");
                 }

@@ -21,16 +21,37 @@ public interface Datatype<A> {
     /** What {@link Buffer#packInto} wrote. It matches any type in a message. */
     Datatype<byte[]> PACKED = TypeMap.predefined(Element.PACKED);
 
+    /** Java's {@code boolean}. */
     Datatype<boolean[]> BOOLEAN = TypeMap.predefined(Element.BOOLEAN);
+
+    /** Java's {@code char}. */
     Datatype<char[]> CHAR = TypeMap.predefined(Element.CHAR);
+
+    /** Java's {@code short}. */
     Datatype<short[]> SHORT = TypeMap.predefined(Element.SHORT);
+
+    /** Java's {@code int}. */
     Datatype<int[]> INT = TypeMap.predefined(Element.INT);
+
+    /** Java's {@code long}. */
     Datatype<long[]> LONG = TypeMap.predefined(Element.LONG);
+
+    /** Java's {@code float}. */
     Datatype<float[]> FLOAT = TypeMap.predefined(Element.FLOAT);
+
+    /** Java's {@code double}. */
     Datatype<double[]> DOUBLE = TypeMap.predefined(Element.DOUBLE);
+
+    /** The bits of a {@code byte}, as an unsigned number. */
     Datatype<byte[]> UINT8 = TypeMap.predefined(Element.UINT8);
+
+    /** The bits of a {@code short}, as an unsigned number. */
     Datatype<short[]> UINT16 = TypeMap.predefined(Element.UINT16);
+
+    /** The bits of an {@code int}, as an unsigned number. */
     Datatype<int[]> UINT32 = TypeMap.predefined(Element.UINT32);
+
+    /** The bits of a {@code long}, as an unsigned number. */
     Datatype<long[]> UINT64 = TypeMap.predefined(Element.UINT64);
 
     /** The bits of IEEE 754 binary16 numbers. */
@@ -44,18 +65,34 @@ public interface Datatype<A> {
     /** An address in a dynamic window. */
     Datatype<long[]> ADDRESS = TypeMap.predefined(Element.ADDRESS);
 
-    // A value and its index, as neighbours in one array.
+    /** A value and its index, as two neighbors in a {@code short[]}. */
     Datatype<short[]> SHORT2 = TypeMap.predefined(Element.SHORT2);
+
+    /** A value and its index, as two neighbors in an {@code int[]}. */
     Datatype<int[]> INT2 = TypeMap.predefined(Element.INT2);
+
+    /** A value and its index, as two neighbors in a {@code long[]}. */
     Datatype<long[]> LONG2 = TypeMap.predefined(Element.LONG2);
+
+    /** A value and its index, as two neighbors in a {@code float[]}. */
     Datatype<float[]> FLOAT2 = TypeMap.predefined(Element.FLOAT2);
+
+    /** A value and its index, as two neighbors in a {@code double[]}. */
     Datatype<double[]> DOUBLE2 = TypeMap.predefined(Element.DOUBLE2);
 
-    // A value and an int index, padded like a C struct.
+    /** A {@code short} value and an {@code int} index, laid out like a C struct. */
     Datatype<byte[]> SHORT_INT = TypeMap.predefined(Element.SHORT_INT);
+
+    /** An {@code int} value and an {@code int} index, laid out like a C struct. */
     Datatype<byte[]> INT_INT = TypeMap.predefined(Element.INT_INT);
+
+    /** A {@code long} value and an {@code int} index, laid out like a C struct. */
     Datatype<byte[]> LONG_INT = TypeMap.predefined(Element.LONG_INT);
+
+    /** A {@code float} value and an {@code int} index, laid out like a C struct. */
     Datatype<byte[]> FLOAT_INT = TypeMap.predefined(Element.FLOAT_INT);
+
+    /** A {@code double} value and an {@code int} index, laid out like a C struct. */
     Datatype<byte[]> DOUBLE_INT = TypeMap.predefined(Element.DOUBLE_INT);
 
     /** An empty field that fixes the lower bound of a struct. */
@@ -73,28 +110,52 @@ public interface Datatype<A> {
 
     /** The constructor that made a type. */
     enum Combiner {
+        /** None: it is predefined. */
         NAMED,
+        /** {@link Datatype#duplicate}. */
         DUP,
+        /** {@link Datatype#contiguous}. */
         CONTIGUOUS,
+        /** {@link Datatype#vector}. */
         VECTOR,
+        /** {@link Datatype#hvector}. */
         HVECTOR,
+        /** {@link Datatype#indexed}. */
         INDEXED,
+        /** {@link Datatype#hindexed}. */
         HINDEXED,
+        /** {@link Datatype#indexedBlock}. */
         INDEXED_BLOCK,
+        /** {@link Datatype#hindexedBlock}. */
         HINDEXED_BLOCK,
+        /** {@link Datatype#struct}. */
         STRUCT,
+        /** {@link Datatype#subarray}. */
         SUBARRAY,
+        /** {@link Datatype#darray}. */
         DARRAY,
+        /** {@link Datatype#resized}. */
         RESIZED
     }
 
     /**
      * The arguments that made a type, in the order of {@code MPI_Type_get_contents}; an enum stands as its ordinal. The
      * combiner and the lengths of the lists are the type's envelope.
+     *
+     * @param combiner the constructor
+     * @param integers its counts, and its displacements that count extents
+     * @param addresses its arguments that count bytes
+     * @param types the types that it built on
      */
     record Contents(Combiner combiner, List<Long> integers, List<Long> addresses, List<Datatype<?>> types) {}
 
-    /** A member of a struct: {@code count} items of {@code type}, from {@code byteOffset} on. */
+    /**
+     * A member of a struct.
+     *
+     * @param byteOffset where its first item starts
+     * @param count the number of items
+     * @param type their type
+     */
     record Field(long byteOffset, long count, Datatype<?> type) {}
 
     /** Returns a record of fields. Unless a field fixes the upper bound, the extent is padded as C would pad it. */

@@ -6,6 +6,7 @@ import io.tutti.error.MpiException;
 /**
  * How one dimension of a {@linkplain Datatype#darray distributed array} is dealt out.
  *
+ * @param kind how the blocks go to the processes
  * @param size the items along this dimension of the whole array
  * @param processes the processes along this dimension of the grid
  * @param blockLength the items that a process is dealt at a time
@@ -13,8 +14,11 @@ import io.tutti.error.MpiException;
 public record Distribution(Kind kind, long size, int processes, long blockLength) {
     /** MPI's three distributions. */
     public enum Kind {
+        /** Each process gets at most one block. */
         BLOCK,
+        /** Blocks go to the processes in turn. */
         CYCLIC,
+        /** The dimension stays whole. */
         NONE
     }
 

@@ -4,12 +4,17 @@ import io.tutti.internal.data.UserOp;
 import java.util.Objects;
 import java.util.function.IntBinaryOperator;
 
-/** Operators on {@code boolean} elements. {@link Operator} defines each. */
+/** Operators on {@code boolean} elements. {@link Operator} has the details. */
 public enum BooleanOp implements Op<boolean[]> {
+    /** Logical and. */
     LAND,
+    /** Logical or. */
     LOR,
+    /** Logical exclusive or. */
     LXOR,
+    /** The left operand. */
     REPLACE,
+    /** The right operand. */
     NO_OP;
 
     private final Operator operator = Operator.valueOf(name());

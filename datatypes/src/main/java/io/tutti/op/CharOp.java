@@ -4,19 +4,31 @@ import io.tutti.internal.data.UserOp;
 import java.util.Objects;
 import java.util.function.IntBinaryOperator;
 
-/** Operators on {@code char} elements. {@link Operator} defines each. */
+/** Operators on {@code char} elements. {@link Operator} has the details. */
 public enum CharOp implements Op<char[]> {
+    /** The greater. */
     MAX,
+    /** The lesser. */
     MIN,
+    /** The sum. */
     SUM,
+    /** The product. */
     PROD,
+    /** Logical and. */
     LAND,
+    /** Logical or. */
     LOR,
+    /** Logical exclusive or. */
     LXOR,
+    /** Bitwise and. */
     BAND,
+    /** Bitwise or. */
     BOR,
+    /** Bitwise exclusive or. */
     BXOR,
+    /** The left operand. */
     REPLACE,
+    /** The right operand. */
     NO_OP;
 
     private final Operator operator = Operator.valueOf(name());

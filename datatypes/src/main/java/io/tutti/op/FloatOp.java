@@ -4,17 +4,27 @@ import io.tutti.internal.data.UserOp;
 import java.util.Objects;
 import java.util.function.DoubleBinaryOperator;
 
-/** Operators on {@code float} elements. {@link Operator} defines each. */
+/** Operators on {@code float} elements. {@link Operator} has the details. */
 public enum FloatOp implements Op<float[]> {
+    /** The greater. */
     MAX,
+    /** The lesser. */
     MIN,
+    /** The sum. */
     SUM,
+    /** The product. */
     PROD,
+    /** The greater, ignoring NaN. */
     MAX_NUMBER,
+    /** The lesser, ignoring NaN. */
     MIN_NUMBER,
+    /** The value-index pair with the greater value. */
     MAXLOC,
+    /** The value-index pair with the lesser value. */
     MINLOC,
+    /** The left operand. */
     REPLACE,
+    /** The right operand. */
     NO_OP;
 
     private final Operator operator = Operator.valueOf(name());

@@ -3,23 +3,39 @@ package io.tutti.op;
 import io.tutti.internal.data.UserOp;
 import java.util.function.LongBinaryOperator;
 
-/** Operators on {@code long} elements. {@link Operator} defines each. */
+/** Operators on {@code long} elements. {@link Operator} has the details. */
 public enum LongOp implements Op<long[]> {
+    /** The greater. */
     MAX,
+    /** The lesser. */
     MIN,
+    /** The sum. */
     SUM,
+    /** The product. */
     PROD,
+    /** Logical and. */
     LAND,
+    /** Logical or. */
     LOR,
+    /** Logical exclusive or. */
     LXOR,
+    /** Bitwise and. */
     BAND,
+    /** Bitwise or. */
     BOR,
+    /** Bitwise exclusive or. */
     BXOR,
+    /** The greater, compared as unsigned. */
     UNSIGNED_MAX,
+    /** The lesser, compared as unsigned. */
     UNSIGNED_MIN,
+    /** The value-index pair with the greater value. */
     MAXLOC,
+    /** The value-index pair with the lesser value. */
     MINLOC,
+    /** The left operand. */
     REPLACE,
+    /** The right operand. */
     NO_OP;
 
     private final Operator operator = Operator.valueOf(name());

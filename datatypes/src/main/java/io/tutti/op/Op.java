@@ -13,7 +13,11 @@ import io.tutti.internal.data.UserOp;
  * @param <A> the type of array that it works on, such as {@code double[]}
  */
 public interface Op<A> {
-    /** Combines whole items, of a derived type for instance. */
+    /**
+     * Combines whole items, of a derived type for instance.
+     *
+     * @param <A> the type of array that holds them
+     */
     @FunctionalInterface
     interface ItemFunction<A> {
         /**

@@ -4,25 +4,43 @@ import io.tutti.internal.data.UserOp;
 import java.util.Objects;
 import java.util.function.IntBinaryOperator;
 
-/** Operators on {@code short} elements, float16 and bfloat16. {@link Operator} defines each. */
+/** Operators on {@code short} elements, float16 and bfloat16. {@link Operator} has the details. */
 public enum ShortOp implements Op<short[]> {
+    /** The greater. */
     MAX,
+    /** The lesser. */
     MIN,
+    /** The sum. */
     SUM,
+    /** The product. */
     PROD,
+    /** Logical and. */
     LAND,
+    /** Logical or. */
     LOR,
+    /** Logical exclusive or. */
     LXOR,
+    /** Bitwise and. */
     BAND,
+    /** Bitwise or. */
     BOR,
+    /** Bitwise exclusive or. */
     BXOR,
+    /** The greater, compared as unsigned. */
     UNSIGNED_MAX,
+    /** The lesser, compared as unsigned. */
     UNSIGNED_MIN,
+    /** The greater, ignoring NaN. */
     MAX_NUMBER,
+    /** The lesser, ignoring NaN. */
     MIN_NUMBER,
+    /** The value-index pair with the greater value. */
     MAXLOC,
+    /** The value-index pair with the lesser value. */
     MINLOC,
+    /** The left operand. */
     REPLACE,
+    /** The right operand. */
     NO_OP;
 
     private final Operator operator = Operator.valueOf(name());
