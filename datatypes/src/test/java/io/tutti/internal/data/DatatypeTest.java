@@ -119,7 +119,7 @@ class DatatypeTest {
                                 },
                                 (owner, value) -> {}),
                         0);
-        assertFails(ErrorClass.OTHER, "no copy", type::dup);
+        assertFails(ErrorClass.OTHER, "no copy", type::duplicate);
         assertThat(deleted).containsExactly(1, 11, 11);
     }
 
