@@ -94,6 +94,12 @@ public final class Accesses {
             @Nullable Datatype<?> type,
             Op<?> op) {
         Target target = epochs.target(rank);
+        if (type == null && result != null && target instanceof NearTarget && isIntegerAtomic(operand, result, op)) {
+            Word word = result.bytes() == Long.BYTES ? Word.LONG : Word.INT;
+            long offset = target.offsetOf(displacement, word.bytes());
+            Bits.set(result, target.fetchAndOp(offset, word, op.operator(), Bits.of(operand)));
+            return;
+        }
         Extent extent = extent(target, displacement, count, type, result != null ? result : operand);
         Reducer reducer = Reducer.of(op, type != null ? type : extent.type());
         if (!reducer.isPredefined()) {
@@ -108,6 +114,21 @@ public final class Accesses {
         if (extent.bytes() > 0) {
             target.accumulate(new Update(extent, 0, extent.bytes(), reducer, used, result));
         }
+    }
+
+    /** Whether a get-accumulate is a valid add, exchange or get of one integer, which needs no reducer. */
+    private static boolean isIntegerAtomic(Region<?> operand, Region<?> result, @Nullable Op<?> op) {
+        Datatype<?> type = result.datatype();
+        if (op == null || !(type.equals(Datatype.LONG) || type.equals(Datatype.INT))) {
+            return false;
+        }
+        Operator operator = op.operator();
+        return (operator == Operator.SUM || operator == Operator.REPLACE || operator == Operator.NO_OP)
+                && (op.arrayType() == Object.class || op.arrayType() == type.arrayType())
+                && operand.datatype().equals(type)
+                && operand.count() == 1
+                && result.count() == 1
+                && result.isWritable();
     }
 
     public void compareAndSwap(Region<?> expected, Region<?> value, Region<?> result, int rank, long displacement) {
@@ -130,7 +151,7 @@ public final class Accesses {
     public long compareAndSwap(int rank, long displacement, Word word, long expected, long value) {
         Target target = epochs.target(rank);
         long offset = target.offsetOf(displacement, word.bytes());
-        return target instanceof NearTarget near && MappedStore.isAligned(offset, word.bytes())
+        return target instanceof NearTarget near && Bits.isAligned(offset, word.bytes())
                 ? near.store.compareAndSwap(offset, word.bytes(), expected, value)
                 : target.compareAndSwap(new Extent(offset, 1, word.type()), expected, value);
     }

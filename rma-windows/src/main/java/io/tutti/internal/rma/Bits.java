@@ -1,10 +1,12 @@
 package io.tutti.internal.rma;
 
 import io.tutti.internal.data.Region;
+import java.lang.ref.Reference;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /** Aligned values of 1, 2, 4 or 8 bytes, sign-extended to a {@code long}. Addresses are not checked. */
+@SuppressWarnings("ReachabilityFenceUsage") // an access that throws has not touched memory
 final class Bits {
     private static final long FIRST_LONG = UnsafeApi.arrayBaseOffset(long[].class);
     private static final int FILL_BYTES = 256;
@@ -40,15 +42,33 @@ final class Bits {
 
     /** The value of a region that holds just one. */
     static long of(Region<?> cell) {
+        if (isAlignedWord(cell)) {
+            long value = load(cell.base(), cell.address(), (int) cell.bytes());
+            Reference.reachabilityFence(cell);
+            return value;
+        }
         long[] word = new long[1];
         cell.read(0, word, FIRST_LONG, cell.bytes());
         return load(word, FIRST_LONG, (int) cell.bytes());
     }
 
     static void set(Region<?> cell, long value) {
+        if (isAlignedWord(cell) && cell.isWritable()) {
+            store(cell.base(), cell.address(), (int) cell.bytes(), value);
+            Reference.reachabilityFence(cell);
+            return;
+        }
         long[] word = new long[1];
         store(word, FIRST_LONG, (int) cell.bytes(), value);
         cell.write(0, word, FIRST_LONG, cell.bytes());
+    }
+
+    private static boolean isAlignedWord(Region<?> cell) {
+        return cell.isContiguous() && isAligned(cell.address(), (int) cell.bytes());
+    }
+
+    static boolean isAligned(long address, int width) {
+        return (address & (width - 1)) == 0;
     }
 
     /** Repeats a value from a packed offset to the region's end. */

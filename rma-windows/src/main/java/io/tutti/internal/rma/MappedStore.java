@@ -66,7 +66,7 @@ final class MappedStore implements Store {
     @Override
     public LongSupplier watch(Extent cell) {
         long address = view(cell).address();
-        if (!isAligned(address, Long.BYTES)) {
+        if (!Bits.isAligned(address, Long.BYTES)) {
             return () -> compareAndSwap(cell, 0, 0);
         }
         return () -> Word.LONG.fetchAndOp(this, address, Operator.NO_OP, 0);
@@ -75,7 +75,7 @@ final class MappedStore implements Store {
     @Override
     public long compareAndSwap(Extent cell, long expected, long value) {
         Region<?> view = view(cell);
-        if (view.isContiguous() && isAligned(view.address(), (int) view.bytes())) {
+        if (view.isContiguous() && Bits.isAligned(view.address(), (int) view.bytes())) {
             return compareAndSwap(view.address() - memory.address(), (int) view.bytes(), expected, value);
         }
         guard.enter();
@@ -91,10 +91,6 @@ final class MappedStore implements Store {
         long old = Bits.compareAndExchange(memory.address() + offset, width, expected, value);
         Reference.reachabilityFence(this);
         return old;
-    }
-
-    static boolean isAligned(long address, int width) {
-        return (address & (width - 1)) == 0;
     }
 
     @Override
@@ -137,7 +133,7 @@ final class MappedStore implements Store {
             done = 0;
             update.extent().type().walk(update.from(), update.length(), (runOffset, length, element) -> {
                 long offset = update.extent().offset() + runOffset;
-                if (isAligned(offset | length, width)) {
+                if (Bits.isAligned(offset | length, width)) {
                     for (long at = 0; at < length; at += BATCH_BYTES) {
                         install(update, offset + at, done + at, (int) Math.min(BATCH_BYTES, length - at), width);
                     }

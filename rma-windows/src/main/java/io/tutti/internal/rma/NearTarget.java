@@ -42,7 +42,7 @@ final class NearTarget extends Target {
 
     @Override
     long fetchAndOp(long offset, Word word, Operator operator, long operand) {
-        return MappedStore.isAligned(offset, word.bytes())
+        return Bits.isAligned(offset, word.bytes())
                 ? word.fetchAndOp(store, store.memory.address() + offset, operator, operand)
                 : super.fetchAndOp(offset, word, operator, operand);
     }

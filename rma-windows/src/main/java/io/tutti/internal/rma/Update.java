@@ -33,7 +33,7 @@ record Update(
 
     /** Whether every element is sure to lie at a multiple of its width. */
     boolean isAligned(int width) {
-        return MappedStore.isAligned(extent.offset() | from | length, width)
+        return Bits.isAligned(extent.offset() | from | length, width)
                 && extent.type().areRunsAligned(extent.count(), width);
     }
 
