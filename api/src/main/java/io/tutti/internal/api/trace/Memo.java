@@ -3,7 +3,7 @@ package io.tutti.internal.api.trace;
 import io.tutti.internal.tracing.format.Otf2;
 import org.jspecify.annotations.Nullable;
 
-/** What the parts of a thread's call leave for the whole to record. */
+/** What the inner calls of a thread note, for the call that is made of them to record. */
 final class Memo {
     // Of the last collective.
     int root;

@@ -66,7 +66,7 @@ public final class Trace {
         return directory == null ? "" : MARK;
     }
 
-    /** Aligning the clocks takes all ranks. */
+    /** Refuses a job of which only some ranks are traced, since aligning the clocks takes all. */
     public static void checkAlike(List<String> greetings) {
         boolean isOn = greetings.get(0).endsWith(MARK);
         for (int rank = 1; rank < greetings.size(); rank++) {

@@ -70,7 +70,7 @@ public final class WindowTracer extends Tracer {
         }
     }
 
-    /** Records a call whose name says all. */
+    /** Records a call whose events follow from its name alone. */
     public void onDone(@Nullable Location at, String call) {
         if (at == null) {
             return;

@@ -4,10 +4,15 @@ import java.util.SplittableRandom;
 
 /** The file that tools are given. It says how to read the others. */
 public record Anchor(int definitionChunkBytes, long locations, long definitions) {
-    private static final int ANCHOR_FORMAT = 3;
-    private static final int TRACE_FORMAT = 2;
-    private static final int PLAIN_FILES = 1;
-    private static final int NOT_COMPRESSED = 1;
+    // OTF2's own versions of this file's layout, and of the other files'.
+    public static final int ANCHOR_FORMAT = 3;
+    public static final int TRACE_FORMAT = 2;
+
+    public static final int PLAIN_FILES = 1;
+    public static final int NOT_COMPRESSED = 1;
+
+    /** The name of the creator, which goes on with the {@linkplain TuttiFormat#VERSION version}. */
+    public static final String CREATOR = "Tutti, trace format ";
 
     public byte[] toBytes() {
         byte[] none = new byte[Integer.BYTES];
@@ -20,7 +25,7 @@ public record Anchor(int definitionChunkBytes, long locations, long definitions)
                 .u8(PLAIN_FILES, NOT_COMPRESSED)
                 .u64(locations, definitions)
                 .text("") // machine
-                .text("Tutti") // creator
+                .text(CREATOR + TuttiFormat.VERSION)
                 .text("") // description
                 .append(none) // properties
                 .u64(new SplittableRandom().nextLong() | 1) // the trace's id

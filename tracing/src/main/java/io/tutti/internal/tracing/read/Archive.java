@@ -1,22 +1,32 @@
 package io.tutti.internal.tracing.read;
 
+import io.tutti.internal.tracing.format.Anchor;
 import io.tutti.internal.tracing.format.Otf2;
+import io.tutti.internal.tracing.format.TuttiFormat;
 import io.tutti.internal.tracing.read.Definitions.Location;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** An OTF2 archive of plain, little-endian files, such as Tutti writes. */
 public final class Archive {
-
     private static final byte[] MAGIC = {Otf2.CHUNK_HEADER, Otf2.LITTLE_ENDIAN, 'O', 'T', 'F', '2', 0};
-    private static final int PLAIN = 1;
-    private static final int VERSIONS_SIZE = 5;
-    private static final int HEAD_SIZE = MAGIC.length + VERSIONS_SIZE + 2 * Long.BYTES + 2;
+    private static final int RELEASE_BYTES = 3;
+
+    /** The fields of the anchor that come before its texts. */
+    private static final int HEAD_BYTES = MAGIC.length + 2 + RELEASE_BYTES + 4 * Long.BYTES + 2;
+
+    private static final int MAX_TEXT_BYTES = 1024;
+
+    /** The name of the machine, and then that of the creator. Another tool's archive does not match. */
+    private static final Pattern OWN_CREATOR = Pattern.compile("[^\\x00]*\\x00" + Anchor.CREATOR + "(\\d{1,9})");
 
     private final Path anchor;
     private final String name;
@@ -27,11 +37,14 @@ public final class Archive {
     private Archive(Path anchor, ByteBuffer head) throws IOException {
         this.anchor = anchor;
         name = anchor.getFileName().toString().replaceFirst("\\.otf2$", "");
+        checkFormats(Byte.toUnsignedInt(head.get()), Byte.toUnsignedInt(head.get()));
+        checkCreator(new String(head.array(), HEAD_BYTES, head.limit() - HEAD_BYTES, StandardCharsets.ISO_8859_1));
+        head.position(head.position() + RELEASE_BYTES);
         eventChunkSize = chunkSize(head.getLong());
         definitionChunkSize = chunkSize(head.getLong());
         byte substrate = head.get();
         byte compression = head.get();
-        if (substrate != PLAIN || compression != PLAIN) {
+        if (substrate != Anchor.PLAIN_FILES || compression != Anchor.NOT_COMPRESSED) {
             throw new ArchiveException(anchor + " is a compressed or bundled OTF2 archive, which Tutti does not read");
         }
         definitions = new Definitions(new Records(anchor.resolveSibling(name + ".def"), definitionChunkSize));
@@ -45,17 +58,17 @@ public final class Archive {
         }
         byte[] head;
         try (InputStream in = Files.newInputStream(anchor)) {
-            head = in.readNBytes(HEAD_SIZE);
+            head = in.readNBytes(HEAD_BYTES + MAX_TEXT_BYTES);
         }
         int compared = Math.min(head.length, MAGIC.length);
         if (!Arrays.equals(head, 0, compared, MAGIC, 0, compared)) {
             throw new ArchiveException(anchor + " is not the anchor file of a little-endian OTF2 archive");
         }
-        if (head.length < HEAD_SIZE) {
+        if (head.length < HEAD_BYTES) {
             throw new ArchiveException(anchor + " is cut short at byte " + head.length);
         }
-        ByteBuffer fields = ByteBuffer.wrap(head).order(ByteOrder.LITTLE_ENDIAN);
-        return new Archive(anchor, fields.position(MAGIC.length + VERSIONS_SIZE));
+        return new Archive(
+                anchor, ByteBuffer.wrap(head).order(ByteOrder.LITTLE_ENDIAN).position(MAGIC.length));
     }
 
     public Path directory() {
@@ -74,6 +87,22 @@ public final class Archive {
                 new Records(directory.resolve(id + ".evt"), eventChunkSize),
                 new Mappings(new Records(directory.resolve(id + ".def"), definitionChunkSize)),
                 definitions);
+    }
+
+    private void checkFormats(int ofAnchor, int ofTrace) throws ArchiveException {
+        if (ofAnchor > Anchor.ANCHOR_FORMAT || ofTrace > Anchor.TRACE_FORMAT) {
+            throw new ArchiveException(
+                    "%s has OTF2's formats %d and %d, but this release of Tutti reads up to %d and %d"
+                            .formatted(anchor, ofAnchor, ofTrace, Anchor.ANCHOR_FORMAT, Anchor.TRACE_FORMAT));
+        }
+    }
+
+    private void checkCreator(String texts) throws ArchiveException {
+        Matcher creator = OWN_CREATOR.matcher(texts);
+        int version = creator.lookingAt() ? Integer.parseInt(creator.group(1)) : 0;
+        if (version > TuttiFormat.VERSION) {
+            throw new ArchiveException(TuttiFormat.tooNew(anchor, version));
+        }
     }
 
     private int chunkSize(long size) throws ArchiveException {

@@ -25,7 +25,7 @@ import java.util.TreeMap;
 
 /** Makes the definition files and the anchor of an archive, from the journals of its ranks. */
 final class Assembly {
-    /** A rank without events has a location of this thread, whose files clash with none that may yet come. */
+    /** The thread number of the empty location of a rank without events. No real thread's files will clash with it. */
     private static final int ABSENT_THREAD = 1 << 27;
 
     /** Takes a file, named from the directory of the archive. */

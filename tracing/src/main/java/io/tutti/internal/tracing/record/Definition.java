@@ -15,7 +15,13 @@ public sealed interface Definition {
     }
 
     /** The rank itself. It comes first. */
-    record Member(int rank, int size, String host) implements Definition {}
+    record Member(int rank, int size, String host) implements Definition {
+        public Member {
+            if (rank < 0 || rank >= size) {
+                throw new IllegalArgumentException("a job of " + size + " has no rank " + rank);
+            }
+        }
+    }
 
     /** The rank's next thread. */
     record Strand(String name) implements Definition {}

@@ -1,6 +1,7 @@
 package io.tutti.internal.tracing.record;
 
 import io.tutti.internal.tracing.format.Otf2.Role;
+import io.tutti.internal.tracing.format.TuttiFormat;
 import io.tutti.internal.tracing.record.Definition.Comm;
 import io.tutti.internal.tracing.record.Definition.IoFile;
 import io.tutti.internal.tracing.record.Definition.IoHandle;
@@ -20,18 +21,24 @@ import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** A rank's definitions, in a file that has each before any event refers to it. A letter says which kind follows. */
+/**
+ * A rank's definitions, in a file that has each before any event refers to it. It begins with the {@linkplain
+ * TuttiFormat#VERSION version}, and then a letter says which kind of definition follows.
+ */
 final class Journal implements Closeable {
     private final DataOutputStream out;
 
     Journal(Path path) throws IOException {
         // Unlike a channel, this stream survives an interrupt of the program's thread.
         out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(path.toFile())));
+        out.writeInt(TuttiFormat.VERSION);
     }
 
     void add(Definition definition) throws IOException {
@@ -86,9 +93,22 @@ final class Journal implements Closeable {
         out.close();
     }
 
+    /** Throws if a later release wrote it. */
+    static void checkVersion(Path path) throws IOException {
+        try (InputStream in = new FileInputStream(path.toFile())) {
+            byte[] head = in.readNBytes(Integer.BYTES);
+            int version =
+                    head.length < Integer.BYTES ? 0 : ByteBuffer.wrap(head).getInt();
+            if (version > TuttiFormat.VERSION) {
+                throw new IOException(TuttiFormat.tooNew(path, version));
+            }
+        }
+    }
+
     /** Hands over the whole definitions. The last may be cut short, if the rank died while writing it. */
     static void read(Path path, Consumer<Definition> each) throws IOException {
         try (DataInputStream in = new DataInputStream(new BufferedInputStream(new FileInputStream(path.toFile())))) {
+            in.skipNBytes(Integer.BYTES); // the version
             while (true) {
                 each.accept(read(in));
             }

@@ -16,12 +16,15 @@ public final class Location implements AutoCloseable {
     private final Thread thread = Thread.currentThread();
     private final long[] values = new long[Event.MAX_FIELDS];
 
-    /** The open regions. Those that were entered while the measurement was off are complemented. */
+    /** The open regions. One that was entered while the measurement was off is kept as {@code ~region}. */
     private final IntArrayList regions = new IntArrayList();
 
     private long time;
     private int depth;
+
+    /** The region of the outermost call. */
     private int call;
+
     private boolean takesEvents;
 
     /** Whether the call has read the clock after its work, which its leaving then need not. */

@@ -40,7 +40,7 @@ public final class Recorder implements AutoCloseable {
         journal.add(member);
     }
 
-    /** The calling thread's. */
+    /** The calling thread's location. */
     public Location location() {
         return own.get();
     }
@@ -100,7 +100,10 @@ public final class Recorder implements AutoCloseable {
         }
     }
 
-    /** A positive, even number that ties an operation's end to its start. The one after it is the caller's too. */
+    /**
+     * A positive, even number that ties an operation's end to its start. The odd one after it is free for the receive
+     * of an operation that also sends.
+     */
     public int nextOperation() {
         int number = operations.addAndGet(2) & Integer.MAX_VALUE;
         return number != 0 ? number : nextOperation();

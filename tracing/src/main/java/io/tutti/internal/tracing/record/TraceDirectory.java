@@ -117,8 +117,13 @@ public final class TraceDirectory {
      * nothing to a whole archive, or where there is no trace.
      */
     public void salvage() throws IOException {
-        if (numbered(parts, JOURNAL).isEmpty()) {
+        Set<Long> ranks = numbered(parts, JOURNAL);
+        if (ranks.isEmpty()) {
             return;
+        }
+        // This release would spoil the events of a later one.
+        for (long rank : ranks) {
+            Journal.checkVersion(parts.resolve(rank + JOURNAL));
         }
         // A lock that stays is that of a rank that was killed.
         for (long start = System.nanoTime(); !tryLock() && System.nanoTime() - start < LOCK_PATIENCE_NS; ) {
@@ -146,8 +151,7 @@ public final class TraceDirectory {
 
     /** Returns the size of the job, or 0 if no rank has left anything. */
     private int assemble(Set<Long> closedRanks, boolean withOpenRanks) throws IOException {
-        Set<Long> journals = numbered(parts, JOURNAL);
-        if (journals.isEmpty()) {
+        if (numbered(parts, JOURNAL).isEmpty()) {
             return 0;
         }
         Files.createDirectories(locations);

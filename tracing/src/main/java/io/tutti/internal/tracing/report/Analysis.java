@@ -25,7 +25,7 @@ import org.agrona.collections.LongArrayList;
 final class Analysis {
     final String name;
     final Definitions definitions;
-    final Window window;
+    final Excerpt excerpt;
     final List<Lane> lanes = new ArrayList<>();
     final List<Category> categories;
     final List<Profile> profiles;
@@ -39,19 +39,19 @@ final class Analysis {
 
     private record Source(Lane lane, Events events) {}
 
-    private Analysis(Archive archive, Window window) {
+    private Analysis(Archive archive, Excerpt excerpt) {
         Path directory = archive.directory();
         this.name =
                 Objects.requireNonNullElse(directory.getFileName(), directory).toString();
         this.definitions = archive.definitions();
-        this.window = window;
+        this.excerpt = excerpt;
         categories = definitions.regions().stream().map(Category::of).toList();
         profiles = Stream.generate(Profile::new).limit(categories.size()).toList();
-        communication = new Communication(definitions, waits, window);
+        communication = new Communication(definitions, waits, excerpt);
     }
 
-    static Analysis of(Archive archive, Window window) {
-        Analysis analysis = new Analysis(archive, window);
+    static Analysis of(Archive archive, Excerpt excerpt) {
+        Analysis analysis = new Analysis(archive, excerpt);
         analysis.merge(analysis.open(archive));
         analysis.finish();
         return analysis;
@@ -64,7 +64,7 @@ final class Analysis {
         List<LongArrayList> pauses =
                 Stream.generate(LongArrayList::new).limit(definitions.ranks()).toList();
         for (Location location : locations) {
-            Lane lane = new Lane(lanes.size(), location, pauses.get(location.rank()), window, this::ended);
+            Lane lane = new Lane(lanes.size(), location, pauses.get(location.rank()), excerpt, this::ended);
             lanes.add(lane);
             try {
                 Events stream = archive.events(location);

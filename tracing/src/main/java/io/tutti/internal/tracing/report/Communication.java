@@ -32,10 +32,10 @@ final class Communication {
     /** By communicator, or by the complement of a window. */
     private final Int2ObjectHashMap<Meetings> meetings = new Int2ObjectHashMap<>();
 
-    Communication(Definitions definitions, Waits waits, Window window) {
+    Communication(Definitions definitions, Waits waits, Excerpt excerpt) {
         this.definitions = definitions;
         this.waits = waits;
-        messages = new Messages(waits, traffic, window, heardFrom::get);
+        messages = new Messages(waits, traffic, excerpt, heardFrom::get);
         receives = Stream.generate(StartOrder::new).limit(definitions.ranks()).toList();
         collectives =
                 Stream.generate(StartOrder::new).limit(definitions.ranks()).toList();

@@ -28,16 +28,16 @@ final class Lane {
     long waiting;
 
     private final List<Span> open = new ArrayList<>();
-    private final Window window;
+    private final Excerpt excerpt;
     private final Consumer<Span> onEnd;
     private @Nullable Span call;
 
-    Lane(int index, Location location, LongArrayList pauses, Window window, Consumer<Span> onEnd) {
+    Lane(int index, Location location, LongArrayList pauses, Excerpt excerpt, Consumer<Span> onEnd) {
         this.index = index;
         this.rank = location.rank();
         this.location = location;
         this.pauses = pauses;
-        this.window = window;
+        this.excerpt = excerpt;
         this.onEnd = onEnd;
     }
 
@@ -58,7 +58,7 @@ final class Lane {
         }
     }
 
-    /** Also leaves what is still open inside the region.  A leave without an enter is ignored. */
+    /** Also leaves what is still open inside the region. A leave without an enter is ignored. */
     void leave(int region) {
         int depth = open.size() - 1;
         while (depth >= 0 && open.get(depth).region != region) {
@@ -111,7 +111,7 @@ final class Lane {
         if (!open.isEmpty()) {
             open.get(open.size() - 1).inChildren += span.length();
         }
-        if (row <= DRAWN_DEPTH && window.admit(span.start, span.end)) {
+        if (row <= DRAWN_DEPTH && excerpt.admit(span.start, span.end)) {
             while (rows.size() <= row) {
                 rows.add(new ArrayList<>());
             }

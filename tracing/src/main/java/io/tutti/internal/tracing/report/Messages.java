@@ -19,7 +19,7 @@ final class Messages {
     private final Map<Request, Send> activeSends = new HashMap<>();
     private final Waits waits;
     private final Traffic traffic;
-    private final Window window;
+    private final Excerpt excerpt;
     private final IntPredicate isTraced;
     private long orphanedSends;
     private long orphanedReceives;
@@ -39,10 +39,11 @@ final class Messages {
         final Envelope envelope;
         final Moment start;
         final long bytes;
-        // The sender's call that waited for the send, and the time by which the send had ended.
+        /** Where the sender waited for the send. */
         @Nullable
         Moment end;
 
+        /** A blocking send ends with its call, which may be left only after the receive is seen. */
         LongSupplier endedBy = () -> 0;
 
         @Nullable
@@ -55,10 +56,10 @@ final class Messages {
         }
     }
 
-    Messages(Waits waits, Traffic traffic, Window window, IntPredicate isTraced) {
+    Messages(Waits waits, Traffic traffic, Excerpt excerpt, IntPredicate isTraced) {
         this.waits = waits;
         this.traffic = traffic;
-        this.window = window;
+        this.excerpt = excerpt;
         this.isTraced = isTraced;
     }
 
@@ -160,7 +161,7 @@ final class Messages {
         blameReceiver(send);
         long sent = send.start.time();
         long received = receive.end.time();
-        if (window.admit(sent, received)) {
+        if (excerpt.admit(sent, received)) {
             arrows.add(new Arrow(
                     send.start.lane().index, sent, receive.end.lane().index, received, send.bytes, send.envelope));
         }

@@ -49,10 +49,10 @@ final class Notes {
     }
 
     private void timeline() {
-        long to = analysis.window.to(analysis.end);
-        if (analysis.window.from > 0 || to < analysis.end) {
+        long to = analysis.excerpt.to(analysis.end);
+        if (analysis.excerpt.from > 0 || to < analysis.end) {
             notes.add("The timeline shows %s s to %s s, and the totals the whole run. --from shows another part."
-                    .formatted(seconds(analysis.window.from), seconds(to)));
+                    .formatted(seconds(analysis.excerpt.from), seconds(to)));
         }
     }
 

@@ -34,8 +34,8 @@ final class PageData {
         json.writeNumberField("ranks", analysis.definitions.ranks());
         json.writeNumberField("events", analysis.events);
         json.writeNumberField("duration", analysis.end);
-        json.writeNumberField("from", analysis.window.from);
-        json.writeNumberField("to", analysis.window.to(analysis.end));
+        json.writeNumberField("from", analysis.excerpt.from);
+        json.writeNumberField("to", analysis.excerpt.to(analysis.end));
         strings("notes", analysis.notes);
         strings("comms", analysis.definitions.comms().stream().map(Comm::name).toList());
         json.writeArrayFieldStart("regions");

@@ -30,7 +30,7 @@ public final class Report {
 
     /** Reads the whole archive. The timeline begins {@code from} the start of the run. */
     public static Report of(Archive archive, Duration from) {
-        return new Report(Analysis.of(archive, new Window(from.toNanos(), TIMELINE_CAPACITY)));
+        return new Report(Analysis.of(archive, new Excerpt(from.toNanos(), TIMELINE_CAPACITY)));
     }
 
     public Duration duration() {

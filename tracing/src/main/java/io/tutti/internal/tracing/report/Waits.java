@@ -15,7 +15,7 @@ final class Waits {
         if (call == null || late.rank() == waiter.rank() || late.arrival() < call.waitedUntil) {
             return;
         }
-        // When two ranks swap messages, the late one is both. Its send is what certainly held the call up.
+        // When two ranks swap messages, the late one is both sender and receiver. Only its send is sure to hold us up.
         if (late.arrival() > call.waitedUntil || cause == Cause.LATE_SENDER) {
             book(call, -1);
             call.waitedUntil = late.arrival();

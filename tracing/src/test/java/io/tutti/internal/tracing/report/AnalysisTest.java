@@ -181,7 +181,7 @@ class AnalysisTest {
             trace.rank(0).enter(start, "step", CODE).enter(start + 10, "MPI_Test", POINT_TO_POINT);
             trace.rank(0).leave(start + 40).leave(start + 50);
         }
-        analysis = Analysis.of(Archive.open(trace.write()), new Window(300, 4));
+        analysis = Analysis.of(Archive.open(trace.write()), new Excerpt(300, 4));
 
         assertThat(analysis.profiles.get(1))
                 .extracting("count", "time", "own", "longest")
@@ -193,7 +193,7 @@ class AnalysisTest {
     }
 
     private List<String> waits() throws IOException {
-        analysis = Analysis.of(Archive.open(trace.write()), new Window(0, Report.TIMELINE_CAPACITY));
+        analysis = Analysis.of(Archive.open(trace.write()), new Excerpt(0, Report.TIMELINE_CAPACITY));
         List<String> lines = new ArrayList<>();
         analysis.waits.totals().forEach((key, tally) -> {
             String call = analysis.definitions.regions().get(key.region()).name();

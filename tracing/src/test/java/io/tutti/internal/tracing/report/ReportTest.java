@@ -87,7 +87,7 @@ class ReportTest {
             damaged[place] = (byte) (random.nextBoolean() ? random.nextInt(-1, 9) : random.nextInt());
             Files.write(file, damaged);
             try {
-                Analysis analysis = Analysis.of(Archive.open(directory), new Window(0, 100));
+                Analysis analysis = Analysis.of(Archive.open(directory), new Excerpt(0, 100));
                 PageData.write(analysis, OutputStream.nullOutputStream());
                 noticed += analysis.notes.isEmpty() ? 0 : 1;
             } catch (ArchiveException refused) {

@@ -1,13 +1,13 @@
 package io.tutti.internal.tracing.report;
 
 /** The stretch of the run that the timeline shows. It ends early once it is full, which bounds memory and the page. */
-final class Window {
+final class Excerpt {
     final long from;
     private long to = Long.MAX_VALUE;
     private long room;
 
     /** {@code room} counts spans and messages. */
-    Window(long from, long room) {
+    Excerpt(long from, long room) {
         this.from = from;
         this.room = room;
     }
