@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * mpiJava and MPJ Express are capitalised. A buffer is a primitive array or an NIO buffer, in any call.
  */
 public class Comm extends CommReductions implements Freeable, Cloneable {
+    // The dialects put all their calls in this one class. Its package-private superclasses hold them by topic, from
+    // CommHandle on.
 
     /** For {@link Intracomm#splitType}: by the memory that ranks can share. */
     public static final int TYPE_SHARED = 0;

@@ -69,7 +69,7 @@ abstract class CommExchanges extends CommRooted {
                 new Items(sendbuf, sendcount, sendtype), new Parts(recvbuf, 0, recvcount, displs, recvtype)));
     }
 
-    /** The same in place. */
+    /** Like the other {@code allGatherv}, in place: one buffer has the input and gets the result. */
     public void allGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype) {
         perform(() -> movements.allgatherv(null, new Parts(recvbuf, 0, recvcount, displs, recvtype)));
     }

@@ -9,9 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The point-to-point calls of {@link Comm}, in both dialects. */
 abstract class CommMessages extends CommHandle {
-
     /** What {@link #packSize} allows for an object, whose size only serialising it could tell. */
     private static final int BYTES_PER_OBJECT = 1024;
+
+    private final Transfers transfers = new Transfers(this);
 
     CommMessages(@Nullable Communicator communicator) {
         super(communicator);
@@ -19,142 +20,142 @@ abstract class CommMessages extends CommHandle {
 
     /** Sends a message, and returns once its buffer may be changed. */
     public void send(@Nullable Object buf, int count, Datatype type, int dest, int tag) {
-        sendIn(SendMode.STANDARD, buf, 0, count, type, dest, tag);
+        transfers.send(SendMode.STANDARD, buf, 0, count, type, dest, tag);
     }
 
     /** Starts {@link #send}. */
     public Request iSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) {
-        return startSend(SendMode.STANDARD, buf, count, type, dest, tag);
+        return transfers.startSend(SendMode.STANDARD, buf, count, type, dest, tag);
     }
 
     /** Describes {@link #send}, to be started later. */
     public Prequest sendInit(@Nullable Object buf, int count, Datatype type, int dest, int tag) {
-        return describeSend(SendMode.STANDARD, buf, 0, count, type, dest, tag);
+        return transfers.describeSend(SendMode.STANDARD, buf, 0, count, type, dest, tag);
     }
 
     /** Sends a copy of a message, and returns at once. */
     public void bSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) {
-        sendIn(SendMode.BUFFERED, buf, 0, count, type, dest, tag);
+        transfers.send(SendMode.BUFFERED, buf, 0, count, type, dest, tag);
     }
 
     /** Starts {@link #bSend}. */
     public Request ibSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) {
-        return startSend(SendMode.BUFFERED, buf, count, type, dest, tag);
+        return transfers.startSend(SendMode.BUFFERED, buf, count, type, dest, tag);
     }
 
     /** Describes {@link #bSend}, to be started later. */
     public Prequest bSendInit(@Nullable Object buf, int count, Datatype type, int dest, int tag) {
-        return describeSend(SendMode.BUFFERED, buf, 0, count, type, dest, tag);
+        return transfers.describeSend(SendMode.BUFFERED, buf, 0, count, type, dest, tag);
     }
 
     /** Sends a message, and returns once its receive has begun. */
     public void sSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) {
-        sendIn(SendMode.SYNCHRONOUS, buf, 0, count, type, dest, tag);
+        transfers.send(SendMode.SYNCHRONOUS, buf, 0, count, type, dest, tag);
     }
 
     /** Starts {@link #sSend}. */
     public Request isSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) {
-        return startSend(SendMode.SYNCHRONOUS, buf, count, type, dest, tag);
+        return transfers.startSend(SendMode.SYNCHRONOUS, buf, count, type, dest, tag);
     }
 
     /** Describes {@link #sSend}, to be started later. */
     public Prequest sSendInit(@Nullable Object buf, int count, Datatype type, int dest, int tag) {
-        return describeSend(SendMode.SYNCHRONOUS, buf, 0, count, type, dest, tag);
+        return transfers.describeSend(SendMode.SYNCHRONOUS, buf, 0, count, type, dest, tag);
     }
 
-    /** Sends a message whose receive has begun. */
+    /** Sends a message, with the promise that its receive has begun. */
     public void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) {
-        sendIn(SendMode.READY, buf, 0, count, type, dest, tag);
+        transfers.send(SendMode.READY, buf, 0, count, type, dest, tag);
     }
 
     /** Starts {@link #rSend}. */
     public Request irSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) {
-        return startSend(SendMode.READY, buf, count, type, dest, tag);
+        return transfers.startSend(SendMode.READY, buf, count, type, dest, tag);
     }
 
     /** Describes {@link #rSend}, to be started later. */
     public Prequest rSendInit(@Nullable Object buf, int count, Datatype type, int dest, int tag) {
-        return describeSend(SendMode.READY, buf, 0, count, type, dest, tag);
+        return transfers.describeSend(SendMode.READY, buf, 0, count, type, dest, tag);
     }
 
     /** Like {@link #send}, from an offset. */
     public void Send(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        sendEagerly(buf, offset, count, type, dest, tag);
+        transfers.sendEagerly(buf, offset, count, type, dest, tag);
     }
 
     /** Starts {@link #Send} on a copy of the data. */
     public Request Isend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        return startSendOfCopy(SendMode.STANDARD, buf, offset, count, type, dest, tag);
+        return transfers.startSendOfCopy(SendMode.STANDARD, buf, offset, count, type, dest, tag);
     }
 
     /** Describes {@link #Send}, to be started later. */
     public Prequest Send_init(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        return describeSend(SendMode.STANDARD, buf, offset, count, type, dest, tag);
+        return transfers.describeSend(SendMode.STANDARD, buf, offset, count, type, dest, tag);
     }
 
     /** Like {@link #bSend}, from an offset. */
     public void Bsend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        sendIn(SendMode.BUFFERED, buf, offset, count, type, dest, tag);
+        transfers.send(SendMode.BUFFERED, buf, offset, count, type, dest, tag);
     }
 
     /** Starts {@link #Bsend} on a copy of the data. */
     public Request Ibsend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        return startSendOfCopy(SendMode.BUFFERED, buf, offset, count, type, dest, tag);
+        return transfers.startSendOfCopy(SendMode.BUFFERED, buf, offset, count, type, dest, tag);
     }
 
     /** Describes {@link #Bsend}, to be started later. */
     public Prequest Bsend_init(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        return describeSend(SendMode.BUFFERED, buf, offset, count, type, dest, tag);
+        return transfers.describeSend(SendMode.BUFFERED, buf, offset, count, type, dest, tag);
     }
 
     /** Like {@link #sSend}, from an offset. */
     public void Ssend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        sendIn(SendMode.SYNCHRONOUS, buf, offset, count, type, dest, tag);
+        transfers.send(SendMode.SYNCHRONOUS, buf, offset, count, type, dest, tag);
     }
 
     /** Starts {@link #Ssend} on a copy of the data. */
     public Request Issend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        return startSendOfCopy(SendMode.SYNCHRONOUS, buf, offset, count, type, dest, tag);
+        return transfers.startSendOfCopy(SendMode.SYNCHRONOUS, buf, offset, count, type, dest, tag);
     }
 
     /** Describes {@link #Ssend}, to be started later. */
     public Prequest Ssend_init(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        return describeSend(SendMode.SYNCHRONOUS, buf, offset, count, type, dest, tag);
+        return transfers.describeSend(SendMode.SYNCHRONOUS, buf, offset, count, type, dest, tag);
     }
 
     /** Like {@link #rSend}, from an offset. */
     public void Rsend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        sendIn(SendMode.READY, buf, offset, count, type, dest, tag);
+        transfers.send(SendMode.READY, buf, offset, count, type, dest, tag);
     }
 
     /** Starts {@link #Rsend} on a copy of the data. */
     public Request Irsend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        return startSendOfCopy(SendMode.READY, buf, offset, count, type, dest, tag);
+        return transfers.startSendOfCopy(SendMode.READY, buf, offset, count, type, dest, tag);
     }
 
     /** Describes {@link #Rsend}, to be started later. */
     public Prequest Rsend_init(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag) {
-        return describeSend(SendMode.READY, buf, offset, count, type, dest, tag);
+        return transfers.describeSend(SendMode.READY, buf, offset, count, type, dest, tag);
     }
 
     /** Receives a message, which may be shorter than the buffer. */
     public Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag) {
-        return receive(buf, 0, count, type, source, tag);
+        return transfers.receive(buf, 0, count, type, source, tag);
     }
 
     /** Starts {@link #recv}. */
     public Request iRecv(@Nullable Object buf, int count, Datatype type, int source, int tag) {
-        return startReceive(buf, 0, count, type, source, tag);
+        return transfers.startReceive(buf, 0, count, type, source, tag);
     }
 
     /** Describes {@link #recv}, to be started later. */
     public Prequest recvInit(@Nullable Object buf, int count, Datatype type, int source, int tag) {
-        return describeReceive(buf, 0, count, type, source, tag);
+        return transfers.describeReceive(buf, 0, count, type, source, tag);
     }
 
     /** Like {@link #recv}, at an offset. */
     public Status Recv(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
-        Status status = receive(buf, offset, count, type, source, tag);
+        Status status = transfers.receive(buf, offset, count, type, source, tag);
         if (type.sizeBytes == 0) {
             status.count = count;
         }
@@ -163,12 +164,12 @@ abstract class CommMessages extends CommHandle {
 
     /** Starts {@link #Recv}. */
     public Request Irecv(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
-        return startReceive(buf, offset, count, type, source, tag);
+        return transfers.startReceive(buf, offset, count, type, source, tag);
     }
 
     /** Describes {@link #Recv}, to be started later. */
     public Prequest Recv_init(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
-        return describeReceive(buf, offset, count, type, source, tag);
+        return transfers.describeReceive(buf, offset, count, type, source, tag);
     }
 
     /** Sends and receives at once, so that a cycle of ranks cannot deadlock. */
@@ -203,14 +204,14 @@ abstract class CommMessages extends CommHandle {
             int source,
             int recvtag) {
         return call(() -> {
-            Buffer<?> data = outgoing(sendbuf, sendoffset, sendcount, sendtype);
+            Buffer<?> data = transfers.outgoing(sendbuf, sendoffset, sendcount, sendtype);
             if (Datatype.isObject(recvtype)) {
                 io.tutti.Request send = comm().nonBlocking().send(data, dest, sendtag);
-                Status status = receive(recvbuf, recvoffset, recvcount, recvtype, source, recvtag);
+                Status status = transfers.receive(recvbuf, recvoffset, recvcount, recvtype, source, recvtag);
                 send.await();
                 return status;
             }
-            Buffer<?> into = incoming(recvbuf, recvoffset, recvcount, recvtype);
+            Buffer<?> into = transfers.incoming(recvbuf, recvoffset, recvcount, recvtype);
             long gap = ((long) recvoffset - sendoffset) << recvtype.base.shift;
             boolean overlaps = sendbuf == recvbuf && gap < data.bytes() && -gap < into.bytes();
             return new Status(

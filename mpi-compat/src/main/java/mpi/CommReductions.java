@@ -26,7 +26,7 @@ abstract class CommReductions extends CommExchanges {
                 () -> reductions.reduce(Items.input(sendbuf, count, type), new Items(recvbuf, count, type), op, root));
     }
 
-    /** The same in place. */
+    /** Like the other {@code reduce}, in place: one buffer has the input and gets the result. */
     public void reduce(@Nullable Object buf, int count, Datatype type, Op op, int root) {
         reduce(null, buf, count, type, op, root);
     }
@@ -49,7 +49,7 @@ abstract class CommReductions extends CommExchanges {
                 () -> reductions.allreduce(Items.input(sendbuf, count, type), new Items(recvbuf, count, type), op));
     }
 
-    /** The same in place. */
+    /** Like the other {@code allReduce}, in place: one buffer has the input and gets the result. */
     public void allReduce(@Nullable Object buf, int count, Datatype type, Op op) {
         allReduce(null, buf, count, type, op);
     }
@@ -73,7 +73,7 @@ abstract class CommReductions extends CommExchanges {
                 reductions.reduceScatter(Items.input(sendbuf, 0, type), new Items(recvbuf, 0, type), recvcounts, op));
     }
 
-    /** The same in place. */
+    /** Like the other {@code reduceScatter}, in place: one buffer has the input and gets the result. */
     public void reduceScatter(@Nullable Object buf, int[] recvcounts, Datatype type, Op op) {
         reduceScatter(null, buf, recvcounts, type, op);
     }
@@ -97,7 +97,7 @@ abstract class CommReductions extends CommExchanges {
                 reductions.reduceScatterBlock(Items.input(sendbuf, count, type), new Items(recvbuf, count, type), op));
     }
 
-    /** The same in place. */
+    /** Like the other {@code reduceScatterBlock}, in place: one buffer has the input and gets the result. */
     public void reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op) {
         reduceScatterBlock(null, buf, count, type, op);
     }

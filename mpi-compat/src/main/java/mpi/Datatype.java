@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * to the {@code create} factories, and element displacements to the capitalised ones. No type needs a commit.
  */
 public final class Datatype implements Freeable, Cloneable {
+    /** Who made the type, which decides how strict {@link #free} is. */
     private enum Origin {
         PREDEFINED,
         OPEN_MPI,
@@ -25,7 +26,7 @@ public final class Datatype implements Freeable, Cloneable {
     final Base base;
 
     /** The base type in Open MPI's dialect, which differs for {@link MPI#INT2} and what is made of it. */
-    final Base openBase;
+    final Base openMpiBase;
 
     /** The class of array that Tutti takes as it is for this type, if any. */
     final @Nullable Class<?> plainArray;
@@ -38,10 +39,10 @@ public final class Datatype implements Freeable, Cloneable {
     private String name = "";
 
     @SuppressWarnings("unchecked") // the dialects learn the type of an array only at run time
-    private Datatype(io.tutti.buffer.Datatype<?> layout, Base base, Base openBase, Origin origin) {
+    private Datatype(io.tutti.buffer.Datatype<?> layout, Base base, Base openMpiBase, Origin origin) {
         this.layout = (io.tutti.buffer.Datatype<Object>) layout;
         this.base = base;
-        this.openBase = openBase;
+        this.openMpiBase = openMpiBase;
         this.origin = origin;
         plainArray = base != Base.OBJECT && base.arrayType == layout.arrayType() ? base.arrayType : null;
         sizeBytes = layout.size();
@@ -54,8 +55,8 @@ public final class Datatype implements Freeable, Cloneable {
 
     static Datatype pair(io.tutti.buffer.Datatype<?> layout) {
         Base base = Base.ofArray(layout.arrayType());
-        Base openBase = layout.equals(io.tutti.buffer.Datatype.INT2) ? Base.BYTE : base;
-        return new Datatype(layout, base, openBase, Origin.PREDEFINED).named(layout.name());
+        Base openMpiBase = layout.equals(io.tutti.buffer.Datatype.INT2) ? Base.BYTE : base;
+        return new Datatype(layout, base, openMpiBase, Origin.PREDEFINED).named(layout.name());
     }
 
     private Datatype named(String suffix) {
@@ -99,7 +100,7 @@ public final class Datatype implements Freeable, Cloneable {
     }
 
     private static Datatype derive(Origin origin, Datatype old, UnaryOperator<io.tutti.buffer.Datatype<Object>> how) {
-        Supplier<Datatype> derivation = () -> new Datatype(how.apply(layoutOf(old)), old.base, old.openBase, origin);
+        Supplier<Datatype> derivation = () -> new Datatype(how.apply(layoutOf(old)), old.base, old.openMpiBase, origin);
         return origin == Origin.MPJ ? Job.convert(derivation) : Job.call(derivation);
     }
 
@@ -241,67 +242,68 @@ public final class Datatype implements Freeable, Cloneable {
         return dup();
     }
 
-    private io.tutti.buffer.Datatype<Object> open() {
+    /** Open MPI's methods work only between {@code Init} and {@code Finalize}, unlike those of MPJ Express. */
+    private io.tutti.buffer.Datatype<Object> layoutInJob() {
         return Job.call(() -> layoutOf(this));
     }
 
-    private io.tutti.buffer.Datatype<Object> anyTime() {
+    private io.tutti.buffer.Datatype<Object> layoutAtAnyTime() {
         return Job.convert(() -> layoutOf(this));
     }
 
-    private static int count(long bytes, Base unit) {
-        long elements = bytes / unit.bytes;
-        return elements == (int) elements ? (int) elements : MPI.UNDEFINED;
+    private static int elements(long bytes, Base unit) {
+        long count = bytes / unit.bytes;
+        return count == (int) count ? (int) count : MPI.UNDEFINED;
     }
 
     /** Returns where an item begins. */
     public int getLb() {
-        return count(open().lowerBound(), openBase);
+        return elements(layoutInJob().lowerBound(), openMpiBase);
     }
 
     /** Returns the distance from one item to the next. */
     public int getExtent() {
-        return count(open().extent(), openBase);
+        return elements(layoutInJob().extent(), openMpiBase);
     }
 
     /** Returns where an item's data begins. */
     public int getTrueLb() {
-        return count(open().trueLowerBound(), openBase);
+        return elements(layoutInJob().trueLowerBound(), openMpiBase);
     }
 
     /** Returns the span of an item's data. */
     public int getTrueExtent() {
-        return count(open().trueExtent(), openBase);
+        return elements(layoutInJob().trueExtent(), openMpiBase);
     }
 
     /** Returns the amount of data in an item. */
     public int getSize() {
-        return count(open().size(), openBase);
+        return elements(layoutInJob().size(), openMpiBase);
     }
 
     /** Like {@link #getLb}. */
     public int Lb() {
-        return count(anyTime().lowerBound(), base);
+        return elements(layoutAtAnyTime().lowerBound(), base);
     }
 
     /** Returns where an item ends. */
     public int Ub() {
-        return count(anyTime().upperBound(), base);
+        return elements(layoutAtAnyTime().upperBound(), base);
     }
 
     /** Like {@link #getExtent}. */
     public int Extent() {
-        return count(anyTime().extent(), base);
+        return elements(layoutAtAnyTime().extent(), base);
     }
 
     /** Like {@link #getSize}. */
     public int Size() {
-        return count(anyTime().size(), base);
+        return elements(layoutAtAnyTime().size(), base);
     }
 
     /** Returns the bytes of data in an item. */
     public int getByteSize() {
-        return count(anyTime().size(), Base.BYTE);
+        return elements(layoutAtAnyTime().size(), Base.BYTE);
     }
 
     /** Returns MPJ Express's number for the base type. */
@@ -311,12 +313,12 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** Only checks that the type is not freed. */
     public void commit() {
-        open();
+        layoutInJob();
     }
 
     /** Same as {@link #commit}. */
     public void Commit() {
-        anyTime();
+        layoutAtAnyTime();
     }
 
     /** Makes this object null. Operations under way, and types made of it, are not affected. */
@@ -340,13 +342,13 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** Names the type on this rank. */
     public void setName(String name) {
-        open();
+        layoutInJob();
         this.name = Job.call(() -> Arguments.name(name));
     }
 
     /** Returns the name, which is empty for a new type. */
     public String getName() {
-        open();
+        layoutInJob();
         return name;
     }
 
@@ -362,19 +364,19 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** Keeps a serialised copy of a value under a key. */
     public void setAttr(int keyval, @Nullable Object value) {
-        open();
+        layoutInJob();
         Job.run(() -> attributes.set(keyval, value));
     }
 
     /** Returns a copy of the value under a key, or null. */
     public @Nullable Object getAttr(int keyval) {
-        open();
+        layoutInJob();
         return Job.<@Nullable Object>call(() -> attributes.get(keyval));
     }
 
     /** Removes the value under a key. */
     public void deleteAttr(int keyval) {
-        open();
+        layoutInJob();
         Job.run(() -> attributes.delete(keyval));
     }
 }

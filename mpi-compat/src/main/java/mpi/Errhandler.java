@@ -4,7 +4,6 @@ import io.tutti.error.MpiException;
 
 /** What becomes of a failed call: it throws, or it ends the job. */
 public final class Errhandler {
-
     /** What communicators and windows start with. Unlike under {@link #RETURN}, {@code callErrhandler} throws too. */
     static final Errhandler DEFAULT = new Errhandler(false);
 

@@ -175,7 +175,7 @@ public final class File extends FileAccess {
 
     /** Returns the base elements that a type spans in the file. */
     public int getTypeExtent(Datatype type) {
-        return call(() -> Math.toIntExact(file().extentOf(Datatype.primitiveLayoutOf(type)) / type.openBase.bytes));
+        return call(() -> Math.toIntExact(file().extentOf(Datatype.primitiveLayoutOf(type)) / type.openMpiBase.bytes));
     }
 
     /** Turns atomic mode on or off. It is collective. */

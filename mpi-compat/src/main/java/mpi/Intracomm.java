@@ -140,7 +140,7 @@ public class Intracomm extends IntracommCollectives {
                 weights != null));
     }
 
-    /** The same without weights. */
+    /** Like the other {@code createDistGraph}, without weights. */
     public GraphComm createDistGraph(int[] sources, int[] degrees, int[] destinations, Info info, boolean reorder) {
         return createDistGraph(sources, degrees, destinations, null, info, reorder);
     }
@@ -162,7 +162,7 @@ public class Intracomm extends IntracommCollectives {
                 sourceWeights != null || destWeights != null));
     }
 
-    /** The same without weights. */
+    /** Like the other {@code createDistGraphAdjacent}, without weights. */
     public GraphComm createDistGraphAdjacent(int[] sources, int[] destinations, Info info, boolean reorder) {
         return createDistGraphAdjacent(sources, null, destinations, null, info, reorder);
     }
@@ -172,7 +172,7 @@ public class Intracomm extends IntracommCollectives {
         return Job.call(Dynamic::openPort);
     }
 
-    /** The same; no hint has an effect. */
+    /** Same as the other {@code openPort}: no hint has an effect. */
     public static String openPort(Info info) {
         return openPort();
     }
@@ -188,7 +188,7 @@ public class Intracomm extends IntracommCollectives {
                 call(() -> comm().processes().accept(rank == root ? Dynamic.port(port) : null, root))));
     }
 
-    /** The same; no hint has an effect. */
+    /** Same as the other {@code accept}: no hint has an effect. */
     public Intercomm accept(String port, Info info, int root) {
         return accept(port, root);
     }
@@ -198,7 +198,7 @@ public class Intracomm extends IntracommCollectives {
         return adopt(new Intercomm(call(() -> comm().processes().connect(port, root))));
     }
 
-    /** The same; no hint has an effect. */
+    /** Same as the other {@code connect}: no hint has an effect. */
     public Intercomm connect(String port, Info info, int root) {
         return connect(port, root);
     }
@@ -208,7 +208,7 @@ public class Intracomm extends IntracommCollectives {
         Job.run(() -> Dynamic.port(port).publish(service));
     }
 
-    /** The same; no hint has an effect. */
+    /** Same as the other {@code publishName}: no hint has an effect. */
     public static void publishName(String service, Info info, String port) {
         publishName(service, port);
     }
@@ -218,7 +218,7 @@ public class Intracomm extends IntracommCollectives {
         Job.run(() -> Dynamic.port(port).unpublish(service));
     }
 
-    /** The same; no hint has an effect. */
+    /** Same as the other {@code unpublishName}: no hint has an effect. */
     public static void unpublishName(String service, Info info, String port) {
         unpublishName(service, port);
     }
@@ -228,7 +228,7 @@ public class Intracomm extends IntracommCollectives {
         return Job.call(() -> Dynamic.lookUp(service));
     }
 
-    /** The same; no hint has an effect. */
+    /** Same as the other {@code lookupName}: no hint has an effect. */
     public static String lookupName(String service, Info info) {
         return lookupName(service);
     }

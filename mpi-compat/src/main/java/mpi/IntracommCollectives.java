@@ -19,7 +19,7 @@ abstract class IntracommCollectives extends Comm {
         return begin(() -> reductions.scan(Items.input(sendbuf, count, type), new Items(recvbuf, count, type), op));
     }
 
-    /** The same in place. */
+    /** Like the other {@code scan}, in place: one buffer has the input and gets the result. */
     public void scan(@Nullable Object buf, int count, Datatype type, Op op) {
         scan(null, buf, count, type, op);
     }
@@ -39,7 +39,7 @@ abstract class IntracommCollectives extends Comm {
         return begin(() -> reductions.exscan(Items.input(sendbuf, count, type), new Items(recvbuf, count, type), op));
     }
 
-    /** The same in place. */
+    /** Like the other {@code exScan}, in place: one buffer has the input and gets the result. */
     public void exScan(@Nullable Object buf, int count, Datatype type, Op op) {
         exScan(null, buf, count, type, op);
     }

@@ -18,6 +18,8 @@ final class Job {
     private static final long START_NS = System.nanoTime();
 
     /**
+     * A rank that has joined.
+     *
      * @param farewell for the barrier at the end, which no failed collective of the program's can spoil
      * @param mayBeginAgain as under MPJ Express, where {@code Init} may follow {@code Finalize}, so that the rank stays
      *     in the job until its process exits
@@ -25,6 +27,7 @@ final class Job {
     private record Membership(Mpi mpi, Communicator farewell, boolean mayBeginAgain) {}
 
     private static volatile @Nullable Membership membership;
+
     /** What is left of the membership after {@code Finalize}: open only if the program may begin again. */
     private static volatile @Nullable Membership ended;
 

@@ -34,7 +34,7 @@ public class Request implements Freeable {
         this.type = type;
     }
 
-    /** Waits for the operation, and leaves it active unless it failed. */
+    /** Waits for the operation, and leaves it active unless it has failed. */
     final Status outcome() {
         Job.check();
         io.tutti.Request active = operation;

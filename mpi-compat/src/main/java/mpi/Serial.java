@@ -38,7 +38,9 @@ final class Serial {
             for (Object object : objects) {
                 out.writeObject(object);
             }
-        } catch (IOException | StackOverflowError e) {
+        } catch (StackOverflowError e) {
+            throw tooDeep();
+        } catch (IOException e) {
             throw new MpiException(ErrorClass.TYPE, "cannot serialise an object: " + e, e);
         }
         checkSize(bytes.size(), policy);
@@ -80,13 +82,21 @@ final class Serial {
                 for (int left = in.readInt(); left > 0; left--) {
                     objects.add(in.readObject());
                 }
-            } catch (IOException | ClassNotFoundException | StackOverflowError e) {
+            } catch (StackOverflowError e) {
+                throw tooDeep();
+            } catch (IOException | ClassNotFoundException e) {
                 throw e.getCause() instanceof MpiException pastLimit
                         ? pastLimit
                         : new MpiException(ErrorClass.TYPE, "cannot deserialise an object: " + e, e);
             }
         }
         return objects;
+    }
+
+    private static MpiException tooDeep() {
+        return new MpiException(
+                ErrorClass.VALUE_TOO_LARGE,
+                "the objects are nested too deeply for this thread's stack, which -Xss enlarges");
     }
 
     private static final class Reader extends ObjectInputStream {

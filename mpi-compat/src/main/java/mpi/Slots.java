@@ -40,7 +40,7 @@ final class Slots {
         this.policy = policy;
     }
 
-    /** Packs the slots' numbers by the layout. Only those that the items span are written out. */
+    /** Finds the indices that the items select, by packing an array of the indices that they span with the layout. */
     private static int[] select(io.tutti.buffer.Datatype<Object> layout, long offset, long count, int length) {
         long reach = (count - 1) * layout.extent();
         long low = offset + Math.min(0, layout.trueLowerBound() + Math.min(0, reach)) / Integer.BYTES;

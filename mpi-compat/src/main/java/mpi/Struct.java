@@ -81,7 +81,7 @@ public abstract class Struct {
         return addByte(1);
     }
 
-    /** Adds a field of several, and returns its offset. */
+    /** Adds a field of {@code length} bytes, and returns its offset. */
     public final int addByte(int length) {
         return addData(MPI.BYTE, length);
     }
@@ -91,7 +91,7 @@ public abstract class Struct {
         return addChar(1);
     }
 
-    /** Adds a field of several, and returns its offset. */
+    /** Adds a field of {@code length} chars, and returns its offset. */
     public final int addChar(int length) {
         return addData(MPI.CHAR, length);
     }
@@ -101,7 +101,7 @@ public abstract class Struct {
         return addShort(1);
     }
 
-    /** Adds a field of several, and returns its offset. */
+    /** Adds a field of {@code length} shorts, and returns its offset. */
     public final int addShort(int length) {
         return addData(MPI.SHORT, length);
     }
@@ -111,7 +111,7 @@ public abstract class Struct {
         return addInt(1);
     }
 
-    /** Adds a field of several, and returns its offset. */
+    /** Adds a field of {@code length} ints, and returns its offset. */
     public final int addInt(int length) {
         return addData(MPI.INT, length);
     }
@@ -121,7 +121,7 @@ public abstract class Struct {
         return addLong(1);
     }
 
-    /** Adds a field of several, and returns its offset. */
+    /** Adds a field of {@code length} longs, and returns its offset. */
     public final int addLong(int length) {
         return addData(MPI.LONG, length);
     }
@@ -131,7 +131,7 @@ public abstract class Struct {
         return addFloat(1);
     }
 
-    /** Adds a field of several, and returns its offset. */
+    /** Adds a field of {@code length} floats, and returns its offset. */
     public final int addFloat(int length) {
         return addData(MPI.FLOAT, length);
     }
@@ -141,7 +141,7 @@ public abstract class Struct {
         return addDouble(1);
     }
 
-    /** Adds a field of several, and returns its offset. */
+    /** Adds a field of {@code length} doubles, and returns its offset. */
     public final int addDouble(int length) {
         return addData(MPI.DOUBLE, length);
     }
@@ -151,7 +151,7 @@ public abstract class Struct {
         return addStruct(struct, 1);
     }
 
-    /** Adds a field of several, and returns its offset. */
+    /** Adds a field of {@code length} records, and returns its offset. */
     public final int addStruct(Struct struct, int length) {
         return addData(struct.getType(), length);
     }
@@ -161,7 +161,7 @@ public abstract class Struct {
         return addData(type, 1);
     }
 
-    /** Adds a field of several, and returns its offset. */
+    /** Adds a field of {@code length} items, and returns its offset. */
     public final int addData(Datatype type, int length) {
         return Job.convert(() -> {
             if (this.type != null) {

@@ -15,7 +15,7 @@ public abstract class UserFunction {
 
     /** Combines {@code count} items in native-order buffers. By default it hands copies to the other method. */
     public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype) {
-        Base base = datatype.openBase;
+        Base base = datatype.openMpiBase;
         int bytes = inOut.capacity() / base.bytes * base.bytes;
         Object result = Views.copy(inOut, base.newArray(bytes), bytes);
         call(Views.copy(in, base.newArray(bytes), bytes), result, count, datatype);

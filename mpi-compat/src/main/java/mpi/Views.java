@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class Views {
     private static final byte[] NOTHING = {};
 
+    /** A longer copy takes several arrays. */
+    private static final long ROW_BYTES = 1 << 30;
+
     private Views() {}
 
     static Buffer<Object> of(@Nullable Object buf, long count, Datatype type) {
@@ -42,9 +45,11 @@ final class Views {
         return Buffer.untyped(memory, byteOffset, count, layout);
     }
 
-    /** Bytes on either side are plain memory. */
+    /** An array must be of the base type, unless it or the type is made of bytes, which stand for any memory. */
     private static boolean suits(Class<?> arrayType, Datatype type) {
-        return arrayType == type.base.arrayType || arrayType == byte[].class || type.openBase.arrayType == byte[].class;
+        return arrayType == type.base.arrayType
+                || arrayType == byte[].class
+                || type.openMpiBase.arrayType == byte[].class;
     }
 
     /** Blocks of their own types, at displacements that count bytes. */
@@ -64,12 +69,18 @@ final class Views {
 
     /** A copy of the data, for the calls after which MPJ Express lets a program overwrite it. */
     static Buffer<?> snapshot(Buffer<?> data) {
-        if (data.bytes() > Integer.MAX_VALUE - Long.BYTES) {
-            return data;
-        }
-        Buffer<byte[]> copy = packed(new byte[(int) data.bytes()]);
+        Buffer<byte[]> copy = room(data.bytes());
         data.packInto(copy, 0);
         return copy;
+    }
+
+    private static Buffer<byte[]> room(long bytes) {
+        if (bytes <= ROW_BYTES) {
+            return packed(new byte[(int) bytes]);
+        }
+        byte[][] rows = new byte[(int) ((bytes - 1) / ROW_BYTES) + 1][];
+        Arrays.setAll(rows, row -> new byte[(int) Math.min(ROW_BYTES, bytes - row * ROW_BYTES)]);
+        return Buffer.ofRows(rows, io.tutti.buffer.Datatype.PACKED);
     }
 
     /** The array to send from: a copy if it is also the one to receive into, as MPJ Express allows. */

@@ -34,9 +34,9 @@ abstract class WinAccess extends AttributedHandle {
     private static TargetBuffer<Object> target(
             Datatype originType, int rank, int displacement, int count, Datatype type) {
         io.tutti.buffer.Datatype<Object> layout = Datatype.primitiveLayoutOf(type);
-        if (originType.openBase != type.openBase) {
+        if (originType.openMpiBase != type.openMpiBase) {
             throw new IllegalArgumentException("the origin's base type is %s, but the target's is %s"
-                    .formatted(originType.openBase, type.openBase));
+                    .formatted(originType.openMpiBase, type.openMpiBase));
         }
         return new TargetBuffer<>(rank, checked(displacement), count, layout);
     }

@@ -162,6 +162,15 @@ abstract class ObjectCases extends OnEachRank {
     }
 
     @Test
+    void aChainTooLongForTheStackSaysWhatToDo() {
+        Object[] chain = {null};
+        for (int i = 0; i < 100_000; i++) {
+            chain[0] = new Link((Link) chain[0]);
+        }
+        assertThat(fails(TOO_LARGE, () -> comm.send(chain, 1, OBJECT, rank, 0))).hasMessageContaining("-Xss");
+    }
+
+    @Test
     void damagedBytesAreRefusedBeforeAnythingIsAllocated() {
         byte[] packed = new byte[100];
         Object[] slot = {new long[0]};

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import mpi.Comm;
+import mpi.Datatype;
 import mpi.Info;
 import mpi.MPI;
 import mpi.Win;
@@ -80,6 +81,24 @@ abstract class WinCases extends OnEachRank {
         assertThat(contents(old)).containsExactly(2, 3, 4, 5, 5, 5);
         fails(MPI.ERR_LOCKTYPE, () -> win.lock(9, 0, 0));
         fails(MPI.ERR_ASSERT, () -> win.fence(64));
+        win.free();
+    }
+
+    @Test
+    void theTargetMayHaveALayoutOfItsOwn() {
+        IntBuffer memory = direct(0, 0, 0, 0, 9, 0);
+        IntBuffer got = direct(0, 0);
+        IntBuffer oldPair = direct(-1, -1);
+        Datatype apart = Datatype.createVector(2, 1, 2, INT);
+        Win win = new Win(memory, 6, 1, MPI.INFO_NULL, comm);
+        win.fence(0);
+        win.put(direct(1, 2), 2, INT, next, 0, 1, apart);
+        win.fetchAndOp(direct(10, 7), oldPair, MPI.INT2, next, 4, MPI.MAXLOC);
+        win.fence(0);
+        win.get(got, 2, INT, next, 0, 1, apart);
+        win.fence(0);
+        assertThat(new int[][] {contents(memory), contents(got), contents(oldPair)})
+                .isEqualTo(new int[][] {{1, 0, 2, 0, 10, 7}, {1, 2}, {9, 0}});
         win.free();
     }
 
