@@ -13,8 +13,27 @@ import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** The constants of both dialects, and the calls that begin and end a program. */
+/**
+ * The constants of both dialects, and the calls that begin and end a program. A constant means what the MPI standard
+ * says of its name, but its value is Tutti's own.
+ *
+ * <ul>
+ *   <li>{@code ERR_*} are the classes that {@link MPIException#getErrorClass} returns.
+ *   <li>{@code TAG_UB} to {@code UNIVERSE_SIZE} are keys of attributes of {@link #COMM_WORLD}, and {@code WIN_*} of a
+ *       {@link Win}.
+ *   <li>{@code MODE_NO*} are bits of the assertions of a {@link Win}, and the other {@code MODE_*} of the mode of a
+ *       {@link File}.
+ *   <li>{@code SHORT2} to {@code DOUBLE_INT} are pairs of a value and an index, for {@link #MINLOC} and
+ *       {@link #MAXLOC}. {@code int2} to {@code doubleInt} read and write such pairs in bytes.
+ *   <li>{@code OBJECT} is the datatype of serialisable objects. {@code LB} and {@code UB} fix the bounds of a
+ *       {@link Datatype#Struct}.
+ *   <li>{@code *_OVERHEAD}, {@code ORDER_*}, {@code DISTRIBUTE_*} and {@code NUM_OF_PROCESSORS} are there for programs
+ *       that name them, and have no effect.
+ * </ul>
+ */
 public final class MPI {
+    // The constants cannot move to a superclass: Scala sees no inherited statics, and reflection could not read them.
+
     // Wildcards and special ranks.
     public static final int UNDEFINED = io.tutti.Group.UNDEFINED;
     public static final int ANY_SOURCE = Communicator.ANY_SOURCE;
@@ -154,6 +173,7 @@ public final class MPI {
     public static final int ERR_SYSRESOURCE = 126;
     public static final int ERR_LASTCODE = 127;
 
+    // Datatypes.
     public static final Datatype BYTE = Datatype.basic(Base.BYTE);
     public static final Datatype CHAR = Datatype.basic(Base.CHAR);
     public static final Datatype SHORT = Datatype.basic(Base.SHORT);
@@ -180,12 +200,14 @@ public final class MPI {
     public static final Datatype DATATYPE_NULL = Datatype.basic(Base.NULL);
     public static final Datatype NULL = DATATYPE_NULL;
 
+    // The layouts of pairs in bytes.
     public static final Int2 int2 = new Int2();
     public static final ShortInt shortInt = new ShortInt();
     public static final LongInt longInt = new LongInt();
     public static final FloatInt floatInt = new FloatInt();
     public static final DoubleInt doubleInt = new DoubleInt();
 
+    // Operators.
     public static final Op MAX = new Op(Operator.MAX);
     public static final Op MIN = new Op(Operator.MIN);
     public static final Op SUM = new Op(Operator.SUM);
@@ -201,6 +223,7 @@ public final class MPI {
     public static final Op REPLACE = new Op(Operator.REPLACE);
     public static final Op NO_OP = new Op(Operator.NO_OP);
 
+    // Error handlers, and the other predefined handles.
     public static final Errhandler ERRORS_ARE_FATAL = Errhandler.FATAL;
     public static final Errhandler ERRORS_ABORT = Errhandler.ABORT;
     public static final Errhandler ERRORS_RETURN = Errhandler.RETURN;
