@@ -75,11 +75,10 @@ final class Dynamic {
                 Stream.of(arguments).takeWhile(Objects::nonNull).forEach(words::add);
             }
             io.tutti.Info hints = Info.hintsOf(info == null || i >= info.length ? null : info[i]);
-            commands[i] = new Command(
-                    words,
-                    ranks[i],
-                    Path.of(hints.get("wdir").orElse("")),
-                    hints.get("host").orElse("").strip());
+            commands[i] = Command.of(words.toArray(String[]::new))
+                    .times(ranks[i])
+                    .in(Path.of(hints.get("wdir").orElse("")))
+                    .on(hints.get("host").orElse("").strip());
         }
         return commands;
     }
