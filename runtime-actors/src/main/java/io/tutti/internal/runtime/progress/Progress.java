@@ -26,11 +26,12 @@ public final class Progress {
 
     private static final long NOT_IDLE = Long.MIN_VALUE;
     private static final int BATCH_LIMIT = 64;
-    private static final int LINGER_POLLS = 32;
+    private static final int LINGER_POLLS = 256;
 
     /** A short wait never reads the clock. */
     private static final int POLLS_PER_CLOCK_READ = 8;
 
+    private static final long SPIN_NS = 20_000;
     private static final long YIELD_NS = 2_000_000;
     private static final long MIN_NAP_NS = 50_000;
     /** Each waking costs tens of microseconds, and an idle rank should take well under 2% of a core. */
@@ -213,11 +214,16 @@ public final class Progress {
         long startNs = timeoutNs == FOREVER ? 0 : System.nanoTime();
         long idleSinceNs = NOT_IDLE;
         int spins = 0;
+        boolean hasJustSpunInVain = false;
         Sleeper sleeper = null;
         awakeWaiters++;
         try {
             while (true) {
                 boolean hasWorked = poll(WAITING_LIMIT) > 0;
+                if (hasJustSpunInVain && hasWorked) {
+                    core.onAnsweredByFirstYield();
+                }
+                hasJustSpunInVain = false;
                 if (goal.isReached()) {
                     return true;
                 }
@@ -236,17 +242,19 @@ public final class Progress {
                 } else {
                     long nowNs = System.nanoTime();
                     idleSinceNs = idleSinceNs == NOT_IDLE ? nowNs : idleSinceNs;
-                    boolean keepsSpinning = nowNs - idleSinceNs < core.spinNs() && maySpin();
-                    spins = keepsSpinning ? 0 : POLLS_PER_CLOCK_READ;
+                    boolean keepsSpinning = nowNs - idleSinceNs < SPIN_NS && maySpin();
+                    spins = keepsSpinning ? 0 : spins;
                     if (keepsSpinning) {
                         continue;
                     }
-                    if (nowNs - idleSinceNs < YIELD_NS && awakeWaiters == 1) {
-                        yieldCore(nowNs);
+                    if (nowNs - idleSinceNs < YIELD_NS && awakeWaiters == 1 && core.takeYield() ) {
+                        hasJustSpunInVain = spins == POLLS_PER_CLOCK_READ + 1 && maySpin();
+                        yieldCore();
                     } else {
                         sleeper = sleeper != null
                                 ? sleeper
                                 : sleepers.addCaller(goal, idleSinceNs, timeoutNs < MAX_TIMEOUT_NS);
+                        
                         nap(sleeper, nowNs, nowNs - idleSinceNs, remainingNs);
                     }
                     restedNs += System.nanoTime() - nowNs;
@@ -265,11 +273,11 @@ public final class Progress {
         return awakeWaiters == 1 && !core.isShared();
     }
 
-    private void yieldCore(long nowNs) {
+    private void yieldCore() {
         lock.unlock();
         Thread.yield();
         lock.lock();
-        core.onYielded(System.nanoTime() - nowNs);
+        
     }
 
     private void nap(Sleeper sleeper, long nowNs, long idleNs, long remainingNs) {

@@ -2,25 +2,28 @@ package io.tutti.internal.runtime.progress;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class CoreTest {
     private final Core core = new Core(false);
 
     @Test
-    void spinsLongerAfterLosingATimeSlice() {
-        long alone = core.spinNs();
-        core.onYielded(3_000_000);
-
+    void yieldsAloneNeverMakeACoreShared() {
+        assertThat(napsAmong(1000)).isZero();
         assertThat(core.isShared()).isFalse();
-        assertThat(core.spinNs()).isGreaterThan(alone);
     }
 
     @Test
-    void yieldsAtOnceToARankThatSpinsLikeThatOnItsCore() {
-        core.onYielded(3_000_000);
-        core.onYielded(core.spinNs() + 50_000);
-
+    void aGuessLapsesAfterOneChanceToMove() {
+        core.onAnsweredByFirstYield();
         assertThat(core.isShared()).isTrue();
+
+        assertThat(napsAmong(Core.RESTS_PER_GUESS)).isOne();
+        assertThat(core.isShared()).isFalse();
+    }
+
+    private long napsAmong(int rests) {
+        return IntStream.range(0, rests).filter(rest -> !core.takeYield()).count();
     }
 }
