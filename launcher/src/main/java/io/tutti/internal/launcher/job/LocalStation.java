@@ -94,7 +94,8 @@ final class LocalStation implements Station {
                 .redirectInput(rank == 0 ? input : Redirect.from(new File("/dev/null")));
         builder.environment().putAll(share.environment());
         builder.environment().putAll(task.environment());
-        List<String> options = Collector.before(task.jvmOptions(), task.program(), builder.environment());
+        int cores = Runtime.getRuntime().availableProcessors() / share.nodes().size();
+        List<String> options = Collector.before(task.jvmOptions(), task.program(), builder.environment(), cores);
         List<Object> key = List.of(task.program(), options);
         if (!commandLines.containsKey(key)) {
             commandLines.put(key, task.program().commandLine(directory.path(), options));

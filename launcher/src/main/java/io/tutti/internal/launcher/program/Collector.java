@@ -6,8 +6,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The garbage collector of a rank. Unless the user names one it is the parallel one: G1 puts a memory fence behind
- * most stores of a reference, which doubles the time of a short collective.
+ * The garbage collector of a rank, unless the user names one. It is never G1, which puts a memory fence behind most
+ * stores of a reference and so doubles the time of a short collective. A rank with a single core gets the serial
+ * collector: the parallel one's threads would take the cores of other ranks, and it keeps moving to fresh pages.
  */
 public final class Collector {
     private static final List<String> OPTION_VARIABLES =
@@ -19,14 +20,16 @@ public final class Collector {
 
     private Collector() {}
 
-    /** The JVM options of a rank, with the collector's in front if nothing else chooses one. */
-    public static List<String> before(List<String> jvmOptions, Program program, Map<String, String> environment) {
+    /** The JVM options of a rank that has so many cores, with the collector's in front if nothing else chooses one. */
+    public static List<String> before(
+            List<String> jvmOptions, Program program, Map<String, String> environment, int cores) {
         boolean isChosen = Stream.of(
                         jvmOptions.stream(),
                         program.words().stream(),
                         OPTION_VARIABLES.stream().map(name -> environment.getOrDefault(name, "")))
                 .flatMap(words -> words)
                 .anyMatch(words -> CHOICE.matcher(words).find());
-        return isChosen ? jvmOptions : Program.join(List.of("-XX:+UseParallelGC"), jvmOptions);
+        String collector = cores > 1 ? "-XX:+UseParallelGC" : "-XX:+UseSerialGC";
+        return isChosen ? jvmOptions : Program.join(List.of(collector), jvmOptions);
     }
 }
