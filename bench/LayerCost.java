@@ -14,9 +14,10 @@ import mpi.Win;
 
 /** What package mpi adds to a call: one rank makes the same calls on itself, by turns through each API. */
 public final class LayerCost {
-    private static final int CALLS_PER_ROUND = 30_000;
+    private static final int CALLS_PER_ROUND = 3_200;
     private static final int IN_FLIGHT = 32;
-    private static final int ROUNDS = 61;
+    private static final int ROUNDS = 301;
+    private static final long WARM_UP_NS = 700_000_000;
 
     public static void main(String[] args) {
         MPI.Init(args);
@@ -117,6 +118,10 @@ public final class LayerCost {
     }
 
     private static void compare(String name, int calls, IntConsumer direct, IntConsumer layered) {
+        for (long start = System.nanoTime(); System.nanoTime() - start < WARM_UP_NS; ) {
+            nanosPerCall(direct, calls);
+            nanosPerCall(layered, calls);
+        }
         double[] own = new double[ROUNDS];
         double[] added = new double[ROUNDS];
         for (int round = 0; round < ROUNDS; round++) {
