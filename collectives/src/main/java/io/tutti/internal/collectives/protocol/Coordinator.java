@@ -1,6 +1,7 @@
 package io.tutti.internal.collectives.protocol;
 
 import io.tutti.internal.collectives.schedule.Role;
+import io.tutti.internal.runtime.actors.PlainMailbox;
 import java.util.EnumMap;
 import java.util.Map;
 import org.apache.pekko.actor.typed.ActorRef;
@@ -19,12 +20,13 @@ import org.apache.pekko.actor.typed.javadsl.Behaviors;
 @SuppressWarnings("serial") // Pekko's lambdas are serializable, and never serialized
 final class Coordinator extends ExtensibleBehavior<Coordinator.Command> {
 
-    /** A {@link Run} that can go on, or {@link Stop}. */
-    sealed interface Command permits Run, Stop {}
+    /**
+     * A {@link Run} that can go on, or {@link Stop}. A class, because Pekko tests each message for several interfaces,
+     * and the JVM answers that fastest for a class that has none.
+     */
+    abstract static sealed class Command permits Run, Stop {}
 
-    enum Stop implements Command {
-        STOP
-    }
+    static final class Stop extends Command {}
 
     private final Protocol protocol;
     private final ActorRef<Command> self;
@@ -34,8 +36,8 @@ final class Coordinator extends ExtensibleBehavior<Coordinator.Command> {
         this.protocol = protocol;
         self = context.getSelf();
         if (spansNodes) {
-            teams.put(Role.NODE, context.spawn(team(self), "node"));
-            teams.put(Role.LEADERS, context.spawn(team(self), "leaders"));
+            teams.put(Role.NODE, context.spawn(team(self), "node", PlainMailbox.PROPS));
+            teams.put(Role.LEADERS, context.spawn(team(self), "leaders", PlainMailbox.PROPS));
         }
     }
 

@@ -6,6 +6,7 @@ import io.tutti.internal.collectives.schedule.Layout;
 import io.tutti.internal.collectives.schedule.Phase;
 import io.tutti.internal.collectives.selection.Planner;
 import io.tutti.internal.runtime.Rank;
+import io.tutti.internal.runtime.actors.PlainMailbox;
 import io.tutti.internal.runtime.messaging.Envelope;
 import io.tutti.internal.runtime.messaging.Members;
 import java.util.ArrayList;
@@ -101,7 +102,8 @@ public final class Protocol {
             return;
         }
         if (coordinator == null) {
-            coordinator = rank.actors().spawn(Coordinator.create(this, spansNodes()), "collectives");
+            coordinator =
+                    rank.actors().spawn(Coordinator.create(this, spansNodes()), "collectives", PlainMailbox.PROPS);
         }
         Run run = shared.lease();
         runs.add(run);
@@ -149,7 +151,7 @@ public final class Protocol {
     /** Stops the actor at once, which fails the calls that are under way. Needs the lock. */
     void stop() {
         if (coordinator != null) {
-            coordinator.tell(Coordinator.Stop.STOP);
+            coordinator.tell(new Coordinator.Stop());
         }
     }
 

@@ -25,11 +25,12 @@ import org.jspecify.annotations.Nullable;
  * A call under way: the interpreter of its plan. An actor calls {@link #advance}, which does steps until one has to
  * wait; the run then mails itself to that actor when the wait is over.
  */
-final class Run implements Coordinator.Command, Goal {
+final class Run extends Coordinator.Command {
     private static final int ALL = -1;
 
     private final Rank rank;
     private final Workspace workspace;
+    private final Goal awaited = this::isReached;
 
     // Set by begin.
     private @Nullable Protocol protocol;
@@ -210,12 +211,11 @@ final class Run implements Coordinator.Command, Goal {
 
     private boolean await(int stepOrAll) {
         awaitedStep = stepOrAll;
-        return (isReached() || (call().isBlocking && rank.progress().linger(this))) && !hasFailed;
+        return (isReached() || (call().isBlocking && rank.progress().linger(awaited))) && !hasFailed;
     }
 
     /** Whether what the run waits for has happened. */
-    @Override
-    public boolean isReached() {
+    private boolean isReached() {
         return hasFailed
                 || transfersActive == 0
                 || (awaitedStep != ALL
@@ -238,8 +238,7 @@ final class Run implements Coordinator.Command, Goal {
         }
     }
 
-    @Override
-    public void onStall() {
+    void onStall() {
         MpiException mismatch = protocol().mismatches.inStalledCall(tag, fingerprint, phases);
         if (mismatch != null) {
             fail(mismatch);
@@ -247,8 +246,7 @@ final class Run implements Coordinator.Command, Goal {
     }
 
     /** Ranks go on with a non-blocking call whatever they wait for, so any of them could be the one that is missing. */
-    @Override
-    public List<Need> needs() {
+    List<Need> needs() {
         String name = call().collective.label(call().isBlocking);
         long context = protocol().context;
         List<Need> messages = workspace.needs();

@@ -95,7 +95,9 @@ final class Peer {
             return false;
         }
         Frame.putEnvelope(frame, Frame.EAGER, element, tag, context, fingerprint);
-        data.read(offset, null, Frame.payload(frame), length);
+        if (length > 0) {
+            data.read(offset, null, Frame.payload(frame), length);
+        }
         link.commit();
         credit.spend(length);
         sent.add(context, tag, length);

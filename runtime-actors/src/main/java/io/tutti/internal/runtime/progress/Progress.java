@@ -247,14 +247,14 @@ public final class Progress {
                     if (keepsSpinning) {
                         continue;
                     }
-                    if (nowNs - idleSinceNs < YIELD_NS && awakeWaiters == 1 && core.takeYield() ) {
+                    if (nowNs - idleSinceNs < YIELD_NS && awakeWaiters == 1 && core.takeYield()) {
                         hasJustSpunInVain = spins == POLLS_PER_CLOCK_READ + 1 && maySpin();
                         yieldCore();
                     } else {
                         sleeper = sleeper != null
                                 ? sleeper
                                 : sleepers.addCaller(goal, idleSinceNs, timeoutNs < MAX_TIMEOUT_NS);
-                        
+
                         nap(sleeper, nowNs, nowNs - idleSinceNs, remainingNs);
                     }
                     restedNs += System.nanoTime() - nowNs;
@@ -277,7 +277,6 @@ public final class Progress {
         lock.unlock();
         Thread.yield();
         lock.lock();
-        
     }
 
     private void nap(Sleeper sleeper, long nowNs, long idleNs, long remainingNs) {
