@@ -54,7 +54,7 @@ public record MemoryBudget(int ringCapacity, int termLength) {
         // Half is left for windows and for other jobs.
         long allowance = Math.min(MAX_BYTES_PER_RANK, freeBytes / 2 / plan.ranksOnHost());
         MemoryBudget budget = LARGEST;
-        while (!budget.equals(SMALLEST) && budget.bytesPerRank(ring, ipc, udp) > allowance) {
+        while (budget.bytesPerRank(ring, ipc, udp) > Math.max(allowance, needed)) {
             budget = budget.halved();
         }
         return budget;

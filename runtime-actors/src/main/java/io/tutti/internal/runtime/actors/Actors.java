@@ -1,17 +1,15 @@
 package io.tutti.internal.runtime.actors;
 
-import com.typesafe.config.Config;
-import com.typesafe.config.ConfigFactory;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.runtime.progress.Goal;
 import io.tutti.internal.runtime.progress.Tasks;
 import org.apache.pekko.actor.ActorCell;
 import org.apache.pekko.actor.ActorSystem;
-import org.apache.pekko.actor.BootstrapSetup;
 import org.apache.pekko.actor.setup.ActorSystemSetup;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.Props;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Adapter;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
@@ -20,26 +18,21 @@ import org.jspecify.annotations.Nullable;
 /** A rank's actor system. Its actors run with the progress lock held, so they may use all of the rank's state. */
 @SuppressWarnings("serial") // Pekko's lambdas are serializable, and never serialized
 public final class Actors {
-    private static final ClassLoader LOADER = Actors.class.getClassLoader();
-
-    /** Neither application.conf nor pekko.* properties: they belong to the host's own actor systems. */
-    private static final Config CONFIG = ConfigFactory.parseResources(Actors.class, "actors.conf")
-            .withFallback(ConfigFactory.defaultReferenceUnresolved(LOADER))
-            .resolve();
-
     /** The guardian's one message. */
     private static final class Spawn<T> {
         private final Behavior<T> behavior;
         private final String name;
+        private final Props props;
         private @Nullable ActorRef<T> spawned;
 
-        Spawn(Behavior<T> behavior, String name) {
+        Spawn(Behavior<T> behavior, String name, Props props) {
             this.behavior = behavior;
             this.name = name;
+            this.props = props;
         }
 
         void runIn(ActorContext<?> parent) {
-            spawned = parent.spawn(behavior, name);
+            spawned = parent.spawn(behavior, name, props);
         }
     }
 
@@ -55,9 +48,7 @@ public final class Actors {
             return Behaviors.same();
         });
         system = ActorSystem.create(
-                "tutti-" + rank,
-                ActorSystemSetup.create(
-                        BootstrapSetup.create(CONFIG).withClassloader(LOADER), new PollingExecutor.Queue(tasks)));
+                "tutti-" + rank, ActorSystemSetup.create(ActorSettings.setup(), new PollingExecutor.Queue(tasks)));
         // The typed view is what asks for a logger, so it is made apart from the system.
         QuietLogging.run(() -> Adapter.toTyped(system));
         guardian = Adapter.spawn(system, spawner, "guardian");
@@ -65,7 +56,11 @@ public final class Actors {
 
     /** Starts a top-level actor, whose name is {@code role} and a number. Needs the progress lock. */
     public <T> ActorRef<T> spawn(Behavior<T> behavior, String role) {
-        Spawn<T> spawn = new Spawn<>(behavior, role + "-" + spawns++);
+        return spawn(behavior, role, Props.empty());
+    }
+
+    public <T> ActorRef<T> spawn(Behavior<T> behavior, String role, Props props) {
+        Spawn<T> spawn = new Spawn<>(behavior, role + "-" + spawns++, props);
         guardian.tell(spawn);
         tasks.runAll();
         forgetThread();
