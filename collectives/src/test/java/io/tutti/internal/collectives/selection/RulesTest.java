@@ -99,7 +99,7 @@ class RulesTest {
         Shape large = Shape.of(Collective.ALLREDUCE, 16_384);
         assertThat(phases(planner.plan(large)))
                 .containsExactly(
-                        "NODE MPIR_Reduce_intra_binomial",
+                        "NODE release_gather",
                         "LEADERS MPIR_Allreduce_intra_recursive_doubling",
                         "NODE release_gather");
         assertThat(planner.explain(large).toString())
