@@ -39,7 +39,7 @@ public final class Bench {
             names = "--warmup",
             paramLabel = "SECONDS",
             description = "How long to wait at most for the JIT compiler, at each size. Default: ${DEFAULT-VALUE}.")
-    double warmup = 8;
+    double warmup = 15;
 
     @Option(
             names = "--seconds",

@@ -1,5 +1,6 @@
 package io.tutti.samples.bench;
 
+import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.ThreadMXBean;
 import io.tutti.Communicator;
 import io.tutti.op.DoubleOp;
@@ -19,9 +20,12 @@ import java.util.List;
 final class Stopwatch {
     private static final double BATCH_SECONDS = 0.01;
     private static final double SPELL_SECONDS = 0.5;
-    private static final long QUIET_MILLIS = 25;
+    private static final long QUIET_NANOS = 20_000_000;
+    private static final int QUIET_SPELLS = 2;
     private static final int TAIL_BATCHES = 50;
 
+    private final OperatingSystemMXBean process = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+    private final ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
     private final Communicator world;
     private final Case measured;
     private final Runnable step;
@@ -61,19 +65,23 @@ final class Stopwatch {
         return times.get(times.size() / 2);
     }
 
-    /** Runs until the compilers of all ranks have been quiet for a spell, and returns how many steps make a batch. */
+    /** Runs until the compilers of all ranks have been quiet for a while, and returns how many steps make a batch. */
     private long warmUp(double limitSeconds) {
-        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         long steps = 1;
         long start = System.nanoTime();
-        boolean isCompiling;
+        int quietSpells = 0;
         do {
-            long compilingBefore = compiler.getTotalCompilationTime();
+            long before = nanosOfOtherThreads();
             steps = runSpell(steps, Math.min(SPELL_SECONDS, limitSeconds));
-            long compilingMillis = compiler.getTotalCompilationTime() - compilingBefore;
-            isCompiling = world.allreduce(compilingMillis, LongOp.MAX) > QUIET_MILLIS;
-        } while (isCompiling && secondsSince(start) < limitSeconds);
+            boolean isQuiet = world.allreduce(nanosOfOtherThreads() - before, LongOp.SUM) < QUIET_NANOS * world.size();
+            quietSpells = isQuiet ? quietSpells + 1 : 0;
+        } while (quietSpells < QUIET_SPELLS && secondsSince(start) < limitSeconds);
         return steps;
+    }
+
+    /** The compiler's own count would not do: it stands still during a long compilation. */
+    private long nanosOfOtherThreads() {
+        return process.getProcessCpuTime() - threads.getCurrentThreadCpuTime();
     }
 
     private long runSpell(long firstSteps, double seconds) {
@@ -119,7 +127,6 @@ final class Stopwatch {
 
     /** Has a batch of its own, so that the barriers between collectives do not count. */
     private double allocatedBytes(long steps) {
-        ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
         world.barrier();
         long before = threads.getCurrentThreadAllocatedBytes();
         nanosOfAll(steps);

@@ -78,7 +78,7 @@ final class Datagrams {
         int mtu = setup.mtuLength();
         return BitUtil.isPowerOfTwo(termLength)
                 && termLength >= LogBufferDescriptor.TERM_MIN_LENGTH
-                && termLength <= MemoryBudget.LARGEST.termLength()
+                && termLength <= MemoryBudget.LARGEST.udpTermLength()
                 && mtu > DataHeaderFlyweight.HEADER_LENGTH
                 && mtu <= Math.min(UdpMedium.MAX_MTU, termLength / 8)
                 && mtu % FrameDescriptor.FRAME_ALIGNMENT == 0

@@ -38,7 +38,7 @@ public final class Links implements AutoCloseable {
                 ipc = new AeronTransport(plan, new IpcMedium(plan, budget.termLength()), handler);
             }
             if (plan.peers(LinkKind.UDP).length > 0) {
-                udp = new AeronTransport(plan, new UdpMedium(plan, budget.termLength()), handler);
+                udp = new AeronTransport(plan, new UdpMedium(plan, budget.udpTermLength()), handler);
             }
         } catch (IOException e) {
             close();

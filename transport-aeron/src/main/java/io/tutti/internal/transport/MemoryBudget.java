@@ -60,15 +60,23 @@ public record MemoryBudget(int ringCapacity, int termLength) {
         return budget;
     }
 
+    /** A log of three terms that stays near the core's cache moves long messages faster than a wider window would. */
+    int udpTermLength() {
+        return Math.min(termLength, 512 * KIB);
+    }
+
     private MemoryBudget halved() {
         return new MemoryBudget(
                 Math.max(SMALLEST.ringCapacity, ringCapacity / 2), Math.max(SMALLEST.termLength, termLength / 2));
     }
 
     long bytesPerRank(int ringPeers, int ipcPeers, int udpPeers) {
-        long log = 3L * termLength + 4 * KIB;
         return (ringPeers == 0 ? 0 : RingFile.length(ringPeers, ringCapacity))
-                + ipcPeers * log
-                + (udpPeers == 0 ? 0 : SMALL_DRIVER_BYTES + 2L * udpPeers * log);
+                + ipcPeers * logBytes(termLength)
+                + (udpPeers == 0 ? 0 : SMALL_DRIVER_BYTES + 2L * udpPeers * logBytes(udpTermLength()));
+    }
+
+    private static long logBytes(int term) {
+        return 3L * term + 4 * KIB;
     }
 }
