@@ -4,7 +4,7 @@
 
   <groupId>io.tutti</groupId>
   <artifactId>tutti</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>1.0.0</version>
   <packaging>pom</packaging>
 
   <name>Tutti</name>

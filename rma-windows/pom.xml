@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.tutti</groupId>
     <artifactId>tutti</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>1.0.0</version>
   </parent>
 
   <artifactId>rma-windows</artifactId>
