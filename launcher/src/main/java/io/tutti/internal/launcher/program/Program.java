@@ -19,6 +19,7 @@ public record Program(Kind kind, List<String> classPath, List<String> words) imp
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     private static final Set<String> PATH_OPTIONS = Set.of("-cp", "-classpath", "--class-path", "-jar");
+    private static final String JOINED_CLASS_PATH = "--class-path=";
     private static final Set<String> OTHER_OPTIONS_WITH_VALUES =
             Set.of("-p", "--module-path", "--add-modules", "--add-opens", "--add-exports", "--add-reads");
 
@@ -76,6 +77,10 @@ public record Program(Kind kind, List<String> classPath, List<String> words) imp
                     break;
                 }
                 moved.set(i, String.join(File.pathSeparator, entries));
+            } else if (option.startsWith(JOINED_CLASS_PATH)) {
+                List<String> entries = ClassPath.parse(option.substring(JOINED_CLASS_PATH.length()))
+                        .entries();
+                moved.set(i, JOINED_CLASS_PATH + String.join(File.pathSeparator, relocation.of(entries)));
             } else if (OTHER_OPTIONS_WITH_VALUES.contains(option)) {
                 i++;
             }
