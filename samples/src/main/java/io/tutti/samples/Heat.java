@@ -148,7 +148,9 @@ public final class Heat {
         for (int row = 1; row <= rows; row++) {
             for (int i = row * width + 1; i <= row * width + size; i++) {
                 next[i] = (cells[i - width] + cells[i + width] + cells[i - 1] + cells[i + 1]) / 4;
-                change = Math.max(change, Math.abs(next[i] - cells[i]));
+                double difference = Math.abs(next[i] - cells[i]);
+                // Math.max would also order NaNs and zeros, and take longer than the rest of the loop.
+                change = difference > change ? difference : change;
             }
         }
         double[] previous = cells;

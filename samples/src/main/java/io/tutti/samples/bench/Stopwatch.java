@@ -5,7 +5,6 @@ import com.sun.management.ThreadMXBean;
 import io.tutti.Communicator;
 import io.tutti.op.DoubleOp;
 import io.tutti.op.LongOp;
-import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
