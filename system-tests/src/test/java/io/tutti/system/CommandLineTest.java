@@ -56,6 +56,14 @@ class CommandLineTest extends Jobs {
     }
 
     @Test
+    void printsItsVersion() throws Exception {
+        assertThat(tutti("--version").finish().cleanOutput())
+                .singleElement()
+                .asString()
+                .startsWith("Tutti ");
+    }
+
+    @Test
     void printsWhatAPlainJavaCommandNeeds() throws Exception {
         String classPath = tutti("classpath").finish().cleanOutput().get(0);
         assertThat(classPath)

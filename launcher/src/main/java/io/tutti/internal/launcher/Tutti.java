@@ -1,5 +1,6 @@
 package io.tutti.internal.launcher;
 
+import io.tutti.Mpi;
 import io.tutti.error.MpiException;
 import io.tutti.internal.launcher.program.Installation;
 import java.io.File;
@@ -30,6 +31,9 @@ public final class Tutti {
             description = "Show this help.")
     boolean help;
 
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
     public static void main(String[] args) {
         System.exit(commandLine(args).execute(args));
     }
@@ -39,6 +43,7 @@ public final class Tutti {
         CommandLine commands = new CommandLine(tutti).addSubcommand(RunCommand.create(tutti.installation));
         // Reading the options of the other commands would delay every job by a tenth of a second.
         if (args.length == 0 || !args[0].equals("run")) {
+            commands.getCommandSpec().version(Mpi.libraryVersion());
             BenchCommand.create(tutti.installation).ifPresent(commands::addSubcommand);
             commands.addSubcommand(new TuneCommand(tutti.installation))
                     .addSubcommand(new InfoCommand())
