@@ -30,13 +30,11 @@ final class Gateway implements ControlServer.Listener, AutoCloseable {
     private final AtomicInteger asked = new AtomicInteger();
     private final JobSeries jobs;
     private final IntPredicate isLost;
-    private final int ranks;
     private final ControlServer server;
 
     /** @param isLost whether a rank was killed on purpose, so that its hang-up does not end the job */
     Gateway(JobSeries jobs, int ranks, IntPredicate isLost) throws IOException {
         this.jobs = jobs;
-        this.ranks = ranks;
         this.isLost = isLost;
         server = new ControlServer(
                 new ServerSocket(0, ranks, InetAddress.getLoopbackAddress()),

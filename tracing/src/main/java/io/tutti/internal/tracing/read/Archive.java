@@ -38,7 +38,7 @@ public final class Archive {
         this.anchor = anchor;
         name = anchor.getFileName().toString().replaceFirst("\\.otf2$", "");
         checkFormats(Byte.toUnsignedInt(head.get()), Byte.toUnsignedInt(head.get()));
-        checkCreator(new String(head.array(), HEAD_BYTES, head.limit() - HEAD_BYTES, StandardCharsets.ISO_8859_1));
+        checkCreator(StandardCharsets.ISO_8859_1.decode(head.duplicate().position(HEAD_BYTES)).toString());
         head.position(head.position() + RELEASE_BYTES);
         eventChunkSize = chunkSize(head.getLong());
         definitionChunkSize = chunkSize(head.getLong());
