@@ -4,6 +4,20 @@ function figure(value) {
   return sprintf(value >= 100 ? "%.0f" : value >= 1 ? "%.2f" : "%.3f", value)
 }
 
+# Each row counts with its ratio to the faster peer.
+function summarize(    r, s, against, logs, counted, worst) {
+  for (r = 1; r <= rowCount; r++) {
+    against = 0
+    for (s = 2; s <= sideCount; s++) if (ratio(s, rows[r]) > against) against = ratio(s, rows[r])
+    if (against > worst) worst = against
+    if (against > 0) {
+      logs += log(against)
+      counted++
+    }
+  }
+  if (counted) printf "\nAgainst the faster peer: geometric mean %.2f, worst %.2f.\n", exp(logs / counted), worst
+}
+
 END {
   printf "| Case | Bytes | Unit | Tutti | Allocated, B/op |"
   for (s = 2; s <= sideCount; s++) printf " %s | Ratio |", title[side[s]]
@@ -17,4 +31,5 @@ END {
     }
   }
   print ""
+  if (rowCount > 1) summarize()
 }
