@@ -38,7 +38,7 @@ spec:
               value: heat-0.heat:7077
             - name: TUTTI_SIZE
               value: "4"
-            - name: TUTTI_DEADLINE # also how long pods may take to start
+            - name: TUTTI_JOIN_DEADLINE # how long pods may take to start
               value: 5m
             - name: TUTTI_SECRET
               valueFrom:

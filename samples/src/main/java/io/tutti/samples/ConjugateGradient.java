@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
  * collective brings; each dot product takes an allreduce.
  */
 public final class ConjugateGradient {
+    private static final String USAGE = "cg [CELLS]";
     private static final int MAX_SIZE = 16_384;
     private static final double TOLERANCE = 1e-11;
     private static final double MAX_ERROR = 1e-8;
@@ -48,10 +49,14 @@ public final class ConjugateGradient {
     /** Runs one rank of the solver. */
     public static void main(String[] args) {
         try (Mpi mpi = Mpi.init()) {
+            if (Usage.helps(mpi, args, USAGE)) {
+                return;
+            }
             int ranks = mpi.world().size();
-            int size = (int) Usage.number(mpi, args, "cg [CELLS]", Math.max(200, ranks), ranks, MAX_SIZE);
-            Communicator line = mpi.world().cartesian(Grid.of(ranks)).orElseThrow();
-            new ConjugateGradient(line, size).solve(mpi);
+            int size = (int) Usage.number(mpi, args, USAGE, Math.max(200, ranks), ranks, MAX_SIZE);
+            try (Communicator line = mpi.world().cartesian(Grid.of(ranks)).orElseThrow()) {
+                new ConjugateGradient(line, size).solve(mpi);
+            }
         }
     }
 

@@ -63,6 +63,9 @@ public final class EventStream {
     /** Runs one rank of the pipeline. */
     public static void main(String[] args) {
         try (Mpi mpi = Mpi.init()) {
+            if (Usage.helps(mpi, args, USAGE)) {
+                return;
+            }
             int split = Math.min(1, args.length);
             long events = Usage.number(mpi, Arrays.copyOf(args, split), USAGE, 1_000_000, 0, MAX_EVENTS);
             long rate = Usage.number(mpi, Arrays.copyOfRange(args, split, args.length), USAGE, 0, 1, 1_000_000_000);

@@ -19,8 +19,9 @@ import java.util.stream.IntStream;
  * <p>The keys are the squares of 0, 1, 2 and so on, modulo a prime, so the answer is the same on any number of ranks.
  */
 public final class HashTable {
-    private static final String USAGE = "usage: hashtable [INSERTS], where INSERTS is from 1 to 999999999";
+    private static final String USAGE = "hashtable [INSERTS]";
     private static final long DEFAULT_INSERTS = 50_000;
+    private static final long MAX_INSERTS = 1_000_000_000;
     private static final long PRIME = 10_007;
 
     /** At most half of the residues are squares, so the table never fills. */
@@ -42,15 +43,8 @@ public final class HashTable {
     /** Runs one rank of the table. */
     public static void main(String[] args) {
         try (Mpi mpi = Mpi.init()) {
-            Communicator world = mpi.world();
-            if (Arrays.asList(args).contains("--help")) {
-                print(world, USAGE);
-            } else if (args.length == 0) {
-                run(world, DEFAULT_INSERTS);
-            } else if (args.length == 1 && args[0].matches("[1-9]\\d{0,8}")) {
-                run(world, Long.parseLong(args[0]));
-            } else {
-                mpi.abort(2, "cannot insert '" + String.join(" ", args) + "' keys\n" + USAGE);
+            if (!Usage.helps(mpi, args, USAGE)) {
+                run(mpi.world(), Usage.number(mpi, args, USAGE, DEFAULT_INSERTS, 1, MAX_INSERTS));
             }
         }
     }
@@ -73,7 +67,9 @@ public final class HashTable {
                     .toArray();
             long distinct = world.allreduce((long) counts.length, LongOp.SUM);
             long total = world.allreduce(Arrays.stream(counts).sum(), LongOp.SUM);
-            print(world, "hashtable: " + total + " inserts, " + distinct + " distinct keys");
+            if (world.rank() == 0) {
+                System.out.println("hashtable: " + total + " inserts, " + distinct + " distinct keys");
+            }
         }
     }
 
@@ -87,12 +83,6 @@ public final class HashTable {
                 atomics.increment(owner, at + 1);
                 return;
             }
-        }
-    }
-
-    private static void print(Communicator world, String line) {
-        if (world.rank() == 0) {
-            System.out.println(line);
         }
     }
 }

@@ -7,6 +7,7 @@ import io.tutti.Mpi;
 public final class Hello {
     private Hello() {}
 
+    /** Runs one rank of the job. */
     public static void main(String[] args) {
         try (Mpi mpi = Mpi.init()) {
             Communicator world = mpi.world();

@@ -11,6 +11,7 @@ public final class Pi {
 
     private Pi() {}
 
+    /** Runs one rank of the integration. */
     public static void main(String[] args) {
         try (Mpi mpi = Mpi.init()) {
             Communicator world = mpi.world();

@@ -11,6 +11,7 @@ public final class Ring {
 
     private Ring() {}
 
+    /** Runs one rank of the ring. */
     public static void main(String[] args) {
         try (Mpi mpi = Mpi.init()) {
             Communicator world = mpi.world();

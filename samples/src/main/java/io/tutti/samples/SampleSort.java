@@ -17,6 +17,7 @@ import java.util.stream.LongStream;
  * each will own, and send every key to its owner.
  */
 public final class SampleSort {
+    private static final String USAGE = "sort [KEYS]";
     private static final int SAMPLES_PER_RANK = 64;
     private static final long MAX_KEYS_PER_RANK = 1 << 28;
 
@@ -25,9 +26,12 @@ public final class SampleSort {
     /** Runs one rank of the sort. */
     public static void main(String[] args) {
         try (Mpi mpi = Mpi.init()) {
+            if (Usage.helps(mpi, args, USAGE)) {
+                return;
+            }
             Communicator world = mpi.world();
             int rank = world.rank();
-            long total = Usage.number(mpi, args, "sort [KEYS]", 1_000_000, 0, MAX_KEYS_PER_RANK * world.size());
+            long total = Usage.number(mpi, args, USAGE, 1_000_000, 0, MAX_KEYS_PER_RANK * world.size());
             long share = total * (rank + 1) / world.size() - total * rank / world.size();
             long[] keys = new SplittableRandom(rank).longs(share).toArray();
             long checksum = world.allreduce(LongStream.of(keys).sum(), LongOp.SUM);

@@ -17,6 +17,7 @@ public final class Survivors {
 
     private Survivors() {}
 
+    /** Runs one rank of the sum. */
     public static void main(String[] args) {
         try (Mpi mpi = Mpi.init()) {
             Communicator world = mpi.world();

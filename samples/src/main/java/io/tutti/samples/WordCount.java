@@ -47,7 +47,10 @@ public final class WordCount {
     /** Runs one rank of the count. */
     public static void main(String[] args) throws IOException {
         try (Mpi mpi = Mpi.init()) {
-            if (args.length == 0 || args[0].equals("--help")) {
+            if (Usage.helps(mpi, args, USAGE)) {
+                return;
+            }
+            if (args.length == 0) {
                 Usage.refuse(mpi, "give at least one file", USAGE);
             }
             WordCount count = new WordCount(mpi.world());
