@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The blocking collectives that make room for what they receive: blocks whose sizes only their senders know, and
- * objects. Each takes two collectives, one for the sizes and one for the data.
+ * objects. Each exchanges the sizes first, and so costs at least two collectives.
  *
  * <p>Objects may be null, and arrive as copies. The class is what the receiver expects: for a {@code List<String>},
  * give {@code List.class}. The {@linkplain Communicator#objectPolicy object policy} says what else it accepts.
