@@ -140,6 +140,7 @@ class ToolsTest {
             assertThat(tools.performanceVariables())
                     .map(PerformanceVariable::kind)
                     .contains(PerformanceVariable.Kind.values());
+            assertThat(tools.performanceVariable("dropped-packets").kind()).isEqualTo(PerformanceVariable.Kind.COUNTER);
             assertThat(tools.categories())
                     .flatMap(Tools.Category::performanceVariables)
                     .hasSameSizeAs(rows);
