@@ -5,7 +5,7 @@ import java.util.Objects;
 import java.util.function.IntBinaryOperator;
 
 /**
- * Operators on {@code byte} elements, and on the value-index pairs that live in bytes. {@link Operator} has the details.
+ * Operators on {@code byte} elements, and on the value-index pairs that live in bytes. See {@link Operator}.
  */
 public enum ByteOp implements Op<byte[]> {
     /** The greater. */

@@ -38,7 +38,9 @@ public final class Archive {
         this.anchor = anchor;
         name = anchor.getFileName().toString().replaceFirst("\\.otf2$", "");
         checkFormats(Byte.toUnsignedInt(head.get()), Byte.toUnsignedInt(head.get()));
-        checkCreator(StandardCharsets.ISO_8859_1.decode(head.duplicate().position(HEAD_BYTES)).toString());
+        checkCreator(StandardCharsets.ISO_8859_1
+                .decode(head.duplicate().position(HEAD_BYTES))
+                .toString());
         head.position(head.position() + RELEASE_BYTES);
         eventChunkSize = chunkSize(head.getLong());
         definitionChunkSize = chunkSize(head.getLong());
