@@ -62,6 +62,8 @@ public final class EventStream {
 
     /** Runs one rank of the pipeline. */
     public static void main(String[] args) {
+        // This program's own actor system asks SLF4J for a logger, and SLF4J would complain that it has no provider.
+        System.setProperty("slf4j.internal.verbosity", "ERROR");
         try (Mpi mpi = Mpi.init()) {
             if (Usage.helps(mpi, args, USAGE)) {
                 return;

@@ -14,11 +14,9 @@ import picocli.CommandLine;
 
 /** The parts of this copy of Tutti, as found on the launcher's own class path. */
 public final class Installation {
-    /** For a JVM of any version. Agrona needs the first and PMI the second; the third quiets Pekko's SLF4J. */
-    static final List<String> COMMON_FLAGS = List.of(
-            "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED",
-            "--add-opens=java.base/java.io=ALL-UNNAMED",
-            "-Dslf4j.internal.verbosity=ERROR");
+    /** For a JVM of any version. Agrona needs the first and PMI the second. */
+    static final List<String> COMMON_FLAGS =
+            List.of("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED", "--add-opens=java.base/java.io=ALL-UNNAMED");
 
     /** Java 24 also reads its flag for Unsafe from a property, which older ones ignore. */
     public static final List<String> FLAGS_FOR_ANY_JVM =
