@@ -214,6 +214,7 @@ public final class Progress {
         long startNs = timeoutNs == FOREVER ? 0 : System.nanoTime();
         long idleSinceNs = NOT_IDLE;
         int spins = 0;
+        int rests = 0;
         boolean hasJustSpunInVain = false;
         Sleeper sleeper = null;
         awakeWaiters++;
@@ -237,18 +238,19 @@ public final class Progress {
                 if (hasWorked && (idleSinceNs == NOT_IDLE || !engine.takeChore())) {
                     idleSinceNs = NOT_IDLE;
                     spins = 0;
+                    rests = 0;
                 } else if (spins++ < POLLS_PER_CLOCK_READ && maySpin()) {
                     Thread.onSpinWait();
                 } else {
                     long nowNs = System.nanoTime();
                     idleSinceNs = idleSinceNs == NOT_IDLE ? nowNs : idleSinceNs;
-                    boolean keepsSpinning = nowNs - idleSinceNs < SPIN_NS && maySpin();
-                    spins = keepsSpinning ? 0 : spins;
-                    if (keepsSpinning) {
+                    if (nowNs - idleSinceNs < SPIN_NS && maySpin()) {
+                        spins = 0;
                         continue;
                     }
+                    spins = POLLS_PER_CLOCK_READ;
+                    hasJustSpunInVain = rests++ == 0 && maySpin();
                     if (nowNs - idleSinceNs < YIELD_NS && awakeWaiters == 1 && core.takeYield()) {
-                        hasJustSpunInVain = spins == POLLS_PER_CLOCK_READ + 1 && maySpin();
                         yieldCore();
                     } else {
                         sleeper = sleeper != null
