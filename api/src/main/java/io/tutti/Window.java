@@ -7,10 +7,10 @@ import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.api.Errors;
+import io.tutti.internal.api.Messages;
 import io.tutti.internal.api.trace.WindowTracer;
 import io.tutti.internal.data.AttributeTable;
 import io.tutti.internal.data.Region;
-import io.tutti.internal.rma.Accesses;
 import io.tutti.internal.rma.OpenWindow;
 import io.tutti.internal.runtime.messaging.Envelope;
 import io.tutti.internal.runtime.progress.Operation;
@@ -258,7 +258,7 @@ public final class Window<A> extends WindowEpochs<A> implements AutoCloseable {
     Request completion(String call, int rank) {
         Operation operation;
         try {
-            operation = rank == PointToPoint.PROC_NULL ? Accesses.nothing() : accesses.completion(rank);
+            operation = rank == PointToPoint.PROC_NULL ? Messages.nothing() : accesses.completion(rank);
         } catch (MpiException e) {
             throw report(call, e);
         }

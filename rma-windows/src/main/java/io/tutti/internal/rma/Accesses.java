@@ -174,16 +174,6 @@ public final class Accesses {
         return epochs.target(rank).line.completion();
     }
 
-    /** The completion of an operation that has no target. */
-    public static Operation nothing() {
-        return new Operation() {
-            @Override
-            protected void begin() {
-                succeed();
-            }
-        };
-    }
-
     private static Extent extent(
             Target target, long displacement, long count, @Nullable Datatype<?> type, Region<?> data) {
         long offset = target.offsetOf(displacement, 0);
