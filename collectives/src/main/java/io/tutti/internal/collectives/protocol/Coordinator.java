@@ -49,7 +49,7 @@ final class Coordinator extends ExtensibleBehavior<Coordinator.Command> {
     private static Behavior<Command> team(ActorRef<Command> coordinator) {
         return Behaviors.receive((context, command) -> {
             if (command instanceof Run run && !run.hasFailed() && run.advance(context.getSelf())) {
-                coordinator.tell(run);
+                run.mailTo(coordinator);
             }
             return Behaviors.same();
         });
@@ -71,7 +71,7 @@ final class Coordinator extends ExtensibleBehavior<Coordinator.Command> {
         while (run.hasPhase()) {
             ActorRef<Command> team = teams.get(run.role());
             if (team != null) {
-                team.tell(run);
+                run.mailTo(team);
                 return;
             }
             if (!run.advance(self)) {

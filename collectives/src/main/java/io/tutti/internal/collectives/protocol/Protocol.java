@@ -109,7 +109,7 @@ public final class Protocol {
         runs.add(run);
         try {
             run.begin(this, call, tag);
-            coordinator.tell(run);
+            run.mailTo(coordinator);
         } catch (MpiException e) {
             run.fail(e);
         }

@@ -9,6 +9,7 @@ import io.tutti.internal.collectives.schedule.Slot;
 import io.tutti.internal.collectives.schedule.Step;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.runtime.Rank;
+import io.tutti.internal.runtime.actors.Letter;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.Transfer;
 import io.tutti.internal.runtime.progress.Goal;
@@ -30,6 +31,7 @@ final class Run extends Coordinator.Command {
 
     private final Rank rank;
     private final Workspace workspace;
+    private final Letter<Coordinator.Command> letter;
     private final Goal awaited = this::isReached;
 
     // Set by begin.
@@ -54,6 +56,11 @@ final class Run extends Coordinator.Command {
     Run(Rank rank) {
         this.rank = rank;
         workspace = new Workspace(rank.messaging(), this::onTransferEnded);
+        letter = rank.actors().letterOf(this);
+    }
+
+    void mailTo(ActorRef<Coordinator.Command> actor) {
+        letter.sendTo(actor);
     }
 
     void begin(Protocol owner, Call newCall, int newTag) {
@@ -233,7 +240,7 @@ final class Run extends Coordinator.Command {
         if (failure != null) {
             fail(failure);
         } else if (resumeWith != null && isReached()) {
-            resumeWith.tell(this);
+            mailTo(resumeWith);
             resumeWith = null;
         }
     }

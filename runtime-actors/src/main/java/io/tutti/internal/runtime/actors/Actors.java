@@ -70,6 +70,10 @@ public final class Actors {
         return spawn.spawned;
     }
 
+    public <T> Letter<T> letterOf(T message) {
+        return new Letter<>(message, system);
+    }
+
     /** Pekko leaves an empty list in each thread that has started an actor, which would pin our class loader. */
     private static void forgetThread() {
         if (ActorCell.contextStack().get().isEmpty()) {

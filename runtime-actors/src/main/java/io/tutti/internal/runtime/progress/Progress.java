@@ -199,11 +199,14 @@ public final class Progress {
      */
     public boolean linger(Goal goal) {
         for (int idlePolls = 0; !goal.isReached(); ) {
-            if (idlePolls >= LINGER_POLLS || core.isShared() || lock.isWanted() || tasks.hasLocalWork()) {
+            if (lock.isWanted() || tasks.hasLocalWork()) {
                 return false;
             }
             if (engine.poll(WAITING_LIMIT) == 0) {
-                idlePolls++;
+                // Also on a shared core it looks once: the slower of two ranks always finds its answer there.
+                if (++idlePolls > LINGER_POLLS || core.isShared()) {
+                    return false;
+                }
                 Thread.onSpinWait();
             }
         }
