@@ -200,7 +200,7 @@ class CollectiveMistakesTest {
     }
 
     @Test
-    void blockingCallsAllocateNoMoreThanTheirActorMessages() {
+    void blockingCallsAllocateNothing() {
         com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
         int rounds = 300;
         plain.run(mpi -> {
@@ -217,10 +217,8 @@ class CollectiveMistakesTest {
                     })
                     .min()
                     .orElseThrow();
-            // A lone rank's call is one actor message, and its barrier is nothing else.
-            long message = allocated.apply(self::barrier);
-            assertThat(message).isLessThan(128);
             assertThat(List.<Runnable>of(
+                            self::barrier,
                             () -> self.allreduce(1.0, DoubleOp.SUM),
                             () -> self.broadcast(in, 0),
                             () -> self.gather(in, out, 0),
@@ -229,7 +227,7 @@ class CollectiveMistakesTest {
                             () -> self.alltoall(in, out),
                             () -> self.reduceScatterBlock(in, out, IntOp.SUM)))
                     .map(allocated)
-                    .allMatch(bytes -> bytes < message + SMALLEST_OBJECT_BYTES);
+                    .allMatch(bytes -> bytes < SMALLEST_OBJECT_BYTES);
         });
     }
 }
