@@ -16,7 +16,7 @@ final class Loop {
 
     /** What a step has left the loop waiting for. */
     enum Wait {
-        /** A note. The loop polls for it, which is quicker than leaving that to the standby thread. */
+        /** A note. The loop polls for it, which is quicker than leaving that to the progress thread. */
         PEER,
         /** The publisher or subscriber. */
         PROGRAM,
@@ -48,7 +48,7 @@ final class Loop {
         if (before == State.WITHOUT_THREAD) {
             Daemons.named(name).newThread(this::run).start();
         } else if (before == State.RUNNING) {
-            LockSupport.unpark(thread);
+            progress.wake(thread);
         }
     }
 

@@ -152,7 +152,7 @@ public final class Accesses {
         Target target = epochs.target(rank);
         long offset = target.offsetOf(displacement, word.bytes());
         return target instanceof NearTarget near && Bits.isAligned(offset, word.bytes())
-                ? near.store.compareAndSwap(offset, word.bytes(), expected, value)
+                ? near.compareAndSwap(offset, word.bytes(), expected, value)
                 : target.compareAndSwap(new Extent(offset, 1, word.type()), expected, value);
     }
 

@@ -11,7 +11,7 @@ import org.agrona.BitUtil;
  * rank's {@link Synchronizer} does so for the others.
  *
  * <pre>
- * next ticket | guard | a lock claim for each rank | for each kind of notice, a count for each rank
+ * next ticket | guard, signal waiters | a lock claim for each rank | for each kind of notice, a count for each rank
  * </pre>
  *
  * <p>The lock is a bakery: a rank takes a ticket, writes it into its claim, and holds the lock once no conflicting
@@ -25,6 +25,7 @@ final class Control {
     private static final int LINE = 128;
     private static final int TICKET = 0;
     private static final int GUARD = LINE;
+    private static final int SIGNAL_WAITERS = GUARD + Long.BYTES;
     private static final int CLAIMS = 2 * LINE;
 
     // A claim is 0, or a ticket above one of these bits.
@@ -96,6 +97,15 @@ final class Control {
 
     long count(Notice notice, int sender) {
         return read(countOf(notice, sender));
+    }
+
+    /** Counts the owner's threads that wait for a signal, so that other ranks wake it only then. */
+    void addSignalWaiters(long change) {
+        long unused = (long) LONGS.getAndAdd(block, SIGNAL_WAITERS, change);
+    }
+
+    boolean hasSignalWaiters() {
+        return read(SIGNAL_WAITERS) != 0;
     }
 
     /** The word of the {@link Guard}. */

@@ -152,9 +152,37 @@ final class Home {
         return absence != null && target.hasClaim(blocker) ? absence : null;
     }
 
+    /** Wakes a rank that may be waiting for what the caller has just stored in mapped memory. It needs no lock. */
+    void wake(int rank) {
+        messaging.wake(members.peerAt(rank));
+    }
+
+    /** Wakes the ranks whose turn at a lock may have come. It needs no lock. */
+    void wakeClaimants(Control target) {
+        for (int rank = 0; rank < size(); rank++) {
+            if (target.hasClaim(rank)) {
+                wake(rank);
+            }
+        }
+    }
+
     /** Polls until a condition holds, or throws the obstacle that is found first. Needs the progress lock. */
     void await(BooleanSupplier condition, Supplier<@Nullable MpiException> obstacle) {
-        Wait wait = new Wait(condition, obstacle);
+        await(new Wait(condition, obstacle, false));
+    }
+
+    /** The same for a condition on the program's own data, which another rank may write without a call. */
+    void awaitSignal(BooleanSupplier condition, Supplier<@Nullable MpiException> obstacle) {
+        Control block = control;
+        block.addSignalWaiters(1);
+        try {
+            await(new Wait(condition, obstacle, true));
+        } finally {
+            block.addSignalWaiters(-1);
+        }
+    }
+
+    private void await(Wait wait) {
         if (!progress.await(wait, Progress.FOREVER)) {
             throw new MpiException(ErrorClass.OTHER, "the thread was interrupted", new InterruptedException());
         }
@@ -184,13 +212,20 @@ final class Home {
     private final class Wait implements Goal {
         private final BooleanSupplier condition;
         private final Supplier<@Nullable MpiException> obstacle;
+        private final boolean needsPolling;
         private boolean isOver;
         private int polls;
         private @Nullable MpiException failure;
 
-        Wait(BooleanSupplier condition, Supplier<@Nullable MpiException> obstacle) {
+        Wait(BooleanSupplier condition, Supplier<@Nullable MpiException> obstacle, boolean needsPolling) {
             this.condition = condition;
             this.obstacle = obstacle;
+            this.needsPolling = needsPolling;
+        }
+
+        @Override
+        public boolean needsPolling() {
+            return needsPolling;
         }
 
         @Override

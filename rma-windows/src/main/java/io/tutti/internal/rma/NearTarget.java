@@ -33,23 +33,42 @@ final class NearTarget extends Target {
     @Override
     void accumulate(Update update) {
         store.accumulate(update);
+        wakeSignalWaiters();
     }
 
     @Override
     long compareAndSwap(Extent cell, long expected, long value) {
-        return store.compareAndSwap(cell, expected, value);
+        long old = store.compareAndSwap(cell, expected, value);
+        wakeSignalWaiters();
+        return old;
+    }
+
+    /** The caller has checked the offset's range and alignment. */
+    long compareAndSwap(long offset, int width, long expected, long value) {
+        long old = store.compareAndSwap(offset, width, expected, value);
+        wakeSignalWaiters();
+        return old;
     }
 
     @Override
     long fetchAndOp(long offset, Word word, Operator operator, long operand) {
-        return Bits.isAligned(offset, word.bytes())
+        long old = Bits.isAligned(offset, word.bytes())
                 ? word.fetchAndOp(store, store.memory.address() + offset, operator, operand)
                 : super.fetchAndOp(offset, word, operator, operand);
+        wakeSignalWaiters();
+        return old;
+    }
+
+    private void wakeSignalWaiters() {
+        if (control.hasSignalWaiters()) {
+            home.wake(rank);
+        }
     }
 
     @Override
     void flush() {
         VarHandle.fullFence();
+        wakeSignalWaiters();
         home.checkNotFailed(rank);
     }
 
@@ -75,8 +94,8 @@ final class NearTarget extends Target {
     }
 
     private void awaitTurn() {
-        // The actor may have seen this claim before its ticket, and taken it for an earlier one.
-        alertActor();
+        // Others may have seen this claim before its ticket, and taken it for an earlier one.
+        alertClaimants();
         home.runLocked(() -> home.await(
                 () -> control.blockerOf(home.self) == Control.NOBODY, () -> home.lostHolder(control, home.self)));
     }
@@ -84,10 +103,11 @@ final class NearTarget extends Target {
     @Override
     void unlock() {
         control.withdraw(home.self);
-        alertActor();
+        alertClaimants();
     }
 
-    private void alertActor() {
+    private void alertClaimants() {
+        home.wakeClaimants(control);
         for (int far : farRanks) {
             if (control.hasClaim(far)) {
                 home.runLocked(() -> {
@@ -102,5 +122,6 @@ final class NearTarget extends Target {
     @Override
     void tell(Notice notice) {
         control.record(notice, home.self);
+        home.wake(rank);
     }
 }

@@ -87,7 +87,7 @@ public final class OpenWindow {
     public long awaitSignal(long displacement, LongPredicate condition, int sender) {
         Extent cell = new Extent(targets.at(home.self).offsetOf(displacement, Long.BYTES), 1, Word.LONG.type());
         SignalWatch watch = new SignalWatch(home.locked(() -> home.store().watch(cell)), condition);
-        home.runLocked(() -> home.await(
+        home.runLocked(() -> home.awaitSignal(
                 watch, () -> sender == Envelope.ANY ? desertion() : home.absence(sender, "it gave the signal")));
         if (watch.thrown != null) {
             throw watch.thrown;

@@ -77,6 +77,7 @@ final class Synchronizer {
 
     private Behavior<Command> review() {
         waiters.removeIf(this::tryAnswer);
+        home.wakeClaimants(control);
         return Behaviors.same();
     }
 

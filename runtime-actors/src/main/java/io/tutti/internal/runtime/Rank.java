@@ -17,7 +17,9 @@ import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.PeerFailure;
 import io.tutti.internal.runtime.messaging.Watch;
 import io.tutti.internal.runtime.progress.Progress;
-import io.tutti.internal.runtime.progress.Standby;
+import io.tutti.internal.runtime.progress.ProgressThread;
+import io.tutti.internal.runtime.progress.CpuLimits;
+import java.util.ArrayList;
 import io.tutti.internal.runtime.recovery.Agreements;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.transport.LinkException;
@@ -30,7 +32,7 @@ import org.apache.pekko.actor.typed.ActorRef;
 /** One rank of a job: its links, its actors, and the progress engine that drives both. */
 public final class Rank implements AutoCloseable {
     /** Changes with the layout of frames, so that ranks of different releases refuse each other at the start. */
-    private static final String PROTOCOL = "tutti-2 ";
+    private static final String PROTOCOL = "tutti-3 ";
 
     private final Bootstrap bootstrap;
     private final Settings settings;
@@ -40,7 +42,7 @@ public final class Rank implements AutoCloseable {
     private final Actors actors;
     private final Agreements agreements;
     private final Roster roster;
-    private final Standby standby;
+    private final ProgressThread progressThread;
     private final List<String> greetings;
     private final Labels labels = new Labels();
     private final Leftovers leftovers;
@@ -68,11 +70,13 @@ public final class Rank implements AutoCloseable {
         this.bootstrap = bootstrap;
         this.settings = settings;
         Placement placement = bootstrap.placement();
+        CpuLimits cpu = CpuLimits.ofCaller(placement.host());
+        List<CpuLimits> allCpus = new ArrayList<>();
         messaging = new Messaging(
-                linkPlan(placement, settings), this::swapCards, () -> progress().isSingleThreaded());
+                linkPlan(placement, settings), card -> swapCards(card, cpu, allCpus), () -> progress().isSingleThreaded());
         bufferedSends = new BufferedSends(messaging, () -> settings.get(Settings.BUFFERED_SEND_LIMIT));
         progress = new Progress(
-                messaging, placement.ranksOnHost() <= Runtime.getRuntime().availableProcessors());
+                messaging, cpu.shareAmong(allCpus));
         leftovers = new Leftovers(messaging, labels);
         examiner = new Examiner(progress, messaging, labels);
         actors = new Actors(progress.tasks(), placement.rank());
@@ -89,7 +93,7 @@ public final class Rank implements AutoCloseable {
         } finally {
             progress.exit();
         }
-        standby = new Standby(progress, placement.rank());
+        progressThread = new ProgressThread(progress, placement.rank());
         // Ranks finish starting far apart, and programs expect to set out together.
         try {
             greetings = bootstrap.allgather(greeting);
@@ -116,14 +120,19 @@ public final class Rank implements AutoCloseable {
                 Network.of(settings).ports());
     }
 
-    private List<String> swapCards(String card) {
-        List<String> cards = bootstrap.allgather(PROTOCOL + card);
-        for (int rank = 0; rank < cards.size(); rank++) {
-            if (!cards.get(rank).startsWith(PROTOCOL)) {
-                throw new MpiException(ErrorClass.NOT_SAME, "rank " + rank + " runs a different release of Tutti");
+    /** Returns the links' cards, and adds the limits that travel with them to {@code allCpus}. */
+    private List<String> swapCards(String ownCard, CpuLimits cpu, List<CpuLimits> allCpus) {
+        List<String> linkCards = new ArrayList<>();
+        for (String card : bootstrap.allgather(PROTOCOL + cpu.word() + " " + ownCard)) {
+            if (!card.startsWith(PROTOCOL)) {
+                throw new MpiException(
+                        ErrorClass.NOT_SAME, "rank " + linkCards.size() + " runs a different release of Tutti");
             }
+            String[] words = card.substring(PROTOCOL.length()).split(" ", 2);
+            allCpus.add(CpuLimits.parse(words[0]));
+            linkCards.add(words[1]);
         }
-        return cards.stream().map(other -> other.substring(PROTOCOL.length())).toList();
+        return linkCards;
     }
 
     /** This rank's number in the job, which is also its peer number. */
@@ -218,7 +227,7 @@ public final class Rank implements AutoCloseable {
                 leave(closed);
             }
             roster.close();
-            standby.close();
+            progressThread.close();
             messaging.close(closed);
             progress.awaitUninterruptibly(
                     actors.terminate(), settings.get(Settings.DEADLINE).toNanos());

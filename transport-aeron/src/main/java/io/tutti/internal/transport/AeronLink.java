@@ -22,6 +22,7 @@ final class AeronLink implements Link {
     private static final int MAX_FRAGMENTED_LENGTH = 64 * 1024;
 
     private final Medium medium;
+    private final int peer;
     private final String channel;
     private final int stream;
     private final long deadlineNs;
@@ -41,8 +42,9 @@ final class AeronLink implements Link {
     private boolean hasUnconfirmedFrames;
     private boolean awaitsReceipt;
 
-    AeronLink(Medium medium, String channel, int stream, Duration deadline, Runnable onLost) {
+    AeronLink(Medium medium, int peer, String channel, int stream, Duration deadline, Runnable onLost) {
         this.medium = medium;
+        this.peer = peer;
         this.channel = channel;
         this.stream = stream;
         this.deadlineNs = deadline.toNanos();
@@ -78,7 +80,7 @@ final class AeronLink implements Link {
             onRefused();
             return false;
         }
-        hasConnected = true;
+        onAccepted();
         return true;
     }
 
@@ -91,7 +93,7 @@ final class AeronLink implements Link {
         if (staging.capacity() == 0) {
             staging.wrap(ByteBuffer.allocateDirect(maxFrameLength));
         }
-        hasConnected = true;
+        onAccepted();
         stagedLength = length;
         return staging.addressOffset();
     }
@@ -104,7 +106,7 @@ final class AeronLink implements Link {
             offerStaged();
         }
         hasUnconfirmedFrames = true;
-        medium.onPublished();
+        medium.onPublished(peer);
     }
 
     private void offerStaged() {
@@ -150,9 +152,16 @@ final class AeronLink implements Link {
             return false;
         }
         claim.reservedValue(kind).commit();
-        medium.onPublished();
+        medium.onPublished(peer);
         medium.flush();
         return true;
+    }
+
+    private void onAccepted() {
+        if (!hasConnected) {
+            hasConnected = true;
+            medium.onConnected(peer);
+        }
     }
 
     private void onRefused() {

@@ -34,7 +34,7 @@ final class AeronTransport implements Transport {
         this.handler = handler;
         try {
             subscription = medium.client()
-                    .addSubscription(medium.inboundChannel(), new SecureRandom().nextInt(), null, this::onImageGone);
+                    .addSubscription(medium.inboundChannel(), new SecureRandom().nextInt(), image -> medium.onImage(), this::onImageGone);
         } catch (RuntimeException e) {
             medium.close();
             throw new LinkException("cannot listen on " + medium.inboundChannel(), e);
@@ -55,7 +55,7 @@ final class AeronTransport implements Transport {
                 .mtu(medium.mtu())
                 .build();
         int stream = Integer.parseInt(streamAndEndpoint[0]);
-        AeronLink link = new AeronLink(medium, channel, stream, plan.deadline(), () -> lost.add(peer));
+        AeronLink link = new AeronLink(medium, peer, channel, stream, plan.deadline(), () -> lost.add(peer));
         links.put(peer, link);
         return link;
     }
@@ -76,6 +76,11 @@ final class AeronTransport implements Transport {
         }
         medium.check();
         return work;
+    }
+
+    /** See {@link Links#maxBlockNs}. */
+    long maxBlockNs() {
+        return medium.maxBlockNs();
     }
 
     private void onMessage(DirectBuffer buffer, int offset, int length, Header header) {

@@ -18,13 +18,13 @@ final class GuestTransport implements FrameHandler, AutoCloseable {
     private final Path directory;
     private final Int2IntHashMap peersBySession = new Int2IntHashMap(-1);
 
-    GuestTransport(LinkPlan job, int session, InetAddress address, FrameHandler handler) throws IOException {
+    GuestTransport(LinkPlan job, int session, InetAddress address, LinkSelector selector, FrameHandler handler) throws IOException {
         this.handler = handler;
         directory = Files.createTempDirectory(job.directory(), "tutti-guests");
         LinkPlan plan =
                 new LinkPlan(session, job.kinds(), directory, address, job.ranksOnHost(), job.deadline(), job.ports());
         try {
-            udp = new AeronTransport(plan, new UdpMedium(plan, TERM_LENGTH), this);
+            udp = new AeronTransport(plan, new UdpMedium(plan, TERM_LENGTH, selector), this);
         } catch (IOException | RuntimeException e) {
             IoUtil.delete(directory.toFile(), true);
             throw e;

@@ -45,6 +45,12 @@ final class Inlet extends ReceiveChannelEndpoint {
     }
 
     @Override
+    public void openDatagramChannel(AtomicCounter status) {
+        super.openDatagramChannel(status);
+        traffic.wakeOn(receiveDatagramChannel);
+    }
+
+    @Override
     public boolean isValidFrame(UnsafeBuffer datagram, int length) {
         return traffic.screen(super.isValidFrame(datagram, length) && Datagrams.isFromSender(datagram, length, key));
     }
@@ -58,8 +64,11 @@ final class Inlet extends ReceiveChannelEndpoint {
         }
         if (header.frameLength() != 0) {
             traffic.moves++;
-        } else if ((header.reservedValue() & Datagrams.KIND_MASK) == Outlet.PROBE) {
-            repeatStatus(header.sessionId());
+        } else {
+            traffic.hasHeartbeat = true;
+            if ((header.reservedValue() & Datagrams.KIND_MASK) == Outlet.PROBE) {
+                repeatStatus(header.sessionId());
+            }
         }
         try {
             return super.onDataPacket(header, datagram, length, source, transport);
@@ -103,6 +112,12 @@ final class Inlet extends ReceiveChannelEndpoint {
         last.window = window;
         last.flags = flags;
         super.sendStatusMessage(sender, session, stream, term, offset, window, flags);
+    }
+
+    @Override
+    public void sendNakMessage(ImageConnection[] sender, int session, int stream, int term, int offset, int length) {
+        traffic.onNak();
+        super.sendNakMessage(sender, session, stream, term, offset, length);
     }
 
     @Override

@@ -1,5 +1,11 @@
 package io.tutti.internal.transport;
 
+import org.jspecify.annotations.Nullable;
+import org.agrona.concurrent.SleepingIdleStrategy;
+import org.agrona.concurrent.IdleStrategy;
+import org.agrona.CloseHelper;
+import java.util.concurrent.locks.LockSupport;
+import java.io.IOException;
 import io.aeron.Aeron;
 import io.aeron.ChannelUriStringBuilder;
 import io.aeron.Subscription;
@@ -11,10 +17,23 @@ import java.util.concurrent.TimeUnit;
 final class IpcMedium extends Medium {
     private static final int MAX_MTU = 32 * 1024;
 
-    private final Aeron client;
+    private static final long REPLY_POLL_NS = 100_000;
 
-    IpcMedium(LinkPlan plan, int termLength) {
+    /** The client's own thread sleeps so long, unless a peer has announced a link. */
+    private static final long CONDUCTOR_SLEEP_NS = 190_000_000;
+
+    private final Doorbells ranks;
+    private final Doorbells driver;
+    private final LinkSelector selector;
+    private final Aeron client;
+    private @Nullable Thread conductor;
+    private int announcedLinks;
+    private boolean wasRefused;
+
+    IpcMedium(LinkPlan plan, int termLength, Doorbells ranks, LinkSelector selector) throws IOException {
         super(termLength);
+        this.ranks = ranks;
+        this.selector = selector;
         Path directory = IpcDriver.directoryIn(plan.directory());
         if (!Files.isDirectory(directory)) {
             throw new LinkException("the ipc transport needs the node's driver, and none runs in " + directory);
@@ -22,10 +41,18 @@ final class IpcMedium extends Medium {
         // The client judges the driver's heartbeat by this clock, and a job that was suspended as a whole must go on.
         RunningClock running = new RunningClock();
         long epochNs = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()) - running.nanoTime();
-        client = Aeron.connect(clientContext(directory, plan.deadline())
-                .nanoClock(running)
-                .epochClock(() -> TimeUnit.NANOSECONDS.toMillis(epochNs + running.nanoTime()))
-                .threadFactory(Daemons.named("tutti-ipc")));
+        driver = IpcDriver.doorbellIn(plan.directory());
+        try {
+            client = Aeron.connect(clientContext(directory, plan.deadline())
+                    .nanoClock(running)
+                    .epochClock(() -> TimeUnit.NANOSECONDS.toMillis(epochNs + running.nanoTime()))
+                    .idleStrategy(new SleepingIdleStrategy(CONDUCTOR_SLEEP_NS))
+                    .awaitingIdleStrategy(new AwaitingDriver())
+                    .threadFactory(task -> conductor = Daemons.named("tutti-ipc").newThread(task)));
+        } catch (RuntimeException e) {
+            driver.close();
+            throw e;
+        }
     }
 
     @Override
@@ -54,7 +81,63 @@ final class IpcMedium extends Medium {
     }
 
     @Override
+    int receive(int limit) {
+        wasRefused = false;
+        if (announcedLinks != ranks.announcedLinks()) {
+            announcedLinks = ranks.announcedLinks();
+            LockSupport.unpark(conductor);
+        }
+        return 0;
+    }
+
+    @Override
+    void onImage() {
+        selector.wake();
+    }
+
+    @Override
+    void onConnected(int peer) {
+        ranks.announceLink(peer);
+    }
+
+    @Override
+    void onPublished(int peer) {
+        ranks.ring(peer);
+    }
+
+    @Override
+    void onBackPressure() {
+        wasRefused = true;
+        driver.ring(IpcDriver.SLOT);
+    }
+
+    /** It is the driver that makes room, and it cannot tell for whom. */
+    @Override
+    long maxBlockNs() {
+        return wasRefused ? LinkSelector.TICK_NS : Long.MAX_VALUE;
+    }
+
+    @Override
     public void close() {
-        client.close();
+        CloseHelper.closeAll(client, driver);
+    }
+
+    /** Keeps the driver awake while the client waits for its reply to a command. */
+    private final class AwaitingDriver implements IdleStrategy {
+        @Override
+        public void idle(int workCount) {
+            if (workCount == 0) {
+                idle();
+            }
+        }
+
+        @Override
+        public void idle() {
+            driver.ring(IpcDriver.SLOT);
+            LockSupport.parkNanos(REPLY_POLL_NS);
+        }
+
+        @Override
+        public void reset() {}
     }
 }

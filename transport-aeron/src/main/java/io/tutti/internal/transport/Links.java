@@ -16,6 +16,8 @@ public final class Links implements AutoCloseable {
     private final FrameHandler handler;
     private final Loopback loopback;
     private final Link[] links;
+    private final LinkSelector selector;
+    private @Nullable Doorbells doorbells;
     // Fields of exact types, not a list of transports, so that the polling loop compiles to direct calls.
     private @Nullable RingTransport ring;
     private @Nullable AeronTransport ipc;
@@ -30,15 +32,13 @@ public final class Links implements AutoCloseable {
         loopback = new Loopback(plan.rank(), handler);
         links[plan.rank()] = loopback;
         try {
-            MemoryBudget budget = MemoryBudget.of(plan);
-            if (plan.peers(LinkKind.RING).length > 0) {
-                ring = new RingTransport(plan, budget.ringCapacity(), handler);
-            }
-            if (plan.peers(LinkKind.IPC).length > 0) {
-                ipc = new AeronTransport(plan, new IpcMedium(plan, budget.termLength()), handler);
-            }
-            if (plan.peers(LinkKind.UDP).length > 0) {
-                udp = new AeronTransport(plan, new UdpMedium(plan, budget.udpTermLength()), handler);
+            selector = new LinkSelector();
+        } catch (IOException e) {
+            throw new LinkException("cannot open a selector", e);
+        }
+        try {
+            if (links.length > 1) {
+                open(new Doorbells(plan.directory().resolve("doorbells"), links.length));
             }
         } catch (IOException e) {
             close();
@@ -46,6 +46,21 @@ public final class Links implements AutoCloseable {
         } catch (RuntimeException e) {
             close();
             throw e;
+        }
+    }
+
+    private void open(Doorbells ofNode) throws IOException {
+        doorbells = ofNode;
+        ofNode.listen(plan.rank(), selector);
+        MemoryBudget budget = MemoryBudget.of(plan);
+        if (plan.peers(LinkKind.RING).length > 0) {
+            ring = new RingTransport(plan, budget.ringCapacity(), ofNode, handler);
+        }
+        if (plan.peers(LinkKind.IPC).length > 0) {
+            ipc = new AeronTransport(plan, new IpcMedium(plan, budget.termLength(), ofNode, selector), handler);
+        }
+        if (plan.peers(LinkKind.UDP).length > 0) {
+            udp = new AeronTransport(plan, new UdpMedium(plan, budget.udpTermLength(), selector), handler);
         }
     }
 
@@ -74,7 +89,7 @@ public final class Links implements AutoCloseable {
     /** Opens UDP to the ranks of other jobs, among which this one goes by a session number, and returns its card. */
     public String openToGuests(int session, InetAddress address) throws IOException {
         if (guests == null) {
-            guests = new GuestTransport(plan, session, address, handler);
+            guests = new GuestTransport(plan, session, address, selector, handler);
         }
         return guests.udp.card();
     }
@@ -98,14 +113,62 @@ public final class Links implements AutoCloseable {
      * @return 0 only if nothing moved
      */
     public int poll(int limit) {
-        int work = loopback.poll(limit) + (ring == null ? 0 : ring.poll(limit));
-        if (ipc != null) {
-            work += ipc.poll(limit);
-        }
+        int work = pollSharedMemory(limit);
         if (guests != null) {
             work += guests.udp.poll(limit);
         }
         return udp == null ? work : work + udp.poll(limit);
+    }
+
+    private int pollSharedMemory(int limit) {
+        int work = loopback.poll(limit) + (ring == null ? 0 : ring.poll(limit));
+        return ipc == null ? work : work + ipc.poll(limit);
+    }
+
+    /**
+     * Asks the node's ranks to end the next {@link #block} when they write to this one. If neither this nor one more
+     * {@link #poll} moves anything, no frame can go unnoticed. {@link #disarm} must follow.
+     *
+     * @param needsRoom whether to be woken also when a full link has room again
+     * @return 0 only if nothing moved
+     */
+    public int arm(boolean needsRoom) {
+        if (doorbells != null) {
+            doorbells.arm(needsRoom);
+        }
+        // A poll that meets the padding at the end of a ring or term reports nothing, and leaves what lies behind it.
+        return pollSharedMemory(1);
+    }
+
+    public void disarm() {
+        if (doorbells != null) {
+            doorbells.disarm();
+        }
+    }
+
+    /** How long the links can do without a poll, if nothing arrives. */
+    public long maxBlockNs() {
+        long ownNs = doorbells != null && doorbells.hasLostRing() ? LinkSelector.TICK_NS : Long.MAX_VALUE;
+        long aeronNs = Math.min(maxBlockNs(udp), Math.min(maxBlockNs(ipc), maxBlockNs(guests == null ? null : guests.udp)));
+        return loopback.isEmpty() ? Math.min(ownNs, aeronNs) : 0;
+    }
+
+    private static long maxBlockNs(@Nullable AeronTransport transport) {
+        return transport == null ? Long.MAX_VALUE : transport.maxBlockNs();
+    }
+
+    /** Blocks until there may be something to poll. One thread may do so while another uses the links. */
+    public void block(long timeoutNs) {
+        selector.block(timeoutNs);
+    }
+
+    /** Ends the {@link #block} of this rank or of another on its node. Any thread may call it, at any time. */
+    public void wake(int peer) {
+        if (peer == plan.rank()) {
+            selector.wake();
+        } else if (doorbells != null && peer < links.length) {
+            doorbells.ring(peer);
+        }
     }
 
     /** Puts committed frames on the wire. */
@@ -133,7 +196,8 @@ public final class Links implements AutoCloseable {
 
     @Override
     public void close() {
-        CloseHelper.closeAll(guests, udp, ipc, ring);
+        // The selector first, since a socket stays open for as long as it is registered.
+        CloseHelper.closeAll(selector, doorbells, guests, udp, ipc, ring);
         guests = null;
         udp = null;
         ipc = null;

@@ -18,7 +18,7 @@ final class Loopback extends RingLink implements MessageHandler {
 
     Loopback(int rank, FrameHandler handler) {
         super(new OneToOneRingBuffer(new UnsafeBuffer(BufferUtil.allocateDirectAligned(
-                CAPACITY + RingBufferDescriptor.TRAILER_LENGTH, BitUtil.CACHE_LINE_LENGTH))));
+                CAPACITY + RingBufferDescriptor.TRAILER_LENGTH, BitUtil.CACHE_LINE_LENGTH))), null, rank);
         this.rank = rank;
         this.handler = handler;
     }
@@ -27,6 +27,10 @@ final class Loopback extends RingLink implements MessageHandler {
     public long claim(int length) {
         isInUse = true;
         return super.claim(length);
+    }
+
+    boolean isEmpty() {
+        return !isInUse || ring.size() == 0;
     }
 
     int poll(int limit) {

@@ -66,11 +66,20 @@ abstract sealed class Medium implements AutoCloseable permits IpcMedium, UdpMedi
         return 0;
     }
 
-    /** Notes that a publication has new frames. */
-    void onPublished() {}
+    /** Notes that a peer's link to this rank has opened. */
+    void onImage() {}
+
+    /** Notes that the link to a peer has opened, just before its first frame. */
+    void onConnected(int peer) {}
+
+    /** Notes that the publication to a peer has new frames. */
+    abstract void onPublished(int peer);
 
     /** Notes that a publication was full. */
-    void onBackPressure() {}
+    abstract void onBackPressure();
+
+    /** See {@link Links#maxBlockNs}. */
+    abstract long maxBlockNs();
 
     void flush() {}
 

@@ -105,6 +105,20 @@ final class Outlet extends SendChannelEndpoint {
         }
     }
 
+    /** How long it is until {@link #probeIfIdle} has something to do. */
+    long untilProbeNs(long nowNs) {
+        if (wasActive) {
+            return FIRST_PROBE_NS;
+        }
+        return delayNs > 0 ? Math.max(1, idleSinceNs + delayNs - nowNs) : Long.MAX_VALUE;
+    }
+
+    @Override
+    public void openDatagramChannel(AtomicCounter status) {
+        super.openDatagramChannel(status);
+        traffic.wakeOn(receiveDatagramChannel);
+    }
+
     @Override
     public boolean isValidFrame(UnsafeBuffer datagram, int length) {
         return traffic.screen(super.isValidFrame(datagram, length) && Datagrams.isFromReceiver(datagram, length, key));

@@ -1,5 +1,6 @@
 package io.tutti.internal.transport;
 
+import org.jspecify.annotations.Nullable;
 import org.agrona.BitUtil;
 import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
 import org.agrona.concurrent.ringbuffer.RecordDescriptor;
@@ -19,10 +20,15 @@ sealed class RingLink implements Link permits Loopback {
 
     final OneToOneRingBuffer ring;
     private final long address;
+    private final @Nullable Doorbells doorbells;
+    private final int reader;
     private int claimed;
 
-    RingLink(OneToOneRingBuffer ring) {
+    /** There are no doorbells for a ring that the writer reads itself. */
+    RingLink(OneToOneRingBuffer ring, @Nullable Doorbells doorbells, int reader) {
         this.ring = ring;
+        this.doorbells = doorbells;
+        this.reader = reader;
         address = ring.buffer().addressOffset();
     }
 
@@ -58,6 +64,9 @@ sealed class RingLink implements Link permits Loopback {
     @Override
     public void commit() {
         ring.commit(claimed);
+        if (doorbells != null) {
+            doorbells.ring(reader);
+        }
     }
 
     /** The ring lies in the peer's own file. */

@@ -13,11 +13,13 @@ final class RingTransport implements Transport {
     private final int[] peers;
     private final int capacity;
     private final FrameHandler handler;
+    private final Doorbells doorbells;
     private final RingFile ownFile;
     private final Board board;
     private Reader[] readers = {};
 
-    RingTransport(LinkPlan plan, int capacity, FrameHandler handler) {
+    RingTransport(LinkPlan plan, int capacity, Doorbells doorbells, FrameHandler handler) {
+        this.doorbells = doorbells;
         this.plan = plan;
         this.capacity = capacity;
         this.handler = handler;
@@ -39,7 +41,7 @@ final class RingTransport implements Transport {
         long ranksBelowThisOne = IntStream.of(peers)
                 .filter(other -> other != peer && other < plan.rank())
                 .count();
-        return new RingLink(peerFile.ring((int) ranksBelowThisOne));
+        return new RingLink(peerFile.ring((int) ranksBelowThisOne), doorbells, peer);
     }
 
     Board board() {
@@ -50,7 +52,7 @@ final class RingTransport implements Transport {
     public int poll(int limit) {
         int frames = 0;
         for (Reader reader : readers) {
-            frames += reader.ring.read(reader, limit);
+            frames += reader.read(limit);
         }
         return frames;
     }
@@ -72,6 +74,15 @@ final class RingTransport implements Transport {
             this.peer = peer;
             this.peerFile = peerFile;
             this.ring = ring;
+        }
+
+        int read(int limit) {
+            int frames = ring.read(this, limit);
+            // Not for each frame's worth of room, since every wake-up costs both ranks a system call.
+            if (frames > 0 && doorbells.needsRoom(peer) && ring.size() <= capacity / 2) {
+                doorbells.ring(peer);
+            }
+            return frames;
         }
 
         @Override

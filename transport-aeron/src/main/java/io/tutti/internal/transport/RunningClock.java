@@ -7,7 +7,7 @@ import org.agrona.concurrent.NanoClock;
  * with it, so a rank that wakes does not blame them for its own pause.
  */
 final class RunningClock implements NanoClock {
-    /** Far longer than any nap of a poller. */
+    /** Longer than a rank blocks while a link of its has anything to repair. */
     private static final long MAX_STEP_NS = 200_000_000;
 
     private long lastReadNs = System.nanoTime();

@@ -1,5 +1,7 @@
 package io.tutti.internal.transport;
 
+import io.aeron.driver.StaticDelayGenerator;
+import io.aeron.driver.FeedbackDelayGenerator;
 import io.aeron.Aeron;
 import io.aeron.ChannelUri;
 import io.aeron.ChannelUriStringBuilder;
@@ -47,14 +49,23 @@ final class UdpMedium extends Medium {
     /** A NAK for what was just resent is ignored this long, so it is what a lost retransmission costs. */
     private static final long RETRANSMIT_LINGER_NS = 2_000_000;
 
+    /** A gap is reported in the turn that finds it, since a rank may block after that. */
+    private static final FeedbackDelayGenerator NAK_DELAYS = new StaticDelayGenerator(0, 100_000);
+
+    /** An idle rank runs its driver, and so sends heartbeats, this many times in a deadline, and twice a second. */
+    private static final int HEARTBEATS_PER_DEADLINE = 20;
+
+    private static final long MAX_HEARTBEAT_INTERVAL_NS = 500_000_000;
+
     private final long key = Datagrams.newKey();
     private final Map<String, Long> keysByEndpoint = new HashMap<>();
-    private final Traffic traffic = new Traffic();
+    private final Traffic traffic;
     private final List<Outlet> outlets = new ArrayList<>();
     private final InetAddress address;
     private final int port;
     private final int mtu;
     private final int window;
+    private final long heartbeatIntervalNs;
     private final MediaDriver driver;
     private final Aeron client;
     private final Agent sender;
@@ -67,8 +78,10 @@ final class UdpMedium extends Medium {
     private long nextUpkeepNs = System.nanoTime();
     private int bytesSinceUpkeep;
 
-    UdpMedium(LinkPlan plan, int termLength) throws IOException {
+    UdpMedium(LinkPlan plan, int termLength, LinkSelector selector) throws IOException {
         super(termLength);
+        traffic = new Traffic(selector);
+        heartbeatIntervalNs = Math.min(MAX_HEARTBEAT_INTERVAL_NS, plan.deadline().toNanos() / HEARTBEATS_PER_DEADLINE);
         address = plan.address();
         port = freePort(plan);
         int socketBuffer = grantedSocketBuffer();
@@ -83,6 +96,7 @@ final class UdpMedium extends Medium {
                         new Inlet(channel, dispatcher, status, driverContext, key, traffic))
                 .sendChannelEndpointSupplier(this::newOutlet)
                 .retransmitUnicastLingerNs(RETRANSMIT_LINGER_NS)
+                .unicastFeedbackDelayGenerator(NAK_DELAYS)
                 .socketRcvbufLength(socketBuffer)
                 .socketSndbufLength(socketBuffer)
                 .initialWindowLength(window)
@@ -199,7 +213,7 @@ final class UdpMedium extends Medium {
     }
 
     @Override
-    void onPublished() {
+    void onPublished(int peer) {
         hasUnsent = true;
     }
 
@@ -217,11 +231,27 @@ final class UdpMedium extends Medium {
     }
 
     @Override
+    long maxBlockNs() {
+        if (hasUnsent || traffic.isPeerConnecting) {
+            return 0;
+        }
+        long nowNs = System.nanoTime();
+        if (isUpkeepWanted || traffic.hasHeartbeat || bytesSinceUpkeep > 0 || traffic.hasGap(nowNs)) {
+            return LinkSelector.TICK_NS;
+        }
+        long limitNs = heartbeatIntervalNs;
+        for (int i = 0; i < outlets.size(); i++) {
+            limitNs = Math.min(limitNs, outlets.get(i).untilProbeNs(nowNs));
+        }
+        return limitNs;
+    }
+
+    @Override
     int receive(int limit) {
         flush();
         int movesBefore = traffic.moves;
         long nowNs = System.nanoTime();
-        if (isUpkeepWanted || traffic.isPeerConnecting || bytesSinceUpkeep > window / 8 || nowNs - nextUpkeepNs >= 0) {
+        if (isUpkeepWanted || traffic.isPeerConnecting || traffic.hasHeartbeat || bytesSinceUpkeep > window / 8 || nowNs - nextUpkeepNs >= 0) {
             nextUpkeepNs = nowNs + UPKEEP_INTERVAL_NS;
             upkeep();
             for (int i = 0; i < outlets.size(); i++) {
@@ -229,7 +259,7 @@ final class UdpMedium extends Medium {
             }
         }
         int movesSoFar = traffic.moves;
-        // Datagrams that move nothing count towards a bound of their own: a napping rank must not fall behind them.
+        // Datagrams that move nothing count towards a bound of their own: a rank that rarely polls must not fall behind them.
         for (int turn = 0, bytes;
                 traffic.moves - movesSoFar < limit && turn - MAX_IDLE_DATAGRAMS < limit && (bytes = run(receiver)) > 0;
                 turn++) {
@@ -256,6 +286,7 @@ final class UdpMedium extends Medium {
     /** Reads the peers' acknowledgements, resends what they lack, and moves the windows of flow control. */
     private void upkeep() {
         isUpkeepWanted = false;
+        traffic.hasHeartbeat = false;
         bytesSinceUpkeep = 0;
         send();
         if (traffic.isPeerConnecting) {

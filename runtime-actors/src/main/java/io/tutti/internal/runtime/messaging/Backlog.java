@@ -16,6 +16,10 @@ final class Backlog {
         }
     }
 
+    boolean isEmpty() {
+        return peers.isEmpty();
+    }
+
     /** Gives each one turn, and returns 0 only if nothing moved. */
     int pump() {
         int work = 0;

@@ -66,19 +66,14 @@ final class Inbound implements FrameHandler {
             }
             case Frame.PING -> {
                 peer.signal(Frame.PONG, 0, 0);
-                onChore(peer);
+                peer.choresIn++;
             }
-            case Frame.PONG -> onChore(peer);
+            case Frame.PONG -> peer.choresIn++;
             default -> {
                 return false;
             }
         }
         return true;
-    }
-
-    private void onChore(Peer peer) {
-        peer.choresIn++;
-        messaging.hasDoneChore = true;
     }
 
     private boolean onEager(Peer peer, long frame, int length) {

@@ -38,8 +38,7 @@ public final class Messaging implements Engine {
     private Peer[] peers;
     private final Faults faults = new Faults(this);
 
-    boolean hasDoneChore;
-
+    private long armedLimitNs;
     private int lastPeerSincePoll = NO_PEER;
 
     /**
@@ -85,9 +84,14 @@ public final class Messaging implements Engine {
         try {
             return faults.breakdown() == null ? links.poll(limit) + backlog.pump() : 0;
         } catch (RuntimeException | OutOfMemoryError e) {
-            faults.failAll(new MpiException(ErrorClass.INTERN, "the links of this rank have broken down: " + e, e));
-            return 1;
+            return onBreakdown(e);
         }
+    }
+
+    /** Counts as work, since it ends every wait. */
+    private int onBreakdown(Throwable cause) {
+        faults.failAll(new MpiException(ErrorClass.INTERN, "the links of this rank have broken down: " + cause, cause));
+        return 1;
     }
 
     @Override
@@ -96,10 +100,47 @@ public final class Messaging implements Engine {
     }
 
     @Override
-    public boolean takeChore() {
-        boolean hadChore = hasDoneChore;
-        hasDoneChore = false;
-        return hadChore;
+    public long arm() {
+        int work = 0;
+        if (faults.breakdown() == null) {
+            try {
+                work = links.arm(!backlog.isEmpty());
+            } catch (RuntimeException | OutOfMemoryError e) {
+                work = onBreakdown(e);
+            }
+        }
+        work += poll(1);
+        armedLimitNs = work > 0 ? 0 : maxBlockNs();
+        return armedLimitNs;
+    }
+
+    private long maxBlockNs() {
+        return faults.breakdown() == null ? links.maxBlockNs() : Long.MAX_VALUE;
+    }
+
+    @Override
+    public void disarm() {
+        links.disarm();
+    }
+
+    @Override
+    public boolean hasEarlierWork() {
+        return !backlog.isEmpty() || maxBlockNs() < armedLimitNs / 2;
+    }
+
+    @Override
+    public void block(long timeoutNs) {
+        links.block(timeoutNs);
+    }
+
+    @Override
+    public void wake() {
+        links.wake(self);
+    }
+
+    /** Wakes a rank of this node that may be waiting for what the caller has just stored. It needs no lock. */
+    public void wake(int peer) {
+        links.wake(peer);
     }
 
     /** Sends a short message with no {@link Send} at all; returns false, having done nothing, if it would need one. */

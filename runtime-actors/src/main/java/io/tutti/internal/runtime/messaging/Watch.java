@@ -51,7 +51,6 @@ public final class Watch {
 
     /** Needs the progress lock. */
     public void tick() {
-        messaging.hasDoneChore = true;
         boolean isClosing = messaging.faults().end() != null;
         BitSet awaited = new BitSet();
         messaging.posted.all().stream()

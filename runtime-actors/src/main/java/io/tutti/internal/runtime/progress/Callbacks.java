@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The operations that no thread waits for although the program wants to hear of their end, and the threads on which it
- * hears. While there are such operations, {@link Standby} polls as often as a waiter would.
+ * hears. While there are such operations, the {@link ProgressThread} takes the links without delay.
  */
 public final class Callbacks implements Executor {
     private static final long KEEP_ALIVE_SECONDS = 5;
@@ -33,7 +33,7 @@ public final class Callbacks implements Executor {
 
     private final AtomicBoolean hasNews = new AtomicBoolean();
     private volatile boolean isExpecting;
-    private volatile @Nullable Thread standby;
+    private volatile @Nullable Thread progressThread;
 
     // Guarded by the progress lock.
     private final IdentityHashMap<Operation, Operation.Listener> expected = new IdentityHashMap<>();
@@ -53,7 +53,7 @@ public final class Callbacks implements Executor {
         operation.listen(onEnded);
         isExpecting = true;
         if (!hasNews.getAndSet(true)) {
-            LockSupport.unpark(standby);
+            LockSupport.unpark(progressThread);
         }
     }
 
@@ -95,7 +95,7 @@ public final class Callbacks implements Executor {
     }
 
     void wakeOnNews(Thread thread) {
-        standby = thread;
+        progressThread = thread;
     }
 
     /** Counts streams, whose publishers and subscribers may act at any time. Needs the lock. */

@@ -1,6 +1,6 @@
 package io.tutti.internal.runtime.progress;
 
-/** The work that {@link Progress} drives. */
+/** The work that {@link Progress} drives. Its methods need the progress lock, unless they say otherwise. */
 public interface Engine {
 
     /**
@@ -14,8 +14,22 @@ public interface Engine {
     /** Sends what has been held back for batching. */
     void flush();
 
-    /** Whether a chore, such as a sign of life, was done since the last call. That is no reason to stop napping. */
-    default boolean takeChore() {
-        return false;
-    }
+    /**
+     * Makes sure that whatever arrives from now on ends the next {@link #block}, and polls for what came before.
+     *
+     * @return how long that may last; 0 if something has moved
+     */
+    long arm();
+
+    /** Follows each {@link #arm}. */
+    void disarm();
+
+    /** Whether calls since {@link #arm} have left work that cannot wait for as long as that allowed. */
+    boolean hasEarlierWork();
+
+    /** Waits without the lock, for an arrival, a {@link #wake}, an interrupt or the time-out. */
+    void block(long timeoutNs);
+
+    /** Ends the current {@link #block}, or else the next. It needs no lock. */
+    void wake();
 }

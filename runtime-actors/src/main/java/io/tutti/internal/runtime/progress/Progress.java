@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Moves a rank forward on the threads that wait for it, so that no message changes threads.
  *
  * <p>A call runs between {@link #enter} and {@link #exit}. While it waits it polls, for itself and for everyone else:
- * first spinning, then yielding, then between naps that grow with the time waited. If another thread is polling
- * already it naps at once, and that thread wakes it. When no thread polls, {@link Standby} does.
+ * first spinning, then yielding, as far as its {@link IdlePolicy} allows, and then as one of the {@link Sleepers}. When
+ * no thread polls, the {@link ProgressThread} does.
  */
 @SuppressWarnings("ThreadPriorityCheck") // yielding is how ranks that share a core take turns
 public final class Progress {
@@ -24,48 +24,50 @@ public final class Progress {
     /** A waiter takes one frame at a time: looking for a second would cost a cache miss before it can return. */
     private static final int WAITING_LIMIT = 1;
 
-    private static final long NOT_IDLE = Long.MIN_VALUE;
+    private static final long NOT_YET = Long.MIN_VALUE;
     private static final int BATCH_LIMIT = 64;
     private static final int LINGER_POLLS = 256;
 
     /** A short wait never reads the clock. */
     private static final int POLLS_PER_CLOCK_READ = 8;
 
-    private static final long SPIN_NS = 20_000;
-    private static final long YIELD_NS = 2_000_000;
-    private static final long MIN_NAP_NS = 50_000;
-    /** Each waking costs tens of microseconds, and an idle rank should take well under 2% of a core. */
-    static final long MAX_NAP_NS = 40_000_000;
+    /** A long wait makes its {@linkplain Goal#onStall costly checks} after this time, and whenever it wakes later. */
+    private static final long FIRST_REVIEW_NS = 10_000_000;
 
-    /** A nap lasts this fraction of the time waited so far, which bounds the delay that it can add. */
-    static final int NAP_DIVISOR = 32;
+    /** It wakes at least so often. A wake-up takes tens of microseconds, and an idle rank should cost next to nothing. */
+    static final long REVIEW_NS = 250_000_000;
+
+    /** A goal that {@linkplain Goal#needsPolling needs polling} is looked at after this fraction of the time waited. */
+    private static final int POLLING_DIVISOR = 32;
 
     /** A longer time-out is none. */
     private static final long MAX_TIMEOUT_NS = FOREVER / 2;
 
     private final ProgressLock lock = new ProgressLock();
-    private final Sleepers sleepers = new Sleepers();
-    private final Tasks tasks = new Tasks(lock);
+    private final Sleepers sleepers;
+    private final Tasks tasks;
     private final Callbacks callbacks = new Callbacks();
     private final long firstThread = Thread.currentThread().getId();
     private final Engine engine;
-    private final Core core;
+    private final IdlePolicy idle;
 
-    private int awakeWaiters;
+    private int waiters;
     private int polls;
+    private int fruitfulPolls;
     private long waitsEnded;
     private long restedNs;
     private boolean isSingleThreaded = true;
     private long stallNs = FOREVER;
     private Runnable stallListener = () -> {};
 
-    /** The standby thread, while it naps for longer than a rank in use can afford. */
-    private volatile @Nullable Thread dozer;
+    /** The progress thread, while it is parked until the waiters have gone. */
+    private @Nullable Thread relieved;
 
-    /** With {@code hasOwnCore} false, waiting never spins: that would keep the awaited rank off the core. */
-    public Progress(Engine engine, boolean hasOwnCore) {
+    public Progress(Engine engine, CoreShare share) {
         this.engine = engine;
-        core = new Core(!hasOwnCore);
+        idle = new IdlePolicy(share, System.nanoTime());
+        sleepers = new Sleepers(lock, engine);
+        tasks = sleepers.tasks();
     }
 
     public Tasks tasks() {
@@ -85,13 +87,23 @@ public final class Progress {
     }
 
     public void exit() {
-        sleepers.wakeThoseDone();
-        lock.unlock();
-        if (dozer != null) {
-            Thread standby = dozer;
-            dozer = null;
-            LockSupport.unpark(standby);
+        if (waiters > 0 || relieved != null || sleepers.hasBlocker()) {
+            handOver();
         }
+        lock.unlock();
+    }
+
+    private void handOver() {
+        sleepers.handOver(waiters);
+        if (waiters == 0 && relieved != null) {
+            LockSupport.unpark(relieved);
+            relieved = null;
+        }
+    }
+
+    /** Has a thread look at its goal again, which the caller has reached without the lock. */
+    public void wake(@Nullable Thread waiter) {
+        sleepers.wake(waiter);
     }
 
     /** Looks at the rank under its lock, from a thread that does not thereby count as one of the application's. */
@@ -104,7 +116,7 @@ public final class Progress {
         }
     }
 
-    /** How long waiting threads have yielded or napped, together. */
+    /** How long waiting threads have yielded or slept, together. */
     public long restedNs() {
         return restedNs;
     }
@@ -116,7 +128,7 @@ public final class Progress {
 
     /** A number that stays the same while the application stands still in a wait, or {@link #NO_WAIT}. */
     public long currentWait() {
-        return awakeWaiters + sleepers.parked() > 0 ? waitsEnded : NO_WAIT;
+        return waiters > 0 ? waitsEnded : NO_WAIT;
     }
 
     public long waitsEnded() {
@@ -156,6 +168,7 @@ public final class Progress {
             work += engine.poll(limit) + tasks.runAll();
         }
         if (work > 0) {
+            fruitfulPolls++;
             sleepers.wakeThoseDone();
         }
         return work;
@@ -204,7 +217,7 @@ public final class Progress {
             }
             if (engine.poll(WAITING_LIMIT) == 0) {
                 // Also on a shared core it looks once: the slower of two ranks always finds its answer there.
-                if (++idlePolls > LINGER_POLLS || core.isShared()) {
+                if (++idlePolls > LINGER_POLLS || !idle.favorsSpin()) {
                     return false;
                 }
                 Thread.onSpinWait();
@@ -214,21 +227,21 @@ public final class Progress {
     }
 
     private boolean pollUntil(Goal goal, long timeoutNs) {
-        long startNs = timeoutNs == FOREVER ? 0 : System.nanoTime();
-        long idleSinceNs = NOT_IDLE;
-        int spins = 0;
-        int rests = 0;
-        boolean hasJustSpunInVain = false;
+        long startNs = timeoutNs == FOREVER ? NOT_YET : System.nanoTime();
+        long spinSinceNs = NOT_YET;
+        int idlePolls = 0;
+        boolean isSpinning = false;
+        boolean wasOvertaken = false;
         Sleeper sleeper = null;
-        awakeWaiters++;
+        waiters++;
         try {
             while (true) {
                 boolean hasWorked = poll(WAITING_LIMIT) > 0;
-                if (hasJustSpunInVain && hasWorked) {
-                    core.onAnsweredByFirstYield();
+                boolean isReached = goal.isReached();
+                if (isSpinning && (hasWorked || isReached)) {
+                    idle.onSpinAnswered();
                 }
-                hasJustSpunInVain = false;
-                if (goal.isReached()) {
+                if (isReached) {
                     return true;
                 }
                 long remainingNs = timeoutNs == FOREVER ? FOREVER : timeoutNs - (System.nanoTime() - startNs);
@@ -238,71 +251,87 @@ public final class Progress {
                 if (lock.isWanted()) {
                     lock.makeWay();
                 }
-                if (hasWorked && (idleSinceNs == NOT_IDLE || !engine.takeChore())) {
-                    idleSinceNs = NOT_IDLE;
-                    spins = 0;
-                    rests = 0;
-                } else if (spins++ < POLLS_PER_CLOCK_READ && maySpin()) {
+                if (hasWorked) {
+                    idlePolls = 0;
+                    spinSinceNs = NOT_YET;
+                    isSpinning = false;
+                    wasOvertaken = false;
+                    continue;
+                }
+                isSpinning = idlePolls == 0 ? isOnlyPoller() && idle.takeSpin() : isSpinning;
+                idlePolls = idlePolls % POLLS_PER_CLOCK_READ + 1;
+                if (isSpinning && idlePolls < POLLS_PER_CLOCK_READ) {
                     Thread.onSpinWait();
+                    continue;
+                }
+                long nowNs = System.nanoTime();
+                startNs = startNs == NOT_YET ? nowNs : startNs;
+                spinSinceNs = spinSinceNs == NOT_YET ? nowNs : spinSinceNs;
+                if (isSpinning && nowNs - spinSinceNs < IdlePolicy.SPIN_NS) {
+                    continue;
+                }
+                if (isSpinning) {
+                    isSpinning = false;
+                    idle.onSpinInVain();
+                }
+                if (isOnlyPoller() && idle.mayYield(nowNs, nowNs - startNs)) {
+                    yieldCore(nowNs);
                 } else {
-                    long nowNs = System.nanoTime();
-                    idleSinceNs = idleSinceNs == NOT_IDLE ? nowNs : idleSinceNs;
-                    if (nowNs - idleSinceNs < SPIN_NS && maySpin()) {
-                        spins = 0;
-                        continue;
-                    }
-                    spins = POLLS_PER_CLOCK_READ;
-                    hasJustSpunInVain = rests++ == 0 && maySpin();
-                    if (nowNs - idleSinceNs < YIELD_NS && awakeWaiters == 1 && core.takeYield()) {
-                        yieldCore();
-                    } else {
-                        sleeper = sleeper != null
-                                ? sleeper
-                                : sleepers.addCaller(goal, idleSinceNs, timeoutNs < MAX_TIMEOUT_NS);
-
-                        nap(sleeper, nowNs, nowNs - idleSinceNs, remainingNs);
-                    }
-                    restedNs += System.nanoTime() - nowNs;
+                    sleeper = sleeper != null ? sleeper : sleepers.addCaller(goal, startNs, timeoutNs < MAX_TIMEOUT_NS);
+                    wasOvertaken = sleep(sleeper, nowNs, remainingNs, wasOvertaken);
                 }
             }
         } finally {
             if (sleeper != null) {
                 sleepers.remove(sleeper);
             }
-            awakeWaiters--;
+            waiters--;
             waitsEnded++;
         }
     }
 
-    private boolean maySpin() {
-        return awakeWaiters == 1 && !core.isShared();
+    private boolean isOnlyPoller() {
+        return waiters - sleepers.asleep() == 1;
     }
 
-    private void yieldCore() {
+    private void yieldCore(long nowNs) {
+        sleepers.wakeThoseDone();
         lock.unlock();
         Thread.yield();
+        long endNs = System.nanoTime();
         lock.lock();
+        idle.onYielded(nowNs, endNs);
+        restedNs += endNs - nowNs;
     }
 
-    private void nap(Sleeper sleeper, long nowNs, long idleNs, long remainingNs) {
+    /** Returns whether it was overtaken: whether another thread, in calls of its own, took what arrived meanwhile. */
+    private boolean sleep(Sleeper sleeper, long nowNs, long remainingNs, boolean wasOvertaken) {
+        long waitedNs = nowNs - sleeper.sinceNs;
+        if (waitedNs >= FIRST_REVIEW_NS && review(sleeper, waitedNs)) {
+            return false;
+        }
+        long timerNs = waitedNs < FIRST_REVIEW_NS ? FIRST_REVIEW_NS - waitedNs : REVIEW_NS;
+        if (sleeper.goal.needsPolling()) {
+            timerNs = Math.min(timerNs, waitedNs / POLLING_DIVISOR + 1);
+        }
+        boolean followsBlocker = sleepers.hasBlocker();
+        int fruitfulBefore = fruitfulPolls;
+        sleepers.sleep(sleeper, Math.min(timerNs, remainingNs), wasOvertaken || !isOnlyPoller());
+        restedNs += System.nanoTime() - nowNs;
+        return !followsBlocker && fruitfulPolls != fruitfulBefore;
+    }
+
+    /** Returns whether that has ended the wait. */
+    private boolean review(Sleeper sleeper, long waitedNs) {
         sleeper.goal.onStall();
         if (sleeper.goal.isReached()) {
-            return;
+            return true;
         }
-        if (!sleeper.hasTimeout && !sleeper.isStalled && nowNs - sleeper.sinceNs >= stallNs) {
+        if (!sleeper.hasTimeout && !sleeper.isStalled && waitedNs >= stallNs) {
             sleeper.isStalled = true;
             stallListener.run();
         }
-        sleepers.wakeThoseDone();
-        sleepers.setParked(sleeper, true);
-        // The more sleepers, the longer each may sleep for the links to be polled just as often.
-        long napNs = Math.max(MIN_NAP_NS, Math.min(MAX_NAP_NS, idleNs / NAP_DIVISOR)) * sleepers.parked();
-        awakeWaiters--;
-        lock.unlock();
-        LockSupport.parkNanos(this, Math.min(napNs, remainingNs));
-        lock.lock();
-        awakeWaiters++;
-        sleepers.setParked(sleeper, false);
+        return false;
     }
 
     /** Changes whenever someone polls. Read without the lock, so only a hint. */
@@ -310,17 +339,8 @@ public final class Progress {
         return polls;
     }
 
-    /** Parks the standby thread, and returns false if a call has ended meanwhile and may have left it work. */
-    boolean doze(long napNs) {
-        dozer = Thread.currentThread();
-        LockSupport.parkNanos(this, napNs);
-        boolean wasLeftAlone = dozer != null;
-        dozer = null;
-        return wasLeftAlone;
-    }
-
     /** Looks for what keeps the operations of {@link Callbacks} from ending. */
-    void checkUnattended() {
+    void reviewUnattended() {
         lock.lock();
         try {
             callbacks.onStall();
@@ -329,14 +349,28 @@ public final class Progress {
         }
     }
 
-    /** Polls once on behalf of an absent application; returns -1 if it is present. */
-    int pollUnattended() {
+    /**
+     * Polls on behalf of an absent application, and blocks if there is nothing to do. While a thread is waiting, it
+     * parks instead. Returns whether the application is still absent.
+     */
+    boolean pollUnattended() {
         if (lock.isWanted() || !lock.tryLock()) {
-            return -1;
+            return false;
+        }
+        if (waiters > 0) {
+            relieved = Thread.currentThread();
+            lock.unlock();
+            LockSupport.park(this);
+            return false;
         }
         try {
-            int work = awakeWaiters > 0 ? -1 : poll();
-            return work > 0 && engine.takeChore() ? 0 : work;
+            if (poll() > 0) {
+                return true;
+            }
+            int pollsBefore = polls;
+            sleepers.block(null, REVIEW_NS);
+            // Without this, a frame that woke it would wait for the next takeover if the application had since left.
+            return waiters == 0 && (polls == pollsBefore || poll() > 0 || callbacks.takeNews());
         } finally {
             exit();
         }

@@ -2,13 +2,23 @@ package io.tutti.internal.runtime.progress;
 
 import java.time.Duration;
 
-/** A thread whose wait has lasted long enough for a nap. It is used again, so that waiting allocates nothing. */
+/** A thread whose wait has lasted long enough to stop polling. It is used again, so that waiting allocates nothing. */
 public final class Sleeper {
+    enum State {
+        AWAKE,
+        /** On the links. */
+        BLOCKED,
+        /** Parked briefly, to take the links once the threads that are polling have stopped. */
+        SUCCESSOR,
+        /** Until another thread wakes it. */
+        PARKED
+    }
+
     Thread thread;
     Goal goal;
     long sinceNs;
     boolean hasTimeout;
-    boolean isParked;
+    State state = State.AWAKE;
     boolean isStalled;
 
     Sleeper(Thread thread, Goal goal) {

@@ -7,16 +7,27 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 /** Work for whichever thread polls next: above all, the mailboxes of actors that have mail. */
 public final class Tasks {
     private final ProgressLock lock;
+    private final Sleepers sleepers;
     private final Queue<Runnable> fromPoller = new ArrayDeque<>();
     private final Queue<Runnable> fromElsewhere = new ConcurrentLinkedQueue<>();
 
-    Tasks(ProgressLock lock) {
+    Tasks(ProgressLock lock, Sleepers sleepers) {
+        this.sleepers = sleepers;
         this.lock = lock;
     }
 
     /** Any thread may call this. */
     public void add(Runnable task) {
-        (lock.isHeldByCaller() ? fromPoller : fromElsewhere).add(task);
+        if (lock.isHeldByCaller()) {
+            fromPoller.add(task);
+        } else {
+            fromElsewhere.add(task);
+            sleepers.wakeBlocker();
+        }
+    }
+
+    boolean isEmpty() {
+        return fromPoller.isEmpty() && fromElsewhere.isEmpty();
     }
 
     boolean hasLocalWork() {
