@@ -1,5 +1,8 @@
 package io.tutti.internal.collectives.schedule;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * All that a plan depends on in one rank's call, so it can key a cache of plans.
  *
@@ -62,5 +65,26 @@ public record Shape(
 
     public Shape withInPlace(boolean inPlace) {
         return new Shape(collective, blocking, root, send, receive, unit, commutative, predefined, inPlace);
+    }
+
+    // Written out, since linking the generated methods would cost a rank's first collective some 15 ms.
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Shape that
+                && collective == that.collective
+                && blocking == that.blocking
+                && root == that.root
+                && send.equals(that.send)
+                && receive.equals(that.receive)
+                && unit == that.unit
+                && commutative == that.commutative
+                && predefined == that.predefined
+                && inPlace == that.inPlace;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(collective, blocking, root, send, receive, unit, commutative, predefined, inPlace);
     }
 }

@@ -3,6 +3,7 @@ package io.tutti.internal.collectives.schedule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A range of bytes. An empty slot may name an area that the call does not have. */
 public record Slot(Area area, long offset, long length) {
@@ -31,5 +32,17 @@ public record Slot(Area area, long offset, long length) {
     public boolean overlaps(Slot other) {
         return area == other.area
                 && Math.max(offset, other.offset) < Math.min(offset + length, other.offset + other.length);
+    }
+
+    // Written out, as in Shape.
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Slot that && area == that.area && offset == that.offset && length == that.length;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(area, offset, length);
     }
 }

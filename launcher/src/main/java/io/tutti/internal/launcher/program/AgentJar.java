@@ -4,13 +4,15 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.jar.Attributes;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
+import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 
 /**
  * The jar that holds {@link RankAgent}. Its manifest also adds to the class path, which works for any {@code java}
@@ -32,11 +34,20 @@ final class AgentJar {
 
         Path jar = Files.createTempFile(directory, "agent", ".jar");
         String classFile = RankAgent.class.getName().replace('.', '/') + ".class";
-        try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar), manifest);
+        try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(jar));
                 InputStream bytes = Objects.requireNonNull(RankAgent.class.getResourceAsStream("/" + classFile))) {
-            out.putNextEntry(new JarEntry(classFile));
+            out.putNextEntry(entry(JarFile.MANIFEST_NAME));
+            manifest.write(out);
+            out.putNextEntry(entry(classFile));
             bytes.transferTo(out);
         }
         return jar;
+    }
+
+    /** With a time of its own, since the present one would take loading the time zones. */
+    private static ZipEntry entry(String name) {
+        ZipEntry entry = new ZipEntry(name);
+        entry.setTimeLocal(LocalDateTime.of(2000, 1, 1, 0, 0));
+        return entry;
     }
 }

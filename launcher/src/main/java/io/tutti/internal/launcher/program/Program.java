@@ -47,6 +47,7 @@ public record Program(Kind kind, List<String> classPath, List<String> words) imp
         if (kind == Kind.OWN_JVM) {
             line.add(JAVA);
             line.addAll(Installation.jvmFlags());
+            line.addAll(JitOptions.write(scratch));
             line.addAll(words.get(0).equals("-cp") ? Installation.archiveFlags() : List.of());
         } else {
             line.add(words.get(0));
