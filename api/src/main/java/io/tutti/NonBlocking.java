@@ -1,5 +1,6 @@
 package io.tutti;
 
+import io.tutti.buffer.Buffer;
 import io.tutti.internal.api.Messages;
 import io.tutti.internal.runtime.progress.Operation;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,13 @@ public sealed class NonBlocking extends Operations<Request> permits RequestScope
     @Override
     final Request submit(String call, Operation operation) {
         return launch(new Request(communicator, call, operation));
+    }
+
+    /** A request that has ended is not launched, since no scope has to wait for it. */
+    @Override
+    final Request submitSend(Buffer<?> data, int destination, int tag, SendMode mode) {
+        Operation sent = mode == SendMode.STANDARD ? communicator.messages.trySend(data, destination, tag) : null;
+        return sent == null ? super.submitSend(data, destination, tag, mode) : new Request(communicator, "send", sent);
     }
 
     <R extends Request> R launch(R request) {

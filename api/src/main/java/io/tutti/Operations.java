@@ -25,7 +25,7 @@ public abstract class Operations<R> extends CollectiveOperations<R> {
     /** Like {@link PointToPoint#send(Buffer, int, int, SendMode)}. */
     public final R send(Buffer<?> data, int destination, int tag, SendMode mode) {
         try {
-            return submit("send", communicator.messages.newSend(data, destination, tag, mode));
+            return submitSend(data, destination, tag, mode);
         } catch (MpiException e) {
             throw communicator.context.report("send", e);
         }
@@ -52,6 +52,10 @@ public abstract class Operations<R> extends CollectiveOperations<R> {
         return describe(
                 "sendReceiveReplace",
                 messages -> messages.newReplacement(data, destination, sendTag, source, receiveTag));
+    }
+
+    R submitSend(Buffer<?> data, int destination, int tag, SendMode mode) {
+        return submit("send", communicator.messages.newSend(data, destination, tag, mode));
     }
 
     final R describe(String call, Function<Messages, Operation> description) {

@@ -30,6 +30,7 @@ public class Messages implements Function<Operation, Status> {
 
     private final Context context;
     private final Instance instance;
+    private final Operation sent = nothing();
 
     public Messages(Context context) {
         this.context = context;
@@ -161,6 +162,26 @@ public class Messages implements Function<Operation, Status> {
                         region.bytes(),
                         () -> instance.rank.bufferedSends().send(context.id, peer, tag, region))
                 : new Send(context.messaging).to(context.id, peer, tag, region, mode == SendMode.SYNCHRONOUS);
+    }
+
+    /**
+     * Sends a short message at once, and returns an operation that has ended and that all such sends share. Returns
+     * null, having done nothing, if the message needs a {@link #newSend send of its own}.
+     */
+    public @Nullable Operation trySend(Buffer<?> data, int destination, int tag) {
+        context.checkOpen();
+        Region<?> region = Region.of(data);
+        Arguments.tag(tag);
+        if (destination == PointToPoint.PROC_NULL || context.tracer().isOn()) {
+            return null;
+        }
+        int peer = context.peerOf(destination, "destination");
+        context.progress.enter();
+        try {
+            return context.messaging.tryStartSend(context.id, peer, tag, region) ? sent : null;
+        } finally {
+            context.progress.exit();
+        }
     }
 
     /** A receive that is not yet started. */

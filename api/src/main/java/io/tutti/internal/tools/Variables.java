@@ -208,7 +208,7 @@ public final class Variables {
                         TIMER,
                         USER_BASIC,
                         own -> own.progress().restedNs(),
-                        "Nanoseconds for which threads in calls have yielded or napped, with nothing arriving."));
+                        "Nanoseconds for which threads in calls have yielded or slept, with nothing arriving."));
     }
 
     @SuppressWarnings("EnumOrdinal") // a state's value is its place among the names
