@@ -224,10 +224,12 @@ int main(int argc, char **argv) {
     if (rank == 0 && !csv) printf("%-12s %10s %16s %s\n", "case", "bytes", "value", "unit");
     for (int i = 0; !cases && i < CASE_COUNT; i++) run(&CASES[i], sizes, seconds, csv);
     for (char *name = cases ? strtok_r(cases, ",", &rest) : NULL; name; name = strtok_r(NULL, ",", &rest)) {
+        char *own_size = strchr(name, ':');
+        if (own_size) *own_size++ = 0;
         int i = 0;
         while (i < CASE_COUNT && strcmp(CASES[i].name, name)) i++;
         if (i == CASE_COUNT) refuse("unknown case", name);
-        run(&CASES[i], sizes, seconds, csv);
+        run(&CASES[i], own_size ? own_size : sizes, seconds, csv);
     }
     return MPI_Finalize();
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import mpi.MPI;
 import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
@@ -19,9 +20,12 @@ public final class Bench {
     @Option(
             names = "--cases",
             split = ",",
-            paramLabel = "CASE",
-            description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
-    List<Case> cases = List.of(Case.values());
+            paramLabel = "CASE[:BYTES]",
+            converter = Choice.Converter.class,
+            completionCandidates = Choice.Names.class,
+            description = "Any of ${COMPLETION-CANDIDATES}, each with --sizes or a size of its own. Default: all.")
+    List<Choice> cases =
+            Stream.of(Case.values()).map(each -> new Choice(each, List.of())).toList();
 
     @Option(
             names = "--sizes",
@@ -79,9 +83,9 @@ public final class Bench {
 
     private void run(Communicator world) {
         print(world, "case", "bytes", "value", "unit", csv ? "allocated" : "allocated B/op");
-        for (Case each : cases) {
-
-            for (int bytes : each.isSized() ? sizes : List.of(0)) {
+        for (Choice choice : cases) {
+            Case each = choice.measured();
+            for (int bytes : choice.sizesOr(sizes)) {
                 Cost cost;
                 try (Rig rig = new Rig(world, memory, bytes)) {
                     cost = measure(each, rig);
