@@ -282,7 +282,7 @@ class ToolsTest {
         job.run(mpi -> {
             Communicator world = mpi.world();
             if (world.rank() == 1) {
-                // With its lock held, not even its standby thread empties the ring.
+                // With its lock held, not even its progress thread empties the ring.
                 world.context.progress().enter();
                 together.await();
                 sent.await();

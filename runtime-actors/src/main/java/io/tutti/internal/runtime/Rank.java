@@ -16,15 +16,15 @@ import io.tutti.internal.runtime.messaging.BufferedSends;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.PeerFailure;
 import io.tutti.internal.runtime.messaging.Watch;
+import io.tutti.internal.runtime.progress.CpuLimits;
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.runtime.progress.ProgressThread;
-import io.tutti.internal.runtime.progress.CpuLimits;
-import java.util.ArrayList;
 import io.tutti.internal.runtime.recovery.Agreements;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.transport.LinkException;
 import io.tutti.internal.transport.LinkKind;
 import io.tutti.internal.transport.LinkPlan;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.pekko.actor.typed.ActorRef;
@@ -73,10 +73,11 @@ public final class Rank implements AutoCloseable {
         CpuLimits cpu = CpuLimits.ofCaller(placement.host());
         List<CpuLimits> allCpus = new ArrayList<>();
         messaging = new Messaging(
-                linkPlan(placement, settings), card -> swapCards(card, cpu, allCpus), () -> progress().isSingleThreaded());
+                linkPlan(placement, settings),
+                card -> swapCards(card, cpu, allCpus),
+                () -> progress().isSingleThreaded());
         bufferedSends = new BufferedSends(messaging, () -> settings.get(Settings.BUFFERED_SEND_LIMIT));
-        progress = new Progress(
-                messaging, cpu.shareAmong(allCpus));
+        progress = new Progress(messaging, cpu.shareAmong(allCpus));
         leftovers = new Leftovers(messaging, labels);
         examiner = new Examiner(progress, messaging, labels);
         actors = new Actors(progress.tasks(), placement.rank());

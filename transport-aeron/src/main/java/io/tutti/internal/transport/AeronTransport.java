@@ -34,7 +34,11 @@ final class AeronTransport implements Transport {
         this.handler = handler;
         try {
             subscription = medium.client()
-                    .addSubscription(medium.inboundChannel(), new SecureRandom().nextInt(), image -> medium.onImage(), this::onImageGone);
+                    .addSubscription(
+                            medium.inboundChannel(),
+                            new SecureRandom().nextInt(),
+                            image -> medium.onImage(),
+                            this::onImageGone);
         } catch (RuntimeException e) {
             medium.close();
             throw new LinkException("cannot listen on " + medium.inboundChannel(), e);

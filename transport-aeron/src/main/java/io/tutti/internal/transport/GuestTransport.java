@@ -18,7 +18,8 @@ final class GuestTransport implements FrameHandler, AutoCloseable {
     private final Path directory;
     private final Int2IntHashMap peersBySession = new Int2IntHashMap(-1);
 
-    GuestTransport(LinkPlan job, int session, InetAddress address, LinkSelector selector, FrameHandler handler) throws IOException {
+    GuestTransport(LinkPlan job, int session, InetAddress address, LinkSelector selector, FrameHandler handler)
+            throws IOException {
         this.handler = handler;
         directory = Files.createTempDirectory(job.directory(), "tutti-guests");
         LinkPlan plan =

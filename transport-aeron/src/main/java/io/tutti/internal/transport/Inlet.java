@@ -47,7 +47,7 @@ final class Inlet extends ReceiveChannelEndpoint {
     @Override
     public void openDatagramChannel(AtomicCounter status) {
         super.openDatagramChannel(status);
-        traffic.wakeOn(receiveDatagramChannel);
+        traffic.wakeOn(receiveDatagramChannel, false);
     }
 
     @Override

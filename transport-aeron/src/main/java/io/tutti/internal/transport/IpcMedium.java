@@ -1,17 +1,17 @@
 package io.tutti.internal.transport;
 
-import org.jspecify.annotations.Nullable;
-import org.agrona.concurrent.SleepingIdleStrategy;
-import org.agrona.concurrent.IdleStrategy;
-import org.agrona.CloseHelper;
-import java.util.concurrent.locks.LockSupport;
-import java.io.IOException;
 import io.aeron.Aeron;
 import io.aeron.ChannelUriStringBuilder;
 import io.aeron.Subscription;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.agrona.CloseHelper;
+import org.agrona.concurrent.IdleStrategy;
+import org.agrona.concurrent.SleepingIdleStrategy;
+import org.jspecify.annotations.Nullable;
 
 /** Aeron IPC, as a client of the node's {@link IpcDriver}. */
 final class IpcMedium extends Medium {
@@ -48,7 +48,8 @@ final class IpcMedium extends Medium {
                     .epochClock(() -> TimeUnit.NANOSECONDS.toMillis(epochNs + running.nanoTime()))
                     .idleStrategy(new SleepingIdleStrategy(CONDUCTOR_SLEEP_NS))
                     .awaitingIdleStrategy(new AwaitingDriver())
-                    .threadFactory(task -> conductor = Daemons.named("tutti-ipc").newThread(task)));
+                    .threadFactory(
+                            task -> conductor = Daemons.named("tutti-ipc").newThread(task)));
         } catch (RuntimeException e) {
             driver.close();
             throw e;

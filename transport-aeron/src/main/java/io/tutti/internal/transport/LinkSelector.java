@@ -8,7 +8,6 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import org.agrona.CloseHelper;
 
 /** Blocks one thread at a time until a socket has a datagram, or another thread wakes it. */
@@ -17,7 +16,6 @@ final class LinkSelector implements AutoCloseable {
     static final long TICK_NS = 1_000_000;
 
     private final Selector selector = Selector.open();
-    private final Consumer<SelectionKey> notifier = key -> ((Runnable) key.attachment()).run();
 
     LinkSelector() throws IOException {}
 
@@ -33,7 +31,9 @@ final class LinkSelector implements AutoCloseable {
     /** Also returns on an interrupt, which stays set. */
     void block(long timeoutNs) {
         try {
-            selector.select(notifier, TimeUnit.NANOSECONDS.toMillis(Math.max(0, timeoutNs - 1)) + 1);
+            selector.select(
+                    key -> ((Runnable) key.attachment()).run(),
+                    TimeUnit.NANOSECONDS.toMillis(Math.max(0, timeoutNs - 1)) + 1);
         } catch (ClosedSelectorException | IOException e) {
             // A rank that is closing still waits for its actors.
             LockSupport.parkNanos(TICK_NS);

@@ -149,7 +149,8 @@ public final class Links implements AutoCloseable {
     /** How long the links can do without a poll, if nothing arrives. */
     public long maxBlockNs() {
         long ownNs = doorbells != null && doorbells.hasLostRing() ? LinkSelector.TICK_NS : Long.MAX_VALUE;
-        long aeronNs = Math.min(maxBlockNs(udp), Math.min(maxBlockNs(ipc), maxBlockNs(guests == null ? null : guests.udp)));
+        long aeronNs =
+                Math.min(maxBlockNs(udp), Math.min(maxBlockNs(ipc), maxBlockNs(guests == null ? null : guests.udp)));
         return loopback.isEmpty() ? Math.min(ownNs, aeronNs) : 0;
     }
 

@@ -17,8 +17,11 @@ final class Loopback extends RingLink implements MessageHandler {
     private boolean isInUse;
 
     Loopback(int rank, FrameHandler handler) {
-        super(new OneToOneRingBuffer(new UnsafeBuffer(BufferUtil.allocateDirectAligned(
-                CAPACITY + RingBufferDescriptor.TRAILER_LENGTH, BitUtil.CACHE_LINE_LENGTH))), null, rank);
+        super(
+                new OneToOneRingBuffer(new UnsafeBuffer(BufferUtil.allocateDirectAligned(
+                        CAPACITY + RingBufferDescriptor.TRAILER_LENGTH, BitUtil.CACHE_LINE_LENGTH))),
+                null,
+                rank);
         this.rank = rank;
         this.handler = handler;
     }

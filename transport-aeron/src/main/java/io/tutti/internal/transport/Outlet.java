@@ -11,6 +11,7 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.agrona.concurrent.status.AtomicCounter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The socket that sends to one peer. It signs what leaves, screens what comes back, and probes for a lost tail.
@@ -76,6 +77,7 @@ final class Outlet extends SendChannelEndpoint {
 
     private void onSent(int term, int endOffset) {
         traffic.moves++;
+        traffic.bytesSent += leaving.capacity();
         wasActive = true;
         if (!hasSentData) {
             hasSentData = true;
@@ -116,7 +118,12 @@ final class Outlet extends SendChannelEndpoint {
     @Override
     public void openDatagramChannel(AtomicCounter status) {
         super.openDatagramChannel(status);
-        traffic.wakeOn(receiveDatagramChannel);
+        traffic.wakeOn(receiveDatagramChannel, true);
+    }
+
+    @Override
+    public @Nullable InetSocketAddress receive(ByteBuffer datagram) {
+        return traffic.readsStatus ? super.receive(datagram) : null;
     }
 
     @Override

@@ -1,9 +1,9 @@
 package io.tutti.internal.transport;
 
-import org.jspecify.annotations.Nullable;
 import org.agrona.BitUtil;
 import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
 import org.agrona.concurrent.ringbuffer.RecordDescriptor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The writing end of a ring.

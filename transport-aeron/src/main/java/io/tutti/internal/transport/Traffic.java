@@ -12,6 +12,9 @@ final class Traffic {
     /** Datagrams that moved frames or asked for them. Heartbeats are not counted, or an idle rank would never rest. */
     int moves;
 
+    /** The bytes of data that have left since the poller last reset this. */
+    int bytesSent;
+
     /** Datagrams that lacked the key or were malformed. */
     long strays;
 
@@ -21,6 +24,12 @@ final class Traffic {
     /** Whether a heartbeat has come, which may show the conductor that a datagram is missing. */
     boolean hasHeartbeat;
 
+    /** Whether the selector has seen a receiver's answer. It is set without the poller's lock, and so only a hint. */
+    boolean hasStatus;
+
+    /** Whether the sender's turns read the receivers' answers, which takes a system call for each peer. */
+    boolean readsStatus = true;
+
     private long lastNakNs = System.nanoTime() - GAP_NS;
 
     Traffic(LinkSelector selector) {
@@ -28,8 +37,8 @@ final class Traffic {
     }
 
     /** Lets the datagrams of a socket wake the poller. */
-    void wakeOn(DatagramChannel socket) {
-        selector.register(socket, () -> {});
+    void wakeOn(DatagramChannel socket, boolean bringsStatus) {
+        selector.register(socket, () -> hasStatus |= bringsStatus);
     }
 
     void onNak() {

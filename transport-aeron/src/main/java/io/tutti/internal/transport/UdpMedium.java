@@ -1,13 +1,13 @@
 package io.tutti.internal.transport;
 
-import io.aeron.driver.StaticDelayGenerator;
-import io.aeron.driver.FeedbackDelayGenerator;
 import io.aeron.Aeron;
 import io.aeron.ChannelUri;
 import io.aeron.ChannelUriStringBuilder;
 import io.aeron.CommonContext;
 import io.aeron.Subscription;
+import io.aeron.driver.FeedbackDelayGenerator;
 import io.aeron.driver.MediaDriver;
+import io.aeron.driver.StaticDelayGenerator;
 import io.aeron.driver.ThreadingMode;
 import io.aeron.driver.media.UdpChannel;
 import java.io.IOException;
@@ -44,7 +44,14 @@ final class UdpMedium extends Medium {
     private static final int IP_AND_UDP_HEADERS = 48;
     private static final int SOCKET_BUFFER_LENGTH = 4 * 1024 * 1024;
     private static final int MAX_IDLE_DATAGRAMS = 256;
-    private static final long UPKEEP_INTERVAL_NS = 50_000;
+
+    /** Short messages barely move the windows of flow control, so they can do with little upkeep. */
+    private static final long UPKEEP_INTERVAL_NS = 1_000_000;
+
+    /** While long ones are under way, or a datagram is missing. */
+    private static final long BUSY_UPKEEP_INTERVAL_NS = 50_000;
+
+    private static final long BUSY_NS = 2_000_000;
 
     /** A NAK for what was just resent is ignored this long, so it is what a lost retransmission costs. */
     private static final long RETRANSMIT_LINGER_NS = 2_000_000;
@@ -75,13 +82,15 @@ final class UdpMedium extends Medium {
     private boolean hasUnsent;
     private boolean isUpkeepWanted;
 
-    private long nextUpkeepNs = System.nanoTime();
+    private long lastUpkeepNs = System.nanoTime();
+    private long busyUntilNs = lastUpkeepNs;
     private int bytesSinceUpkeep;
 
     UdpMedium(LinkPlan plan, int termLength, LinkSelector selector) throws IOException {
         super(termLength);
         traffic = new Traffic(selector);
-        heartbeatIntervalNs = Math.min(MAX_HEARTBEAT_INTERVAL_NS, plan.deadline().toNanos() / HEARTBEATS_PER_DEADLINE);
+        heartbeatIntervalNs =
+                Math.min(MAX_HEARTBEAT_INTERVAL_NS, plan.deadline().toNanos() / HEARTBEATS_PER_DEADLINE);
         address = plan.address();
         port = freePort(plan);
         int socketBuffer = grantedSocketBuffer();
@@ -226,7 +235,9 @@ final class UdpMedium extends Medium {
     void flush() {
         if (hasUnsent) {
             hasUnsent = false;
+            traffic.readsStatus = traffic.bytesSent > window / 8;
             send();
+            traffic.readsStatus = true;
         }
     }
 
@@ -236,7 +247,11 @@ final class UdpMedium extends Medium {
             return 0;
         }
         long nowNs = System.nanoTime();
-        if (isUpkeepWanted || traffic.hasHeartbeat || bytesSinceUpkeep > 0 || traffic.hasGap(nowNs)) {
+        if (isUpkeepWanted
+                || traffic.hasHeartbeat
+                || bytesSinceUpkeep > 0
+                || nowNs - busyUntilNs < 0
+                || traffic.hasGap(nowNs)) {
             return LinkSelector.TICK_NS;
         }
         long limitNs = heartbeatIntervalNs;
@@ -251,21 +266,34 @@ final class UdpMedium extends Medium {
         flush();
         int movesBefore = traffic.moves;
         long nowNs = System.nanoTime();
-        if (isUpkeepWanted || traffic.isPeerConnecting || traffic.hasHeartbeat || bytesSinceUpkeep > window / 8 || nowNs - nextUpkeepNs >= 0) {
-            nextUpkeepNs = nowNs + UPKEEP_INTERVAL_NS;
+        if (isUpkeepDue(nowNs)) {
+            lastUpkeepNs = nowNs;
             upkeep();
             for (int i = 0; i < outlets.size(); i++) {
                 outlets.get(i).probeIfIdle(nowNs);
             }
         }
         int movesSoFar = traffic.moves;
-        // Datagrams that move nothing count towards a bound of their own: a rank that rarely polls must not fall behind them.
+        // Datagrams that move nothing count towards a bound of their own: a rank that rarely polls must not fall behind
+        // them.
         for (int turn = 0, bytes;
                 traffic.moves - movesSoFar < limit && turn - MAX_IDLE_DATAGRAMS < limit && (bytes = run(receiver)) > 0;
                 turn++) {
             bytesSinceUpkeep += bytes;
         }
         return traffic.moves - movesBefore;
+    }
+
+    private boolean isUpkeepDue(long nowNs) {
+        if (isUpkeepWanted || bytesSinceUpkeep > window / 8 || traffic.bytesSent > window / 8) {
+            busyUntilNs = nowNs + BUSY_NS;
+            return true;
+        }
+        boolean isBusy = nowNs - busyUntilNs < 0 || traffic.hasGap(nowNs);
+        return traffic.isPeerConnecting
+                || traffic.hasHeartbeat
+                || traffic.hasStatus
+                || nowNs - lastUpkeepNs >= (isBusy ? BUSY_UPKEEP_INTERVAL_NS : UPKEEP_INTERVAL_NS);
     }
 
     @Override
@@ -287,6 +315,8 @@ final class UdpMedium extends Medium {
     private void upkeep() {
         isUpkeepWanted = false;
         traffic.hasHeartbeat = false;
+        traffic.hasStatus = false;
+        traffic.bytesSent = 0;
         bytesSinceUpkeep = 0;
         send();
         if (traffic.isPeerConnecting) {

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.agrona.CloseHelper;
@@ -94,6 +95,28 @@ class LinkContractTest {
         assertThat(total).isLessThan(10_000);
         pollUntil(() -> ends.get(0).from(2).size() == total);
         assertThat(ends.get(0).from(2).get(total - 1)).isEqualTo(frame(total - 1, 4000));
+    }
+
+    /** Each end has a thread that blocks with no timer but the links' own, and laps the ring or term many times. */
+    @Test
+    void aWriterAndAReaderThatBlockWakeEachOther() {
+        int count = 3000;
+        End writer = ends.get(0);
+        End reader = ends.get(1);
+        Link link = writer.links.to(1);
+        CompletableFuture<Void> reading = CompletableFuture.runAsync(
+                () -> reader.blockUntil(() -> reader.from(0).size() == count, false), task -> new Thread(task).start());
+
+        for (int i = 0; i < count; i++) {
+            byte[] frame = frame(i, i * 7919 % 9000);
+            writer.blockUntil(() -> offer(link, frame), true);
+        }
+        while (!reading.isDone()) {
+            writer.links.poll(1);
+        }
+
+        reading.join();
+        assertThat(reader.from(0).get(count - 1)).isEqualTo(frame(count - 1, (count - 1) * 7919 % 9000));
     }
 
     @Test
@@ -210,6 +233,17 @@ class LinkContractTest {
 
         End(LinkPlan plan) {
             links = new Links(plan, this);
+        }
+
+        void blockUntil(BooleanSupplier condition, boolean needsRoom) {
+            for (boolean isDone = condition.getAsBoolean(); !isDone; links.disarm()) {
+                assertThat(Thread.interrupted()).as("timed out").isFalse();
+                int work = links.arm(needsRoom) + links.poll(1);
+                isDone = condition.getAsBoolean();
+                if (!isDone && work == 0) {
+                    links.block(links.maxBlockNs());
+                }
+            }
         }
 
         List<byte[]> from(int peer) {

@@ -40,7 +40,8 @@ public final class TicklessScheduler extends AbstractScheduler implements Closea
 
     @Override
     @SuppressWarnings("deprecation") // it is abstract
-    public Cancellable schedule(FiniteDuration delay, FiniteDuration interval, Runnable task, ExecutionContext executor) {
+    public Cancellable schedule(
+            FiniteDuration delay, FiniteDuration interval, Runnable task, ExecutionContext executor) {
         return new Timer(timers.scheduleAtFixedRate(
                 () -> executor.execute(task), delay.toNanos(), interval.toNanos(), TimeUnit.NANOSECONDS));
     }

@@ -145,26 +145,37 @@ public final class Messaging implements Engine {
 
     /** Sends a short message with no {@link Send} at all; returns false, having done nothing, if it would need one. */
     public boolean trySend(long context, int to, int tag, Region<?> data) {
-        return trySend(context, to, tag, 0, data.elementCode(), data, 0, data.bytes());
+        boolean isSent = tryWrite(context, to, tag, 0, data.elementCode(), data, 0, data.bytes());
+        links.flush();
+        return isSent;
+    }
+
+    /** The same for a non-blocking send, which may share a datagram with the next. */
+    public boolean tryStartSend(long context, int to, int tag, Region<?> data) {
+        boolean isSent = tryWrite(context, to, tag, 0, data.elementCode(), data, 0, data.bytes());
+        if (isSent) {
+            onStarted(to);
+        }
+        return isSent;
     }
 
     /** The same for a part of a region, as plain bytes with a {@linkplain Transfer#stamp fingerprint}. */
     public boolean trySend(long context, int to, int tag, long fingerprint, Region<?> data, long offset, long length) {
-        return trySend(context, to, tag, fingerprint, Transfer.NO_DATA.elementCode(), data, offset, length);
+        boolean isSent = tryWrite(context, to, tag, fingerprint, Transfer.NO_DATA.elementCode(), data, offset, length);
+        links.flush();
+        return isSent;
     }
 
-    private boolean trySend(
+    private boolean tryWrite(
             long context, int to, int tag, long fingerprint, byte element, Region<?> data, long offset, long length) {
         Peer peer = peers[to];
         if (peer.isShort(length) && !peer.credit.covers(length)) {
             // A rank that only sends has not polled, so its refund may be waiting.
             poll(Short.MAX_VALUE);
         }
-        boolean isSent = peer.isShort(length)
+        return peer.isShort(length)
                 && canWriteEager(context, peer, length)
                 && peer.writeEager(element, tag, context, fingerprint, data, offset, (int) length);
-        links.flush();
-        return isSent;
     }
 
     /** Copies a message into shared memory once, for several {@link #postShared}; false if there is no room. */

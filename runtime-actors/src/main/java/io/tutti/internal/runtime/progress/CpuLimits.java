@@ -30,13 +30,16 @@ public record CpuLimits(String kernel, String affinity, String group, double quo
 
     static CpuLimits read(Path proc, Path cgroups) throws IOException {
         String status = text(proc.resolve("thread-self/status"));
-        String affinity = status.substring(status.indexOf(AFFINITY) + AFFINITY.length()).strip().split("\n", 2)[0];
+        String affinity = status.substring(status.indexOf(AFFINITY) + AFFINITY.length())
+                .strip()
+                .split("\n", 2)[0];
         CpuLimits limits =
                 new CpuLimits(text(proc.resolve("sys/kernel/random/boot_id")), affinity, "-", Double.POSITIVE_INFINITY);
         for (String line : text(proc.resolve("self/cgroup")).split("\n", -1)) {
             // A line is ID:CONTROLLERS:PATH, with no controllers in version 2.
             String[] fields = line.split(":", 3);
-            if (fields.length == 3 && (fields[1].isEmpty() || List.of(fields[1].split(",", -1)).contains("cpu"))) {
+            if (fields.length == 3
+                    && (fields[1].isEmpty() || List.of(fields[1].split(",", -1)).contains("cpu"))) {
                 Path root = cgroups.resolve(fields[1]);
                 for (Path group = root.resolve("." + fields[2]).normalize();
                         group != null && group.startsWith(root);
@@ -52,7 +55,8 @@ public record CpuLimits(String kernel, String affinity, String group, double quo
         double cores = quotaOf(cgroup);
         return cores <= 0 || cores > quota
                 ? this
-                : new CpuLimits(kernel, affinity, Files.getAttribute(cgroup, "unix:ino").toString(), cores);
+                : new CpuLimits(
+                        kernel, affinity, Files.getAttribute(cgroup, "unix:ino").toString(), cores);
     }
 
     /** Negative if there is none. */

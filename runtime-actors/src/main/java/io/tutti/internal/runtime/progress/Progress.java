@@ -28,13 +28,10 @@ public final class Progress {
     private static final int BATCH_LIMIT = 64;
     private static final int LINGER_POLLS = 256;
 
-    /** A short wait never reads the clock. */
-    private static final int POLLS_PER_CLOCK_READ = 8;
-
     /** A long wait makes its {@linkplain Goal#onStall costly checks} after this time, and whenever it wakes later. */
     private static final long FIRST_REVIEW_NS = 10_000_000;
 
-    /** It wakes at least so often. A wake-up takes tens of microseconds, and an idle rank should cost next to nothing. */
+    /** It wakes at least so often. Waking takes tens of microseconds, and idling should cost next to nothing. */
     static final long REVIEW_NS = 250_000_000;
 
     /** A goal that {@linkplain Goal#needsPolling needs polling} is looked at after this fraction of the time waited. */
@@ -227,21 +224,15 @@ public final class Progress {
     }
 
     private boolean pollUntil(Goal goal, long timeoutNs) {
+        // A short wait never reads the clock.
         long startNs = timeoutNs == FOREVER ? NOT_YET : System.nanoTime();
-        long spinSinceNs = NOT_YET;
-        int idlePolls = 0;
-        boolean isSpinning = false;
         boolean wasOvertaken = false;
         Sleeper sleeper = null;
         waiters++;
         try {
             while (true) {
                 boolean hasWorked = poll(WAITING_LIMIT) > 0;
-                boolean isReached = goal.isReached();
-                if (isSpinning && (hasWorked || isReached)) {
-                    idle.onSpinAnswered();
-                }
-                if (isReached) {
+                if (goal.isReached()) {
                     return true;
                 }
                 long remainingNs = timeoutNs == FOREVER ? FOREVER : timeoutNs - (System.nanoTime() - startNs);
@@ -252,28 +243,15 @@ public final class Progress {
                     lock.makeWay();
                 }
                 if (hasWorked) {
-                    idlePolls = 0;
-                    spinSinceNs = NOT_YET;
-                    isSpinning = false;
+                    idle.onProgress();
                     wasOvertaken = false;
                     continue;
                 }
-                isSpinning = idlePolls == 0 ? isOnlyPoller() && idle.takeSpin() : isSpinning;
-                idlePolls = idlePolls % POLLS_PER_CLOCK_READ + 1;
-                if (isSpinning && idlePolls < POLLS_PER_CLOCK_READ) {
-                    Thread.onSpinWait();
+                if (isOnlyPoller() && idle.spin()) {
                     continue;
                 }
                 long nowNs = System.nanoTime();
                 startNs = startNs == NOT_YET ? nowNs : startNs;
-                spinSinceNs = spinSinceNs == NOT_YET ? nowNs : spinSinceNs;
-                if (isSpinning && nowNs - spinSinceNs < IdlePolicy.SPIN_NS) {
-                    continue;
-                }
-                if (isSpinning) {
-                    isSpinning = false;
-                    idle.onSpinInVain();
-                }
                 if (isOnlyPoller() && idle.mayYield(nowNs, nowNs - startNs)) {
                     yieldCore(nowNs);
                 } else {
@@ -285,6 +263,7 @@ public final class Progress {
             if (sleeper != null) {
                 sleepers.remove(sleeper);
             }
+            idle.onProgress();
             waiters--;
             waitsEnded++;
         }
