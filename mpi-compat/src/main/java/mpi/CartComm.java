@@ -6,7 +6,6 @@ import io.tutti.Grid;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator whose ranks form a grid. Every instance is a {@link Cartcomm}. */
@@ -22,17 +21,15 @@ public class CartComm extends Intracomm {
 
     static Grid gridOf(int[] dims, boolean[] periods) {
         Grid grid = Grid.of(dims);
-        return grid.periodicIn(chosen(periods, dims.length));
+        return grid.periodicIn(firstFlags(periods, dims.length));
     }
 
-    private static int[] chosen(boolean[] flags, int dimensions) {
+    private static boolean[] firstFlags(boolean[] flags, int dimensions) {
         if (Arguments.present(flags, ErrorClass.ARG, "array of flags").length < dimensions) {
             throw new MpiException(
                     ErrorClass.ARG, "%d dimensions need as many flags, not %d".formatted(dimensions, flags.length));
         }
-        return IntStream.range(0, dimensions)
-                .filter(dimension -> flags[dimension])
-                .toArray();
+        return Arrays.copyOf(flags, dimensions);
     }
 
     private CartesianCommunicator cartesian() {
@@ -85,7 +82,7 @@ public class CartComm extends Intracomm {
 
     /** Cuts the grid into slices that keep these dimensions, and returns this rank's. */
     public CartComm sub(boolean[] remainDims) {
-        return adopt(over(call(() -> cartesian().sub(chosen(remainDims, grid().dimensions())))));
+        return adopt(over(call(() -> cartesian().sub(firstFlags(remainDims, grid().dimensions())))));
     }
 
     /** Returns the rank that this process would have in such a grid, or {@link MPI#UNDEFINED}. */

@@ -29,15 +29,29 @@ public final class CartesianCommunicator extends Communicator {
         return context.call("shift", () -> grid.shift(context.rank(), dimension, distance));
     }
 
-    /** Cuts the grid into slices that keep these dimensions, and returns this rank's. Collective; it sends nothing. */
+    /**
+     * Cuts the grid into slices that keep these dimensions, and returns this rank's. Collective; it sends nothing.
+     *
+     * @param dimensions their indices, each at most once. C's flags go to {@link #sub(boolean[])}.
+     */
     public CartesianCommunicator sub(int... dimensions) {
-        return context.call("sub", () -> {
-            Grid part = grid.keep(dimensions);
-            Group slice = group().include(grid.slice(context.rank(), dimensions));
-            Context child = Creation.subset(context, slice.members, Topologies.ofGrid(part, slice.rank()))
-                    .orElseThrow();
-            return adopt(new CartesianCommunicator(child, part));
-        });
+        return context.call("sub", () -> sliceKeeping(dimensions));
+    }
+
+    /** Like {@link #sub(int...)}, with one flag for each dimension, as in {@code MPI_Cart_sub}. */
+    public CartesianCommunicator sub(boolean[] flags) {
+        return context.call("sub", () -> sliceKeeping(grid.indicesOf(flags)));
+    }
+
+    private CartesianCommunicator sliceKeeping(int[] dimensions) {
+        Grid part = grid.keep(dimensions);
+        if (context.rank() == 0) {
+            Grid.warnIfFlags("sub", dimensions);
+        }
+        Group slice = group().include(grid.slice(context.rank(), dimensions));
+        Context child = Creation.subset(context, slice.members, Topologies.ofGrid(part, slice.rank()))
+                .orElseThrow();
+        return adopt(new CartesianCommunicator(child, part));
     }
 
     @Override

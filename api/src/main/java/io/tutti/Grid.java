@@ -20,6 +20,8 @@ public final class Grid {
      */
     public record Shift(int source, int destination) {}
 
+    private static final String USE_FLAGS = "these numbers are indices, and flags go in a boolean[]";
+
     private final int[] extents;
     private final BitSet periodic;
     private final int size;
@@ -85,11 +87,21 @@ public final class Grid {
                 .reduce(1, (product, factor) -> Math.min(product * factor, Integer.MAX_VALUE + 1L));
     }
 
-    /** Returns this grid with these dimensions wrapping around as well. */
+    /**
+     * Returns this grid with these dimensions wrapping around as well.
+     *
+     * @param dimensions their indices, each at most once. C's flags go to {@link #periodicIn(boolean[])}.
+     */
     public Grid periodicIn(int... dimensions) {
         BitSet changed = setOf(dimensions);
+        warnIfFlags("periodicIn", dimensions);
         changed.or(periodic);
         return new Grid(extents, changed);
+    }
+
+    /** Like {@link #periodicIn(int...)}, with one flag for each dimension, as in {@code MPI_Cart_create}. */
+    public Grid periodicIn(boolean[] flags) {
+        return periodicIn(indicesOf(flags));
     }
 
     /** Returns the number of ranks. */
@@ -182,10 +194,31 @@ public final class Grid {
 
     private BitSet setOf(int[] dimensions) {
         BitSet set = new BitSet();
-        IntStream.of(Arguments.present(dimensions, "array of dimensions", ErrorClass.DIMS))
-                .map(this::checked)
-                .forEach(set::set);
+        for (int dimension : Arguments.present(dimensions, "array of dimensions", ErrorClass.DIMS)) {
+            if (set.get(checked(dimension))) {
+                throw new MpiException(
+                        ErrorClass.DIMS,
+                        "%s names dimension %d twice; %s".formatted(Arrays.toString(dimensions), dimension, USE_FLAGS));
+            }
+            set.set(dimension);
+        }
         return set;
+    }
+
+    int[] indicesOf(boolean[] flags) {
+        if (Arguments.present(flags, "array of flags", ErrorClass.DIMS).length != extents.length) {
+            throw new MpiException(
+                    ErrorClass.DIMS, "a %s needs %d flags, not %d".formatted(this, extents.length, flags.length));
+        }
+        return IntStream.range(0, flags.length).filter(i -> flags[i]).toArray();
+    }
+
+    /** Of the lists of 0s and 1s in falling order, only this one repeats no index and so is not refused. */
+    static void warnIfFlags(String call, int[] dimensions) {
+        if (Arrays.equals(dimensions, new int[] {1, 0})) {
+            System.getLogger("io.tutti")
+                    .log(System.Logger.Level.WARNING, call + "(1, 0) means both dimension 0 and 1; " + USE_FLAGS);
+        }
     }
 
     private int checked(int dimension) {
