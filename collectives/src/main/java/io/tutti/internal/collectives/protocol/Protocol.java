@@ -155,6 +155,11 @@ public final class Protocol {
         }
     }
 
+    /** Needs the lock. */
+    public boolean hasCallsUnderWay() {
+        return !runs.isEmpty();
+    }
+
     /** Frees the actor once the calls under way have ended. Needs the lock. */
     public void close() {
         isClosed = true;
