@@ -216,7 +216,7 @@ public final class Context implements Reporter {
         }
         progress.enter();
         try {
-            instance.rank.leftovers().onClosed(id);
+            instance.rank.leftovers().onClosed(id, opened != null && opened.hasCallsUnderWay());
             messaging.retireContext(id);
             pairings.contexts().forEach(messaging::retireContext);
             messaging.retireContext(id + ContextIds.INTERNAL);

@@ -13,7 +13,7 @@ import java.util.TreeMap;
  * What a rank has left undone, and the counts that show if a message came only after it had closed.
  *
  * @param received how many messages have come from each rank
- * @param sent for the ranks to which its last message was one of the user's
+ * @param sent for the ranks to which its last message was one of the user's or of a collective
  */
 public record Farewell(List<String> leftovers, Map<Integer, Long> received, List<Sent> sent) {
 

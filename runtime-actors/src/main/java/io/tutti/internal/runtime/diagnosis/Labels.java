@@ -11,6 +11,8 @@ public final class Labels {
     /** A communicator's other contexts, such as that of its collectives, differ from its own in these bits. */
     private static final long KIND_BITS = 3;
 
+    private static final long COLLECTIVE_KIND = 1;
+
     private record Label(String name, Members addressees) {}
 
     private final Map<Long, Label> labels = new ConcurrentHashMap<>();
@@ -26,6 +28,15 @@ public final class Labels {
     /** Whether the user's own messages travel in this context. */
     boolean isUsers(long context) {
         return labels.containsKey(context);
+    }
+
+    /** Whether it is the context of a communicator's collectives. */
+    boolean isCollective(long context) {
+        return (context & KIND_BITS) == COLLECTIVE_KIND && isKnown(context);
+    }
+
+    static long collectivesOf(long context) {
+        return context | COLLECTIVE_KIND;
     }
 
     boolean isKnown(long context) {
@@ -47,7 +58,11 @@ public final class Labels {
                 : "rank " + peer + (there == peer || there == Members.ABSENT ? "" : " (" + there + " there)");
     }
 
+    /** The tag of a collective's message would mean nothing to the user. */
     String envelope(long context, int tag) {
+        if (isCollective(context)) {
+            return "in a collective" + on(context);
+        }
         return (tag == Need.ANY ? "with any tag" : "with tag " + tag) + on(context);
     }
 

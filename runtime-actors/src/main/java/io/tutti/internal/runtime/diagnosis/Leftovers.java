@@ -28,15 +28,29 @@ public final class Leftovers {
         outstanding = new Outstanding(messaging);
     }
 
-    /** Call it before the messages of a communicator are dropped. Its requests go on. */
-    public void onClosed(long context) {
-        if (labels.isUsers(context) && messaging.hasArrival(context)) {
+    /**
+     * Call it before the messages of a communicator are dropped. Its requests go on, so collectives that are under way
+     * may yet receive theirs.
+     */
+    public void onClosed(long context, boolean hasCollectivesUnderWay) {
+        keepUnreceived(context);
+        if (!hasCollectivesUnderWay) {
+            keepUnreceived(Labels.collectivesOf(context));
+        }
+        labels.remove(context);
+    }
+
+    private void keepUnreceived(long context) {
+        if (isReported(context) && messaging.hasArrival(context)) {
             List<String> more = unreceived(other -> other == context).toList();
             int room = Math.min(more.size(), MAX_KEPT - lines.size());
             lines.addAll(more.subList(0, room));
             unlisted += more.size() - room;
         }
-        labels.remove(context);
+    }
+
+    private boolean isReported(long context) {
+        return labels.isUsers(context) || labels.isCollective(context);
     }
 
     /** Call it before the rank's operations are ended. */
@@ -53,14 +67,14 @@ public final class Leftovers {
         List<Farewell.Sent> sent = new ArrayList<>();
         for (int peer = 0; peer < jobSize; peer++) {
             Tally out = messaging.sentTo(peer);
-            if (labels.isUsers(out.lastContext()) && !messaging.faults().isRevoked(out.lastContext())) {
+            if (isReported(out.lastContext()) && !messaging.faults().isRevoked(out.lastContext())) {
                 sent.add(new Farewell.Sent(peer, out.messages(), labels.envelope(out.lastContext(), out.lastTag())));
             }
             if (messaging.receivedFrom(peer).messages() > 0) {
                 received.put(peer, messaging.receivedFrom(peer).messages());
             }
         }
-        Stream<String> all = Stream.of(requests, collectives, lines.stream(), unreceived(labels::isUsers))
+        Stream<String> all = Stream.of(requests, collectives, lines.stream(), unreceived(this::isReported))
                 .flatMap(some -> some);
         return new Farewell(Phrases.abridge(all, unlisted), received, sent);
     }

@@ -1,0 +1,99 @@
+package io.tutti;
+
+import static io.tutti.Checks.one;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tutti.buffer.Buffer;
+import io.tutti.internal.runtime.Rank;
+import io.tutti.internal.runtime.diagnosis.Farewell;
+import java.util.SortedMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the end of a job says about the messages of collectives. */
+@Timeout(30)
+class LeftoversTest {
+    private final Ranks ranks = Ranks.onNodes(0, 0);
+    private final SortedMap<Integer, Farewell> farewells = new ConcurrentSkipListMap<>();
+
+    @AfterEach
+    void close() {
+        ranks.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aBroadcastThatOnlyItsRootCalledIsReported(boolean closesCommunicator) {
+        ranks.run(mpi -> {
+            Communicator pair = mpi.world().duplicate();
+            pair.setName("pair");
+            pair.barrier();
+            mpi.world().barrier();
+            if (pair.rank() == 0) {
+                pair.broadcast(one(7), 0);
+            }
+            mpi.world().barrier();
+            if (closesCommunicator) {
+                pair.close();
+            }
+            noteFarewell(mpi);
+        });
+
+        assertThat(Farewell.warnings(farewells)).containsExactly("""
+                rank 1 closed with work unfinished:
+                  not received: 4 bytes from rank 0 in a collective on pair""");
+    }
+
+    @Test
+    void soIsOneThatCameAfterItsReceiverHadClosed() {
+        ranks.run(this::noteFarewell);
+        ranks.run(mpi -> {
+            if (mpi.world().rank() == 0) {
+                mpi.world().broadcast(one(7), 0);
+                noteFarewell(mpi);
+            }
+        });
+
+        assertThat(Farewell.warnings(farewells)).containsExactly("""
+                rank 1 closed with work unfinished:
+                  not received: a message from rank 0 in a collective on world, which came too late""");
+    }
+
+    @Test
+    void aCollectiveThatEndsAfterItsCommunicatorHasClosedIsNot() {
+        ranks.run(mpi -> {
+            Communicator pair = mpi.world().duplicate();
+            int[] value = {pair.rank() == 0 ? 7 : 0};
+            if (pair.rank() == 0) {
+                pair.broadcast(one(1), 0);
+                pair.nonBlocking().broadcast(Buffer.of(value), 0).await();
+                mpi.world().barrier();
+            } else {
+                mpi.world().barrier();
+                pair.broadcast(one(0), 0);
+                Request late = pair.nonBlocking().broadcast(Buffer.of(value), 0);
+                pair.close();
+                late.await();
+            }
+            assertThat(value).containsExactly(7);
+            mpi.world().barrier();
+            noteFarewell(mpi);
+        });
+
+        assertThat(Farewell.warnings(farewells)).isEmpty();
+    }
+
+    private void noteFarewell(Mpi mpi) {
+        Rank rank = mpi.world().context.instance().rank();
+        rank.progress().enter();
+        try {
+            farewells.put(rank.number(), rank.leftovers().farewell(2));
+        } finally {
+            rank.progress().exit();
+        }
+    }
+}
