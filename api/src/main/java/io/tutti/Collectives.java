@@ -5,6 +5,7 @@ import io.tutti.buffer.Datatype;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.api.ObjectCalls;
 import io.tutti.internal.api.VaryingCalls;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,11 @@ public abstract sealed class Collectives extends ScalarCollectives permits Commu
     /** Returns this rank's one of the root's blocks, as a new array of items of {@code type}. */
     public final <A> A scatterVarying(@Nullable Blocks all, Datatype<A> type, int root) {
         return context.call("scatterVarying", () -> varying.scatter(Blocks.unwrap(all), type, root));
+    }
+
+    /** Like {@link #scatterVarying}, for structs: the result is set to the byte order of its values. */
+    public final ByteBuffer scatterVaryingStructs(@Nullable Blocks all, Datatype<byte[]> type, int root) {
+        return Gathered.inNativeOrder(scatterVarying(all, type, root));
     }
 
     /** Returns the blocks of all ranks. */

@@ -1,6 +1,10 @@
 package io.tutti;
 
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
 import io.tutti.internal.api.VaryingCalls;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Objects;
 import java.util.stream.IntStream;
 
@@ -16,9 +20,32 @@ public final class Gathered<A> {
         this.received = received;
     }
 
-    /** Returns the array of all blocks. It is the caller's to keep and change. */
+    /** Returns the array of all blocks, which is yours to keep and change. For structs, see {@link #byteBuffer()}. */
     public A data() {
         return received.array();
+    }
+
+    /**
+     * Returns a view of {@link #data} that is set to the byte order of its values, whichever order they were sent from.
+     * It is for structs and the other types whose array is a {@code byte[]}.
+     */
+    public ByteBuffer byteBuffer() {
+        return inNativeOrder(data());
+    }
+
+    /** Like {@link #byteBuffer()}, for a copy of one block. */
+    public ByteBuffer byteBuffer(int block) {
+        return inNativeOrder(block(block));
+    }
+
+    static ByteBuffer inNativeOrder(Object array) {
+        if (array instanceof byte[] bytes) {
+            return ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
+        }
+        throw new MpiException(
+                ErrorClass.TYPE,
+                "byteBuffer needs items in a byte[], but these are in "
+                        + array.getClass().getSimpleName() + "; use data or block");
     }
 
     /** Returns the number of blocks. */

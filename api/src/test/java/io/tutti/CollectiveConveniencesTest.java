@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
 import io.tutti.buffer.ObjectPolicy;
+import io.tutti.error.ErrorClass;
 import io.tutti.internal.collectives.schedule.Collective;
 import io.tutti.op.BooleanOp;
 import io.tutti.op.DoubleOp;
@@ -13,6 +14,8 @@ import io.tutti.op.FloatOp;
 import io.tutti.op.HalfFloat;
 import io.tutti.op.IntOp;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -106,6 +109,29 @@ class CollectiveConveniencesTest {
             Gathered<int[]> halos =
                     line.neighborAlltoallVarying(Blocks.of(Buffer.of(new int[3]), new int[] {1, 2}), Datatype.INT);
             assertThat(halos.counts()).containsExactly(me == 0 ? 0 : 2, me == 4 ? 0 : 1);
+        });
+    }
+
+    @Test
+    void varyingStructsKnowTheirByteOrderWhicheverTheyWereSentFrom() {
+        Datatype<byte[]> struct =
+                Datatype.struct(new Datatype.Field(0, 1, Datatype.LONG), new Datatype.Field(8, 1, Datatype.DOUBLE));
+        run(world -> {
+            int me = world.rank();
+            ByteBuffer own =
+                    ByteBuffer.allocate(16).order(me % 2 == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+            own.putLong(0, 2000 + me).putDouble(8, 0.5);
+
+            Gathered<byte[]> all = world.allgatherVarying(Buffer.of(own, 1, struct));
+            ByteBuffer values = all.byteBuffer();
+            for (int rank = 0; rank < world.size(); rank++) {
+                assertThat(values.getLong()).isEqualTo(2000 + rank);
+                assertThat(values.getDouble()).isEqualTo(0.5);
+                assertThat(all.byteBuffer(rank).getLong()).isEqualTo(2000 + rank);
+            }
+            Blocks blocks = Blocks.of(Buffer.of(all.byteBuffer(), world.size(), struct), all.counts());
+            assertThat(world.scatterVaryingStructs(blocks, struct, 1).getLong()).isEqualTo(2000 + me);
+            Checks.assertFails(ErrorClass.TYPE, "int[]", world.allgatherVarying(Checks.one(me))::byteBuffer);
         });
     }
 
