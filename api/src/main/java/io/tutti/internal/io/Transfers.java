@@ -50,8 +50,10 @@ public final class Transfers {
         file.checkOpen();
         if (!transfer.isCollective()) {
             Plan plan = plan(transfer);
-            boolean isShared = transfer.pointer() == Transfer.Pointer.SHARED;
-            return () -> alone(plan.at(isShared ? file.shared.advance(plan.length) : plan.offset));
+            // The call itself moves the pointer, so that whatever any rank does after it comes later in the file.
+            long offset =
+                    transfer.pointer() == Transfer.Pointer.SHARED ? file.shared.advance(plan.length) : plan.offset;
+            return () -> alone(plan.at(offset));
         }
         try {
             Plan plan = plan(transfer);
