@@ -24,6 +24,9 @@ public final class File extends FileAccess {
             FileMode.APPEND,
             FileMode.SEQUENTIAL);
 
+    /** A collective {@code sync} before the close would hang a rank that closes while an exception unwinds. */
+    private static final io.tutti.Info SYNC_ON_CLOSE = io.tutti.Info.of("sync_on_close", "true");
+
     private final int amode;
     private FileView view = new FileView(0, MPI.BYTE, MPI.BYTE, "native");
 
@@ -35,7 +38,10 @@ public final class File extends FileAccess {
     /** Opens a file with hints. It is collective. */
     public File(Comm comm, String filename, int amode, Info info) {
         this.amode = amode;
-        file = call(() -> Comm.checked(comm).comm().files().open(pathOf(filename), Info.hintsOf(info), modesOf(amode)));
+        file = call(() -> Comm.checked(comm)
+                .comm()
+                .files()
+                .open(pathOf(filename), SYNC_ON_CLOSE.withAll(Info.hintsOf(info)), modesOf(amode)));
     }
 
     private static Path pathOf(String filename) {
@@ -64,7 +70,7 @@ public final class File extends FileAccess {
         return call(this::file);
     }
 
-    /** Closes the file. It is collective. */
+    /** Puts the writes on the device and closes the file. It is collective. */
     public void close() {
         run(() -> {
             ParallelFile closing = file();

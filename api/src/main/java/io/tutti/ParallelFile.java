@@ -63,7 +63,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
 
     /**
      * Returns the reads and writes that run in the background, in the order of the calls. Leave a buffer alone until
-     * its request has ended.
+     * its request has ended. A call made alone has moved its pointer, also the shared one, when it returns.
      */
     public FileAccess<Request> nonBlocking() {
         return new FileAccess<>() {
@@ -226,9 +226,9 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
     }
 
     /**
-     * Finishes this rank's accesses and waits for the other ranks to close the file, but does not sync it. So that an
-     * exception cannot hang the job, ranks in a collective call on the file fail, and ranks that stand still in any
-     * other call are waited for only a few seconds. Closing twice is harmless.
+     * Finishes this rank's accesses and waits for the other ranks to close the file. It syncs only with the hint
+     * {@code sync_on_close}. So that an exception cannot hang the job, ranks in a collective call on the file fail, and
+     * ranks that stand still in any other call are waited for only a few seconds. Closing twice is harmless.
      */
     @Override
     public void close() {

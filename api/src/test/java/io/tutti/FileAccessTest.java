@@ -133,9 +133,9 @@ class FileAccessTest extends OnFiles {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"true", "false"})
-    void racingStridedWritesLoseNothing(String sieves) throws IOException {
-        onFile(Info.of("sieve_writes", sieves), (world, file) -> {
+    @CsvSource({"true, false", "false, false", "true, true", "false, true"})
+    void racingStridedWritesLoseNothing(String sieves, String locks) throws IOException {
+        onFile(Info.of("sieve_writes", sieves).with("lock_ranges", locks), (world, file) -> {
             file.setView(interleaved(world.rank(), Datatype.LONG));
             for (long batch = 0; batch < 30; batch++) {
                 file.write(Buffer.of(LongStream.range(20 * batch, 20 * batch + 20)
@@ -160,6 +160,25 @@ class FileAccessTest extends OnFiles {
                 .containsExactlyInAnyOrder(LongStream.range(0, 100).toArray());
         assertThat(LongStream.of(storedLongs()).filter(value -> value >= 50).toArray())
                 .isSorted();
+    }
+
+    @Test
+    void aNonBlockingAccessMovesTheSharedPointerWhenItStarts() throws IOException {
+        onFile((world, file) -> {
+            for (long i = 0; i < 100; i += 2) {
+                if (world.rank() == 1) {
+                    Request first = file.nonBlocking().writeShared(Buffer.of(new long[] {i}));
+                    world.send(Buffer.empty(), 0, 0);
+                    world.receive(Buffer.empty(), 0, 0);
+                    first.await();
+                } else if (world.rank() == 0) {
+                    world.receive(Buffer.empty(), 1, 0);
+                    file.writeShared(Buffer.of(new long[] {i + 1}));
+                    world.send(Buffer.empty(), 1, 0);
+                }
+            }
+        });
+        assertThat(storedLongs()).isEqualTo(LongStream.range(0, 100).toArray());
     }
 
     @Test
@@ -230,10 +249,11 @@ class FileAccessTest extends OnFiles {
         assertThat(storedLongs()).containsExactly(1, 1, 1, 2, 2, 2, 3);
     }
 
-    @Test
-    void sizesChangeAndContentStays() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"false", "true"})
+    void sizesChangeAndContentStays(String locks) throws IOException {
         Files.write(path, new byte[] {1, 2, 3, 4});
-        onFile((world, file) -> {
+        onFile(Info.of("lock_ranges", locks), (world, file) -> {
             file.setSize(2);
             file.setSize(3);
             assertThat(file.size()).isEqualTo(3);

@@ -20,6 +20,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 class FileFailureTest extends OnFiles {
     private static final Buffer<long[]> TWO = Buffer.of(new long[2]);
@@ -137,6 +139,22 @@ class FileFailureTest extends OnFiles {
                 assertThat(file.size()).isEqualTo(48);
                 fails(ErrorClass.READ_ONLY, "READ_ONLY", () -> file.writeAll(TWO));
             }
+        });
+    }
+
+    /** The process's own name is a regular file that cannot be synced. Nothing is written to it. */
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void closeSyncsOnRequestAndAllRanksHearOfAFailure() {
+        Info syncing = Info.of("sync_on_close", "true");
+        Path unsyncable = Path.of("/proc/self/comm");
+        ranks.run(mpi -> {
+            ParallelFiles files = mpi.world().files();
+            files.open(unsyncable, WRITE_ONLY).close();
+            files.open(Path.of("/dev/null"), syncing, WRITE_ONLY).close();
+            files.open(path, syncing, CREATE, WRITE_ONLY).close();
+            ParallelFile file = files.open(mpi.world().rank() == 1 ? unsyncable : path, syncing, WRITE_ONLY);
+            fails(ErrorClass.IO, "cannot sync", file::close);
         });
     }
 

@@ -64,6 +64,10 @@ public final class OpenFile {
                 }
                 team.agree();
             }
+            // The host that exports a file sees a local disk, and must lock like the others.
+            if (team.min(RangeLocks.areNeededFor(path) ? 0 : 1) == 0) {
+                hints = agreeOnHints(team, modes, () -> Hints.LOCKING.withAll(info));
+            }
             return new OpenFile(team, path, modes, hints, opened.get(0));
         } catch (RuntimeException e) {
             CloseHelper.quietCloseAll(opened);
@@ -76,8 +80,9 @@ public final class OpenFile {
         this.team = team;
         this.path = path;
         this.modes = modes;
-        this.hints = hints;
         this.storage = storage;
+        this.hints = hints;
+        storage.setLocking(hints.locksRanges());
         shared = new SharedState(team.ranks);
         if (modes.contains(FileMode.APPEND)) {
             position.set(team.onFirst(() -> shared.moveTo(storage.size())));
@@ -112,7 +117,10 @@ public final class OpenFile {
     }
 
     public void setInfo(Info info) {
-        collectively("setInfo", () -> hints = agreeOnHints(team, modes, () -> info().withAll(info)));
+        collectively("setInfo", () -> {
+            hints = agreeOnHints(team, modes, () -> info().withAll(info));
+            storage.setLocking(hints.locksRanges());
+        });
     }
 
     public long size() {
@@ -195,7 +203,7 @@ public final class OpenFile {
     }
 
     public long sharedPosition() {
-        return independentLane.run(() -> shared.advance(0));
+        return shared.advance(0);
     }
 
     public long seekShared(long offset, ParallelFile.Whence whence) {
@@ -256,6 +264,9 @@ public final class OpenFile {
         if (!pending.isDone()) {
             failures.add(new MpiException(ErrorClass.PENDING, "other ranks have not joined a collective access"));
         }
+        if (syncsOnClose()) {
+            note(failures, storage::force);
+        }
         note(failures, storage::close);
         CompletableFuture<?> announced = voteOnClose(failures);
         note(failures, shared::close);
@@ -269,6 +280,14 @@ public final class OpenFile {
         if (!failures.isEmpty()) {
             throw failures.get(0);
         }
+    }
+
+    /** A device such as {@code /dev/null} refuses to sync. */
+    private boolean syncsOnClose() {
+        return hints.syncsOnClose()
+                && !modes.contains(FileMode.READ_ONLY)
+                && !modes.contains(FileMode.DELETE_ON_CLOSE)
+                && storage.isRegularFile();
     }
 
     private CompletableFuture<?> voteOnClose(List<MpiException> failures) {

@@ -41,10 +41,18 @@ final class Sieve {
     /** Writes the marked bytes of an image. The gaps between them may be another writer's, and stay as they are. */
     void writeMarked(ByteBuffer image, long origin) {
         BitSet marks = scratch.marks.toBitSet();
-        if (hints.sievesWrites() && hasGaps(marks)) {
-            writeWithGapsFilled(image, origin, marks);
-            return;
-        }
+        int first = Math.max(0, marks.nextSetBit(0));
+        // One lock for all runs, since each lock is a round trip to the file server.
+        storage.whileLocked(origin + first, marks.length() - first, () -> {
+            if (hints.sievesWrites() && hasGaps(marks)) {
+                writeWithGapsFilled(image, origin, marks);
+            } else {
+                writeEachRun(image, origin, marks);
+            }
+        });
+    }
+
+    private void writeEachRun(ByteBuffer image, long origin, BitSet marks) {
         for (int from = marks.nextSetBit(0), to; from >= 0; from = marks.nextSetBit(to)) {
             to = marks.nextClearBit(from);
             storage.write(image.slice(from, to - from), origin + from);

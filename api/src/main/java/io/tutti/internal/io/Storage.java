@@ -12,10 +12,13 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.function.LongSupplier;
+import org.agrona.CloseHelper;
 
 /**
  * One rank's descriptor of a file. Any number of threads may use it. The channel is an asynchronous one because an
@@ -26,6 +29,10 @@ final class Storage implements AutoCloseable {
 
     private final Path path;
     private final AsynchronousFileChannel channel;
+    private final boolean isReadable;
+    private final boolean isRegularFile;
+    private final RangeLocks locks;
+    private volatile boolean isLocking;
 
     Storage(Path path, Set<? extends OpenOption> options) {
         if (Files.isDirectory(path)) {
@@ -40,10 +47,44 @@ final class Storage implements AutoCloseable {
             throw new MpiException(
                     ErrorClass.BAD_FILE, "cannot open " + path + ": it is not on a disk or a mounted file system", e);
         }
+        isReadable = options.contains(READ);
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+            isRegularFile = attributes.isRegularFile();
+            locks = new RangeLocks(path, channel, Objects.requireNonNullElse(attributes.fileKey(), path));
+        } catch (IOException e) {
+            CloseHelper.quietClose(channel);
+            throw IoErrors.of("open", path, e);
+        }
+    }
+
+    boolean isRegularFile() {
+        return isRegularFile;
+    }
+
+    /** Says whether each access locks its bytes. */
+    void setLocking(boolean wanted) {
+        isLocking = wanted;
+    }
+
+    /** Runs several accesses within a range under one write lock, if it takes locks. */
+    void whileLocked(long offset, long length, Runnable accesses) {
+        locked(offset, length, false, () -> {
+            accesses.run();
+            return 0;
+        });
+    }
+
+    private long locked(long offset, long length, boolean isShared, LongSupplier access) {
+        return isLocking && length > 0 ? locks.holding(offset, length, isShared, access) : access.getAsLong();
     }
 
     /** Fills what remains of a buffer, unless the file ends first, and returns the number of bytes read. */
     int read(ByteBuffer into, long offset) {
+        return (int) locked(offset, into.remaining(), true, () -> readFully(into, offset));
+    }
+
+    private int readFully(ByteBuffer into, long offset) {
         int done = 0;
         while (into.hasRemaining()) {
             int bytes = outcome("read", channel.read(into, offset + done));
@@ -62,17 +103,22 @@ final class Storage implements AutoCloseable {
     }
 
     void write(ByteBuffer from, long offset) {
-        for (long at = offset; from.hasRemaining(); ) {
-            at += outcome("write", channel.write(from, at));
-        }
+        whileLocked(offset, from.remaining(), () -> {
+            for (long at = offset; from.hasRemaining(); ) {
+                at += outcome("write", channel.write(from, at));
+            }
+        });
     }
 
+    /** Any lock makes an NFS client forget the size that it has cached. */
     long size() {
-        try {
-            return channel.size();
-        } catch (IOException e) {
-            throw IoErrors.of("measure", path, e);
-        }
+        return locked(0, 1, isReadable, () -> {
+            try {
+                return channel.size();
+            } catch (IOException e) {
+                throw IoErrors.of("measure", path, e);
+            }
+        });
     }
 
     void resize(long size) {
@@ -99,6 +145,7 @@ final class Storage implements AutoCloseable {
         }
         ByteBuffer block = ByteBuffer.allocate((int) Math.min(BLOCK_BYTES, size));
         try (Storage old = new Storage(path, Set.of(READ))) {
+            old.setLocking(isLocking);
             for (long at = 0; at < size; at += BLOCK_BYTES) {
                 old.readPadded(block.clear().limit((int) Math.min(BLOCK_BYTES, size - at)), at);
                 write(block.flip(), at);
@@ -117,7 +164,7 @@ final class Storage implements AutoCloseable {
     @Override
     public void close() {
         try {
-            channel.close();
+            locks.closeChannel();
         } catch (IOException e) {
             throw IoErrors.of("close", path, e);
         }

@@ -101,6 +101,7 @@ abstract class FileCases extends OnEachRank {
         file.setSize(6);
         file.setAtomicity(true);
         file.setInfo(file.getInfo());
+        assertThat(file.getInfo().get("sync_on_close")).isEqualTo("true");
         file.callErrhandler(MPI.ERR_IO);
         assertThat(List.of(
                         file.read(new int[4], 4, INT).getCount(BYTE),
