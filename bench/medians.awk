@@ -19,6 +19,7 @@ function ratio(s, row,    ours, theirs) {
 BEGIN {
   title["openmpi"] = "Open MPI"
   title["mpich"] = "MPICH"
+  title["socket"] = "Socket"
   sideCount = split(sides, side, " ")
 }
 
