@@ -101,7 +101,7 @@ final class Control {
 
     /** Counts the owner's threads that wait for a signal, so that other ranks wake it only then. */
     void addSignalWaiters(long change) {
-        long unused = (long) LONGS.getAndAdd(block, SIGNAL_WAITERS, change);
+        LONGS.getAndAdd(block, SIGNAL_WAITERS, change);
     }
 
     boolean hasSignalWaiters() {

@@ -13,6 +13,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import org.agrona.BufferUtil;
 import org.agrona.CloseHelper;
+import org.agrona.IoUtil;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A waiter arms its state, looks for work once more, and blocks on a loopback socket. A writer publishes, and then
  * sends an empty datagram if it finds the state armed. With a fence between the store and the load on both sides, at
- * least one of them sees the other. Any thread may ring, also after {@link #close}: the collector unmaps the file.
+ * least one of them sees the other. Any thread may ring.
  */
 final class Doorbells implements AutoCloseable {
     static final int SLOT_LENGTH = 128;
@@ -36,9 +37,7 @@ final class Doorbells implements AutoCloseable {
     private static final int ARMED = 1;
     private static final int ARMED_FOR_ROOM = 2;
 
-    @SuppressWarnings("UnusedVariable") // it keeps the mapping alive
     private final MappedByteBuffer file;
-
     private final long address;
     private final InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
     private final @Nullable InetSocketAddress[] sockets;
@@ -56,7 +55,12 @@ final class Doorbells implements AutoCloseable {
         address = BufferUtil.address(file);
         sockets = new InetSocketAddress[slots];
         socket = DatagramChannel.open(StandardProtocolFamily.INET);
-        socket.bind(new InetSocketAddress(loopback, 0)).configureBlocking(false);
+        try {
+            socket.bind(new InetSocketAddress(loopback, 0)).configureBlocking(false);
+        } catch (IOException e) {
+            close();
+            throw e;
+        }
     }
 
     /** Takes a slot, whose rings then wake the selector. */
@@ -145,5 +149,6 @@ final class Doorbells implements AutoCloseable {
     @Override
     public void close() {
         CloseHelper.quietClose(socket);
+        IoUtil.unmap(file);
     }
 }

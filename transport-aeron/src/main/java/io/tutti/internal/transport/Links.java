@@ -167,7 +167,13 @@ public final class Links implements AutoCloseable {
     public void wake(int peer) {
         if (peer == plan.rank()) {
             selector.wake();
-        } else if (doorbells != null && peer < links.length) {
+        } else if (peer < links.length) {
+            ringUnlessClosed(peer);
+        }
+    }
+
+    private synchronized void ringUnlessClosed(int peer) {
+        if (doorbells != null) {
             doorbells.ring(peer);
         }
     }
@@ -196,9 +202,11 @@ public final class Links implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
+        disarm();
         // The selector first, since a socket stays open for as long as it is registered.
         CloseHelper.closeAll(selector, doorbells, guests, udp, ipc, ring);
+        doorbells = null;
         guests = null;
         udp = null;
         ipc = null;

@@ -66,8 +66,8 @@ class DoorbellsTest {
     }
 
     @Test
-    void aRingWhoseDatagramNeverComesIsNoticed() {
-        writer.close();
+    void aRingWhoseDatagramNeverComesIsNoticed() throws IOException {
+        misdirect();
         waiter.arm(false);
         writer.ring(WAITER);
         selector.block(1);
@@ -78,9 +78,8 @@ class DoorbellsTest {
 
     /** Without the fence on either side, a load passes the store before it, and both sides miss each other. */
     @Test
-    void theWaiterSeesTheDataOrTheWriterSeesTheWaiter() {
-        // No datagram leaves, since sending would take most of the time.
-        writer.close();
+    void theWaiterSeesTheDataOrTheWriterSeesTheWaiter() throws IOException {
+        misdirect();
         CompletableFuture<Void> writing = CompletableFuture.runAsync(this::write, task -> new Thread(task).start());
         SplittableRandom random = new SplittableRandom(1);
         long startNs = System.nanoTime();
@@ -100,6 +99,13 @@ class DoorbellsTest {
         writing.join();
 
         assertThat(lost).as("lost wake-ups").isZero();
+    }
+
+    /** Gives the slot the port of a socket that nobody reads. */
+    private void misdirect() throws IOException {
+        try (LinkSelector unused = new LinkSelector()) {
+            writer.listen(WAITER, unused);
+        }
     }
 
     private void write() {
