@@ -2,6 +2,7 @@ package io.tutti;
 
 import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
+import io.tutti.buffer.ObjectType;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.api.ObjectCalls;
 import io.tutti.internal.api.VaryingCalls;
@@ -14,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  * The blocking collectives that make room for what they receive: blocks whose sizes only their senders know, and
  * objects. Each exchanges the sizes first, and so costs at least two collectives.
  *
- * <p>Objects may be null, and arrive as copies. The class is what the receiver expects: for a {@code List<String>},
- * give {@code List.class}. The {@linkplain Communicator#objectPolicy object policy} says what else it accepts.
+ * <p>Objects may be null, and arrive as copies. The class is what the receiver expects, and the forms that end in
+ * {@code As} also take the types of its elements. The {@linkplain Communicator#objectPolicy object policy} says what
+ * else it accepts. An object that cannot be encoded fails the call on all ranks.
  */
 public abstract sealed class Collectives extends ScalarCollectives permits Communicator {
     private final VaryingCalls varying = new VaryingCalls(calls);
@@ -65,8 +67,18 @@ public abstract sealed class Collectives extends ScalarCollectives permits Commu
         return context.call("broadcastObject", () -> new ObjectCalls<T>(calls, type).broadcast(value, root));
     }
 
+    /** Like {@link #broadcastObject}, for a type with element types. */
+    public final <T extends @Nullable Object> T broadcastObjectAs(T value, ObjectType<? super T> type, int root) {
+        return context.call("broadcastObject", () -> new ObjectCalls<T>(calls, type).broadcast(value, root));
+    }
+
     /** Returns the objects of all ranks at the root, and an empty list elsewhere. */
     public final <T extends @Nullable Object> List<T> gatherObjects(T value, Class<? super T> type, int root) {
+        return context.call("gatherObjects", () -> new ObjectCalls<T>(calls, type).gather(value, root));
+    }
+
+    /** Like {@link #gatherObjects}, for a type with element types. */
+    public final <T extends @Nullable Object> List<T> gatherObjectsAs(T value, ObjectType<? super T> type, int root) {
         return context.call("gatherObjects", () -> new ObjectCalls<T>(calls, type).gather(value, root));
     }
 
@@ -76,13 +88,30 @@ public abstract sealed class Collectives extends ScalarCollectives permits Commu
         return context.<@Nullable T>call("scatterObjects", () -> new ObjectCalls<T>(calls, type).scatter(values, root));
     }
 
+    /** Like {@link #scatterObjects}, for a type with element types. */
+    public final <T extends @Nullable Object> @Nullable T scatterObjectsAs(
+            @Nullable List<? extends T> values, ObjectType<? super T> type, int root) {
+        return context.<@Nullable T>call("scatterObjects", () -> new ObjectCalls<T>(calls, type).scatter(values, root));
+    }
+
     /** Returns the objects of all ranks. */
     public final <T extends @Nullable Object> List<T> allgatherObjects(T value, Class<? super T> type) {
         return context.call("allgatherObjects", () -> new ObjectCalls<T>(calls, type).allgather(value));
     }
 
+    /** Like {@link #allgatherObjects}, for a type with element types. */
+    public final <T extends @Nullable Object> List<T> allgatherObjectsAs(T value, ObjectType<? super T> type) {
+        return context.call("allgatherObjects", () -> new ObjectCalls<T>(calls, type).allgather(value));
+    }
+
     /** Sends object i to rank i, and returns the objects that came from all ranks. */
     public final <T extends @Nullable Object> List<T> alltoallObjects(List<? extends T> values, Class<? super T> type) {
+        return context.call("alltoallObjects", () -> new ObjectCalls<T>(calls, type).alltoall(values));
+    }
+
+    /** Like {@link #alltoallObjects}, for a type with element types. */
+    public final <T extends @Nullable Object> List<T> alltoallObjectsAs(
+            List<? extends T> values, ObjectType<? super T> type) {
         return context.call("alltoallObjects", () -> new ObjectCalls<T>(calls, type).alltoall(values));
     }
 
@@ -96,8 +125,21 @@ public abstract sealed class Collectives extends ScalarCollectives permits Commu
                 "reduceObjects", () -> new ObjectCalls<T>(calls, type).reduce(value, op, root));
     }
 
+    /** Like {@link #reduceObjects}, for a type with element types. */
+    public final <T extends @Nullable Object> @Nullable T reduceObjectsAs(
+            T value, ObjectType<? super T> type, BinaryOperator<T> op, int root) {
+        return context.<@Nullable T>call(
+                "reduceObjects", () -> new ObjectCalls<T>(calls, type).reduce(value, op, root));
+    }
+
     /** Like {@link #reduceObjects}, with the result on every rank. */
     public final <T extends @Nullable Object> T allreduceObjects(T value, Class<? super T> type, BinaryOperator<T> op) {
+        return context.call("allreduceObjects", () -> new ObjectCalls<T>(calls, type).allreduce(value, op));
+    }
+
+    /** Like {@link #allreduceObjects}, for a type with element types. */
+    public final <T extends @Nullable Object> T allreduceObjectsAs(
+            T value, ObjectType<? super T> type, BinaryOperator<T> op) {
         return context.call("allreduceObjects", () -> new ObjectCalls<T>(calls, type).allreduce(value, op));
     }
 

@@ -1,6 +1,7 @@
 package io.tutti;
 
 import io.tutti.buffer.Buffer;
+import io.tutti.buffer.ObjectType;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
@@ -38,6 +39,11 @@ public final class Message {
 
     /** Receives it as an object, like {@link PointToPoint#receiveObject}. */
     public <T> @Nullable T receiveObject(Class<T> type) {
+        return receiveObjectAs(communicator.typeOf(type));
+    }
+
+    /** Receives it as an object, like {@link PointToPoint#receiveObjectAs}. */
+    public <T> @Nullable T receiveObjectAs(ObjectType<T> type) {
         Operation receive = prepared("receiveObject", () -> {
             Arguments.present(type, "type", ErrorClass.TYPE);
             return matched.newObjectReceive();

@@ -1,6 +1,10 @@
 package io.tutti;
 
 import io.tutti.buffer.Buffer;
+import io.tutti.buffer.Datatype;
+import io.tutti.buffer.ObjectType;
+import io.tutti.error.ErrorClass;
+import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Messages;
 import io.tutti.internal.runtime.progress.Operation;
 import org.jspecify.annotations.Nullable;
@@ -44,10 +48,16 @@ public sealed class NonBlocking extends Operations<Request> permits RequestScope
 
     /** Like {@link PointToPoint#receiveObject}. The first {@link ValueRequest#get} decodes it. */
     public final <T> ValueRequest<@Nullable T> receiveObject(Class<T> type, int source, int tag) {
-        return launchObjectReceive(
-                communicator.context.call(
-                        "receiveObject", () -> communicator.messages.newObjectReceive(type, source, tag)),
-                type);
+        return receiveObjectAs(communicator.typeOf(type), source, tag);
+    }
+
+    /** Like {@link PointToPoint#receiveObjectAs}. The first {@link ValueRequest#get} decodes it. */
+    public final <T> ValueRequest<@Nullable T> receiveObjectAs(ObjectType<T> type, int source, int tag) {
+        Operation receive = communicator.context.call("receiveObject", () -> {
+            Arguments.present(type, "type", ErrorClass.TYPE);
+            return communicator.messages.newArrayReceive(Datatype.OBJECT_BYTES, source, tag);
+        });
+        return launchObjectReceive(receive, type);
     }
 
     /**
@@ -56,11 +66,11 @@ public sealed class NonBlocking extends Operations<Request> permits RequestScope
      */
     public final ValueRequest<byte[]> receiveBytes(int source, int tag) {
         Operation receive = communicator.context.call(
-                "receiveBytes", () -> communicator.messages.newObjectReceive(byte[].class, source, tag));
+                "receiveBytes", () -> communicator.messages.newArrayReceive(Datatype.BYTE, source, tag));
         return launch(new ValueRequest<>(communicator, "receiveBytes", receive, () -> Messages.bytesOf(receive)));
     }
 
-    final <T> ValueRequest<@Nullable T> launchObjectReceive(Operation receive, Class<T> type) {
+    final <T> ValueRequest<@Nullable T> launchObjectReceive(Operation receive, ObjectType<T> type) {
         return launch(new ValueRequest<@Nullable T>(
                 communicator, "receiveObject", receive, () -> communicator.messages.decode(receive, type)));
     }

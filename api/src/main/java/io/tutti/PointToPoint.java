@@ -1,7 +1,11 @@
 package io.tutti;
 
 import io.tutti.buffer.Buffer;
+import io.tutti.buffer.Datatype;
+import io.tutti.buffer.ObjectType;
+import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.api.Messages;
 import io.tutti.internal.runtime.progress.Operation;
@@ -97,10 +101,24 @@ public abstract sealed class PointToPoint permits ExchangeCollectives {
      * source and tag too, {@link #claim} it. Returns null if null was sent, or from {@link #PROC_NULL}.
      */
     public final <T> @Nullable T receiveObject(Class<T> type, int source, int tag) {
+        return receiveObjectAs(typeOf(type), source, tag);
+    }
+
+    /** Like {@link #receiveObject}, for a type with elements, such as {@code ObjectType.listOf(Particle.class)}. */
+    public final <T> @Nullable T receiveObjectAs(ObjectType<T> type, int source, int tag) {
         try {
-            Operation receive = messages.newObjectReceive(type, source, tag);
+            Arguments.present(type, "type", ErrorClass.TYPE);
+            Operation receive = messages.newArrayReceive(Datatype.OBJECT_BYTES, source, tag);
             messages.run("receiveObject", receive);
             return messages.decode(receive, type);
+        } catch (MpiException e) {
+            throw context.report("receiveObject", e);
+        }
+    }
+
+    final <T> ObjectType<T> typeOf(Class<T> expected) {
+        try {
+            return ObjectType.of(expected);
         } catch (MpiException e) {
             throw context.report("receiveObject", e);
         }

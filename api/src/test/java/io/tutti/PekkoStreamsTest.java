@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.typesafe.config.ConfigFactory;
 import io.tutti.buffer.Datatype;
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
 import io.tutti.op.IntOp;
 import io.tutti.op.LongOp;
 import io.tutti.pekko.PekkoStreams;
@@ -146,7 +148,9 @@ class PekkoStreamsTest {
             Throwable failure = failureOf(
                     run(Source.single(own).via(PekkoStreams.allreduceObjects(world, Object.class, (a, b) -> a))));
 
-            assertThat(failure).hasMessageContaining(world.rank() == 1 ? "a lambda cannot be sent" : "revoked");
+            assertThat(failure).hasMessageContaining("a lambda cannot be sent");
+            assertThat(((MpiException) failure).errorClass())
+                    .isSameAs(world.rank() == 1 ? ErrorClass.TYPE : ErrorClass.REVOKED);
         });
     }
 

@@ -38,8 +38,8 @@ class TraceTest {
                 MPI_Send
                 MPI_Send
                 MPI_Sendrecv_replace [SEND peer=1 tag=11 bytes=20, RECV peer=2 tag=11 bytes=20]
-                MPI_Send [SEND peer=1 tag=12 bytes=6]
-                MPI_Recv [RECV peer=2 tag=12 bytes=6]
+                MPI_Send [SEND peer=1 tag=12 bytes=9]
+                MPI_Recv [RECV peer=2 tag=12 bytes=9]
                 """);
         assertThat(trace.of(2, "blocking"))
                 .startsWith(
@@ -115,7 +115,7 @@ class TraceTest {
     void aCallOfSeveralCollectivesIsOne() {
         assertPart(1, "composites", """
                 MPI_Gatherv [BEGIN, END op=3 root=1 sent=8 received=24]
-                MPI_Bcast [BEGIN, END op=1 root=2 received=6]
+                MPI_Bcast [BEGIN, END op=1 root=2 received=9]
                 """);
     }
 

@@ -20,6 +20,8 @@ public interface Datatype<A> {
     Datatype<byte[]> BYTE = TypeMap.predefined(Element.BYTE);
     /** What {@link Buffer#packInto} wrote. It matches any type in a message. */
     Datatype<byte[]> PACKED = TypeMap.predefined(Element.PACKED);
+    /** The bytes of encoded objects. In a message they match only other bytes, so no receive takes them for numbers. */
+    Datatype<byte[]> OBJECT_BYTES = TypeMap.predefined(Element.OBJECT_BYTES);
 
     /** Java's {@code boolean}. */
     Datatype<boolean[]> BOOLEAN = TypeMap.predefined(Element.BOOLEAN);

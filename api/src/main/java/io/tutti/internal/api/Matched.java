@@ -2,6 +2,7 @@ package io.tutti.internal.api;
 
 import io.tutti.Status;
 import io.tutti.buffer.Buffer;
+import io.tutti.buffer.Datatype;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.data.Region;
@@ -35,7 +36,7 @@ public final class Matched {
     }
 
     public Operation newObjectReceive() {
-        return take(new ArrayReceive(context.messaging, context.objectPolicy()), Region.EMPTY);
+        return take(new ArrayReceive(context.messaging, context.objectPolicy(), Datatype.OBJECT_BYTES), Region.EMPTY);
     }
 
     private Operation take(Receive receive, Region<?> into) {

@@ -3,6 +3,7 @@ package io.tutti.internal.api;
 import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
 import io.tutti.buffer.ObjectPolicy;
+import io.tutti.buffer.ObjectType;
 import io.tutti.error.ErrorClass;
 import io.tutti.internal.data.ObjectCodec;
 import java.util.ArrayList;
@@ -18,39 +19,45 @@ public final class ObjectCalls<T extends @Nullable Object> {
     private final VaryingCalls bytes;
     private final ObjectCodec codec;
     private final ObjectPolicy policy;
-    private final Class<?> type;
+    private final ObjectType<?> type;
 
     public ObjectCalls(CollectiveCalls calls, Class<? super T> type) {
+        this(calls, ObjectType.of(Arguments.present(type, "class", ErrorClass.TYPE)));
+    }
+
+    public ObjectCalls(CollectiveCalls calls, ObjectType<? super T> type) {
         this.calls = calls;
-        this.type = Arguments.present(type, "class", ErrorClass.TYPE);
+        this.type = Arguments.present(type, "type", ErrorClass.TYPE);
         codec = calls.context.instance.codec();
         policy = calls.context.objectPolicy();
         bytes = new VaryingCalls(calls, size -> ObjectCodec.checkSize(size, policy));
     }
 
     public T broadcast(T value, int root) {
-        byte[] received = bytes.broadcast(calls.isRoot(root) ? codec.encode(value) : NOTHING, root);
+        byte[] received = bytes.broadcast(calls.isRoot(root) ? encode(value) : NOTHING, root);
         return calls.isRoot(root) || !calls.contributes(calls.locate(root))
                 ? value
                 : decode(received, 0, received.length);
     }
 
     public List<T> gather(T value, int root) {
-        byte[] own = calls.contributes(calls.locate(root)) ? codec.encode(value) : NOTHING;
-        return decode(bytes.gather(Buffer.of(own), root));
+        byte[] own = calls.contributes(calls.locate(root)) ? encode(value) : NOTHING;
+        // Else a rank that only sends could return before another has failed to encode.
+        calls.run(calls.barrier(calls.blocking()));
+        return decode(bytes.gather(block(own), root));
     }
 
     public List<T> allgather(T value) {
-        return decode(bytes.allgather(Buffer.of(codec.encode(value))));
+        return decode(bytes.allgather(block(encode(value))));
     }
 
     public @Nullable T scatter(@Nullable List<? extends T> values, int root) {
-        byte[] own = bytes.scatter(calls.isRoot(root) ? encode(values) : null, Datatype.BYTE, root);
+        byte[] own = bytes.scatter(calls.isRoot(root) ? encodeEach(values) : null, Datatype.OBJECT_BYTES, root);
         return calls.contributes(calls.locate(root)) ? decode(own, 0, own.length) : null;
     }
 
     public List<T> alltoall(List<? extends T> values) {
-        return decode(bytes.alltoall(encode(values), Datatype.BYTE));
+        return decode(bytes.alltoall(encodeEach(values), Datatype.OBJECT_BYTES));
     }
 
     public @Nullable T reduce(T value, BinaryOperator<T> op, int root) {
@@ -64,8 +71,8 @@ public final class ObjectCalls<T extends @Nullable Object> {
         if (calls.layout().isInter()) {
             return fold(allgather(value), op);
         }
-        VaryingCalls.Received<byte[]> all = bytes.gather(Buffer.of(codec.encode(value)), 0);
-        byte[] result = calls.isRoot(0) ? calls.between(() -> codec.encode(fold(decode(all), op))) : NOTHING;
+        VaryingCalls.Received<byte[]> all = bytes.gather(block(encode(value)), 0);
+        byte[] result = calls.isRoot(0) ? calls.between(() -> encode(fold(decode(all), op))) : NOTHING;
         byte[] received = bytes.broadcast(result, 0);
         return decode(received, 0, received.length);
     }
@@ -78,9 +85,18 @@ public final class ObjectCalls<T extends @Nullable Object> {
         return result;
     }
 
-    private Division encode(@Nullable List<? extends T> values) {
+    /** A value that cannot be encoded fails the call on the other ranks too, which would else wait for it. */
+    private byte[] encode(T value) {
+        return calls.between(() -> codec.encode(value, policy));
+    }
+
+    private static Buffer<byte[]> block(byte[] encoded) {
+        return Buffer.of(encoded, Datatype.OBJECT_BYTES);
+    }
+
+    private Division encodeEach(@Nullable List<? extends T> values) {
         return Division.of(Arguments.present(values, "list of objects").stream()
-                .map(value -> Buffer.of(codec.encode(value)))
+                .map(value -> block(encode(value)))
                 .toList());
     }
 

@@ -1,6 +1,7 @@
 package io.tutti.internal.stream;
 
 import io.tutti.buffer.ObjectPolicy;
+import io.tutti.buffer.ObjectType;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
@@ -58,13 +59,13 @@ final class Batches<T> {
         byte[] bytes = null;
         while (bytes == null && batch.length > 1) {
             try {
-                bytes = codec.encode(batch, policy.withMaxBytes(maxBytes));
+                bytes = codec.encodeWithinLimits(batch, policy.withMaxBytes(maxBytes));
             } catch (MpiException tooLargeOrBad) {
                 // Halving also gets out all the elements before a bad one, which then throws alone.
                 batch = Arrays.copyOf(batch, batch.length / 2);
             }
         }
-        bytes = bytes == null ? codec.encode(batch) : bytes;
+        bytes = bytes == null ? codec.encode(batch, policy) : bytes;
         // A quarter is left spare, and growth is gradual, since the next elements may be larger.
         long fitting = 3L * maxBytes * batch.length / (4L * bytes.length);
         length = (int) Math.max(1, Math.min(fitting, Math.min(2 * length, MAX_ELEMENTS)));
@@ -86,6 +87,6 @@ final class Batches<T> {
 
     @SuppressWarnings("unchecked") // the class vouches for T
     T[] decode(byte[] bytes) {
-        return (T[]) Objects.requireNonNull(codec.decode(bytes, type.arrayType(), policy));
+        return (T[]) Objects.requireNonNull(codec.decode(bytes, ObjectType.of(type.arrayType()), policy));
     }
 }

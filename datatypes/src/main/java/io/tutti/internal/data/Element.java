@@ -33,7 +33,8 @@ public enum Element {
     INT_INT(Primitive.BYTE, INT, INT),
     LONG_INT(Primitive.BYTE, LONG, INT),
     FLOAT_INT(Primitive.BYTE, FLOAT, INT),
-    DOUBLE_INT(Primitive.BYTE, DOUBLE, INT);
+    DOUBLE_INT(Primitive.BYTE, DOUBLE, INT),
+    OBJECT_BYTES(Primitive.BYTE);
 
     static final List<Element> ALL = List.of(values());
 

@@ -33,7 +33,7 @@ final class Kernels {
             case UINT8, UINT16, UINT32, CHAR -> specialise(ints(unsigned(op)));
             case BOOLEAN -> specialise(booleans(op));
             case FLOAT_COMPLEX, DOUBLE_COMPLEX -> complex(op, element);
-            case PACKED, MIXED -> null;
+            case PACKED, MIXED, OBJECT_BYTES -> null;
             default ->
                 op == Operator.MAXLOC || op == Operator.MINLOC
                         ? PairKernels.location(element, op == Operator.MAXLOC)

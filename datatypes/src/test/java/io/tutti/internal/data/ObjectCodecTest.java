@@ -1,5 +1,8 @@
 package io.tutti.internal.data;
 
+import static io.tutti.internal.data.Copies.copy;
+import static io.tutti.internal.data.Copies.decode;
+import static io.tutti.internal.data.Copies.encode;
 import static io.tutti.internal.data.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,13 +11,20 @@ import com.sun.management.ThreadMXBean;
 import io.tutti.buffer.ObjectPolicy;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import java.io.File;
 import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.sql.Timestamp;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.ZonedDateTime;
@@ -26,11 +36,15 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.GregorianCalendar;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.Set;
+import java.util.SimpleTimeZone;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -41,8 +55,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ObjectCodecTest {
-    private final ObjectCodec codec = new ObjectCodec();
-
     enum Color {
         RED,
         GREEN {}
@@ -84,14 +96,13 @@ class ObjectCodecTest {
         }
     }
 
-    private <T> T copy(Object value, Class<T> expected) {
-        return codec.decode(codec.encode(value), expected, ObjectPolicy.DEFAULT);
-    }
-
     private static List<Object> jdkValues() {
         TreeMap<String, Integer> reversed = new TreeMap<>(Comparator.reverseOrder());
         reversed.putAll(Map.of("a", 1, "b", 2));
+        Properties properties = new Properties();
+        properties.setProperty("key", "value");
         return List.of(
+                properties,
                 1,
                 'c',
                 2.5,
@@ -100,6 +111,18 @@ class ObjectCodecTest {
                 new BigInteger("123456789012345678901234567890"),
                 new BigDecimal("1.50"),
                 new UUID(1, 2),
+                MathContext.DECIMAL32,
+                Path.of("/data", "file"),
+                new File("relative"),
+                ByteBuffer.wrap(new byte[] {1, 2, 3}, 1, 1),
+                InetAddress.getLoopbackAddress(),
+                InetSocketAddress.createUnresolved("localhost", 80),
+                Locale.forLanguageTag("sr-Latn-RS-u-nu-latn"),
+                Timestamp.valueOf("2020-01-02 03:04:05.123456789"),
+                ZonedDateTime.parse("2020-10-25T02:30+01:00[Europe/Paris]").withLaterOffsetAtOverlap(),
+                new GregorianCalendar(new SimpleTimeZone(1234, "own")),
+                StandardCharsets.UTF_16,
+                new Class<?>[] {int.class, Integer.class, void.class, String[].class, Enum.class},
                 URI.create("file:/x"),
                 Duration.ofMillis(5),
                 ZonedDateTime.parse("2020-01-02T03:04:05+01:00[Europe/Paris]"),
@@ -170,73 +193,71 @@ class ObjectCodecTest {
             assertThat(copy(point, Point.class)).isEqualTo(new Point(1, "far"));
             assertThat(copy(point, foreign)).isEqualTo(point);
             ObjectPolicy policy = ObjectPolicy.DEFAULT.withClassLoader(loader).allowClasses(foreign);
-            assertThat(codec.decode(codec.encode(List.of(point)), List.class, policy))
-                    .isEqualTo(List.of(point));
+            assertThat(decode(encode(List.of(point)), List.class, policy)).isEqualTo(List.of(point));
         }
     }
 
     @Test
     void theAllowListHoldsForEachMessage() {
-        byte[] bytes = codec.encode(List.of(new Point(1, "")));
-        assertThat(codec.decode(bytes, List.class, ObjectPolicy.DEFAULT.allowPackages("io.tutti")))
+        byte[] bytes = encode(List.of(new Point(1, "")));
+        assertThat(decode(bytes, List.class, ObjectPolicy.DEFAULT.allowPackages("io.tutti")))
                 .hasSize(1);
         assertFails(
                 ErrorClass.TYPE,
                 "Point is not on the allow-list",
-                () -> codec.decode(bytes, List.class, ObjectPolicy.DEFAULT));
+                () -> decode(bytes, List.class, ObjectPolicy.DEFAULT));
         assertFails(
                 ErrorClass.TYPE,
                 "Point is not on",
-                () -> codec.decode(bytes, List.class, ObjectPolicy.DEFAULT.allowPackages("io.tut")));
+                () -> decode(bytes, List.class, ObjectPolicy.DEFAULT.allowPackages("io.tut")));
         assertFails(ErrorClass.TYPE, "java.lang.Thread is not on", () -> copy(new Thread[0], Object.class));
         assertFails(ErrorClass.TYPE, "holds java.lang.String", () -> copy("text", Point.class));
-        assertFails(ErrorClass.TYPE, "lambda", () -> codec.encode((Runnable) () -> {}));
+        assertFails(ErrorClass.TYPE, "lambda", () -> encode((Runnable) () -> {}));
     }
 
     @Test
     void limitsAreNamed() {
         ObjectPolicy small = ObjectPolicy.DEFAULT.withMaxBytes(100);
-        assertFails(ErrorClass.VALUE_TOO_LARGE, "size limit of 100", () -> codec.encode(new int[99], small));
         assertFails(
                 ErrorClass.VALUE_TOO_LARGE,
                 "size limit of 100",
-                () -> codec.decode(codec.encode(new int[99]), int[].class, small));
+                () -> Copies.CODEC.encodeWithinLimits(new int[99], small));
+        assertFails(
+                ErrorClass.VALUE_TOO_LARGE, "size limit of 100", () -> decode(encode(new int[99]), int[].class, small));
         assertThat(copy(chain(490), Node.class).id).isEqualTo(489);
         assertFails(ErrorClass.VALUE_TOO_LARGE, "depth limit of 500", () -> copy(chain(510), Node.class));
-        assertFails(ErrorClass.VALUE_TOO_LARGE, "stack", () -> codec.encode(chain(500_000)));
+        assertFails(ErrorClass.VALUE_TOO_LARGE, "stack", () -> encode(chain(500_000)));
     }
 
     record Link(List<Link> rest) {}
 
     @Test
     void aLongChainIsRefusedUntilThePolicyAdmitsIt() {
-        byte[] nodes = codec.encode(chain(1000));
-        assertFails(
-                ErrorClass.VALUE_TOO_LARGE,
-                "withMaxDepth",
-                () -> codec.decode(nodes, Node.class, ObjectPolicy.DEFAULT));
-        assertThat(codec.decode(nodes, Node.class, ObjectPolicy.DEFAULT.withMaxDepth(1001)).id)
+        byte[] nodes = encode(chain(1000));
+        assertFails(ErrorClass.VALUE_TOO_LARGE, "withMaxDepth", () -> decode(nodes, Node.class, ObjectPolicy.DEFAULT));
+        assertThat(decode(nodes, Node.class, ObjectPolicy.DEFAULT.withMaxDepth(1001)).id)
                 .isEqualTo(999);
 
         Link head = Stream.iterate(new Link(null), link -> new Link(List.of(link)))
                 .skip(499)
                 .findFirst()
                 .orElseThrow();
-        byte[] links = codec.encode(head);
+        byte[] links = encode(head);
         assertFails(
                 ErrorClass.VALUE_TOO_LARGE,
                 "depth limit of 500",
-                () -> codec.decode(links, Link.class, ObjectPolicy.DEFAULT));
-        Link copy = codec.decode(links, Link.class, ObjectPolicy.DEFAULT.withMaxDepth(1001));
+                () -> decode(links, Link.class, ObjectPolicy.DEFAULT));
+        Link copy = decode(links, Link.class, ObjectPolicy.DEFAULT.withMaxDepth(1001));
         assertThat(Stream.iterate(copy, link -> link.rest != null, link -> link.rest.get(0))
                         .count())
                 .isEqualTo(499);
     }
 
     @Test
-    void aBlockingQueueStaysOne() {
+    void aBlockingQueueKeepsItsBound() {
         Object copy = copy(new ArrayBlockingQueue<>(2, false, List.of(1, 2)), BlockingQueue.class);
         assertThat((BlockingQueue<?>) copy).map(Object::toString).containsExactly("1", "2");
+        assertThat(((BlockingQueue<?>) copy).remainingCapacity()).isZero();
     }
 
     private static Node chain(int length) {
@@ -251,7 +272,7 @@ class ObjectCodecTest {
     void aHugeLengthAtAnyPositionAllocatesLittle() {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         for (Object value : jdkValues()) {
-            byte[] good = codec.encode(value);
+            byte[] good = encode(value);
             // The class name leads, and one position in it stands for all.
             for (int at = 0;
                     at < good.length;
@@ -263,7 +284,7 @@ class ObjectCodecTest {
                         .array();
                 long before = threads.getCurrentThreadAllocatedBytes();
                 try {
-                    codec.decode(bad, Object.class, ObjectPolicy.DEFAULT);
+                    decode(bad, Object.class, ObjectPolicy.DEFAULT);
                 } catch (MpiException refused) {
                     assertThat(refused.errorClass()).isSameAs(ErrorClass.TYPE);
                 }

@@ -2,71 +2,67 @@ package io.tutti.internal.data.object;
 
 import com.esotericsoftware.kryo.kryo5.KryoException;
 import io.tutti.buffer.ObjectPolicy;
-import java.lang.reflect.Field;
-import java.lang.reflect.GenericArrayType;
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.Type;
-import java.lang.reflect.TypeVariable;
-import java.lang.reflect.WildcardType;
+import io.tutti.buffer.ObjectType;
+import io.tutti.error.MpiException;
+import java.io.Serializable;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Loads the classes that one message names, if they are allowed. A refused class is never initialised. */
-record AllowList(Class<?> expected, ObjectPolicy policy) {
-    private static final Set<String> JDK_VALUES = Set.of("""
-java.lang.Object java.lang.String java.lang.StringBuilder java.lang.StringBuffer java.lang.Class
-java.lang.Boolean java.lang.Byte java.lang.Character java.lang.Short java.lang.Integer java.lang.Long
-java.lang.Float java.lang.Double java.lang.Number java.math.BigInteger java.math.BigDecimal java.net.URI
-java.util.BitSet java.util.Currency java.util.Date java.util.Locale java.util.UUID java.util.regex.Pattern
-java.util.Optional java.util.OptionalInt java.util.OptionalLong java.util.OptionalDouble
-java.sql.Date java.sql.Time java.sql.Timestamp java.util.concurrent.atomic.AtomicBoolean
-java.util.concurrent.atomic.AtomicInteger java.util.concurrent.atomic.AtomicLong
-java.util.Collections$ReverseComparator java.lang.String$CaseInsensitiveComparator
-""".strip().split("\\s+"));
+/** Finds the classes that one message names, and checks that they are allowed. A refused class is never initialised. */
+final class AllowList {
+    /** Kotlin returns these wherever Java would return an empty collection of the JDK. */
+    private static final Set<String> KOTLIN_EMPTY =
+            Set.of("kotlin.collections.EmptyList", "kotlin.collections.EmptySet", "kotlin.collections.EmptyMap");
 
-    /** The packages, outside the JDK, of a class and of all that its fields can reach. */
-    private static final ClassValue<Set<String>> PACKAGES = new ClassValue<>() {
-        @Override
-        protected Set<String> computeValue(Class<?> root) {
-            Set<Type> seen = new HashSet<>();
-            Set<String> packages = new HashSet<>();
-            collect(root, seen, packages);
-            return Set.copyOf(packages);
-        }
-    };
+    /** A generic record of Avro holds its strings as these, in an array of objects that no field's type describes. */
+    private static final String AVRO_STRING = "org.apache.avro.util.Utf8";
 
-    static boolean isJdk(Class<?> type) {
-        ClassLoader loader = type.getClassLoader();
-        return loader == null || loader.equals(ClassLoader.getPlatformClassLoader());
+    private static final String AVRO_RECORDS = "org.apache.avro.generic";
+
+    private static final Map<String, Class<?>> PRIMITIVES = Stream.<Class<?>>of(
+                    boolean.class,
+                    byte.class,
+                    char.class,
+                    short.class,
+                    int.class,
+                    long.class,
+                    float.class,
+                    double.class,
+                    void.class)
+            .collect(Collectors.toUnmodifiableMap(Class::getName, type -> type));
+
+    private final ObjectPolicy policy;
+
+    /** The expected class, and those of its type arguments. */
+    private final List<Class<?>> expected = new ArrayList<>();
+
+    AllowList(ObjectType<?> expectedType, ObjectPolicy policy) {
+        this.policy = policy;
+        expect(expectedType);
     }
 
-    Class<?> load(String name) {
-        Class<?> type = find(name);
-        Class<?> element = type;
-        while (element.isArray()) {
-            element = element.getComponentType();
-        }
-        if (!isJdkValue(element)
-                && !PACKAGES.get(expected).contains(element.getPackageName())
-                && !policy.allows(element)) {
-            throw new KryoException(element.getName() + " is not on the allow-list; an ObjectPolicy can add it");
-        }
-        return type;
+    private void expect(ObjectType<?> type) {
+        expected.add(type.rawType());
+        type.arguments().forEach(this::expect);
     }
 
-    private Class<?> find(String name) {
-        ClassLoader[] loaders = {
-            policy.classLoader().orElse(null),
-            expected.getClassLoader(),
-            Thread.currentThread().getContextClassLoader(),
-            AllowList.class.getClassLoader()
-        };
+    Class<?> find(String name) {
+        Class<?> primitive = PRIMITIVES.get(name);
+        if (primitive != null) {
+            return primitive;
+        }
+        List<@Nullable ClassLoader> loaders = new ArrayList<>();
+        loaders.add(policy.classLoader().orElse(null));
+        expected.forEach(type -> loaders.add(type.getClassLoader()));
+        loaders.add(Thread.currentThread().getContextClassLoader());
+        loaders.add(AllowList.class.getClassLoader());
         ClassNotFoundException missing = null;
         for (ClassLoader loader : loaders) {
             try {
@@ -80,46 +76,84 @@ java.util.Collections$ReverseComparator java.lang.String$CaseInsensitiveComparat
         throw new KryoException("no class loader has " + name, missing);
     }
 
-    private static boolean isJdkValue(Class<?> type) {
-        if (!isJdk(type)) {
-            return false;
-        }
-        String where = type.getPackageName();
-        boolean container = Collection.class.isAssignableFrom(type)
-                || Map.class.isAssignableFrom(type)
-                || Map.Entry.class.isAssignableFrom(type);
-        return type.isPrimitive()
-                || type.isInterface()
-                || Enum.class.isAssignableFrom(type)
-                || JDK_VALUES.contains(type.getName())
-                || where.equals("java.time")
-                || (container && (where.equals("java.util") || where.equals("java.util.concurrent")));
-    }
-
-    private static void collect(@Nullable Type type, Set<Type> seen, Set<String> packages) {
-        if (type == null || !seen.add(type)) {
-            return;
-        }
-        List<Type> next = new ArrayList<>();
-        if (type instanceof ParameterizedType generic) {
-            next.add(generic.getRawType());
-            Collections.addAll(next, generic.getActualTypeArguments());
-        } else if (type instanceof GenericArrayType array) {
-            next.add(array.getGenericComponentType());
-        } else if (type instanceof WildcardType wildcard) {
-            Collections.addAll(next, wildcard.getUpperBounds());
-        } else if (type instanceof TypeVariable<?> variable) {
-            Collections.addAll(next, variable.getBounds());
-        } else if (type instanceof Class<?> plain && plain.isArray()) {
-            next.add(plain.getComponentType());
-        } else if (type instanceof Class<?> plain && !isJdk(plain)) {
-            packages.add(plain.getPackageName());
-            next.add(plain.getGenericSuperclass());
-            Fields.declaredBy(plain).map(Field::getGenericType).forEach(next::add);
-            if (plain.isSealed()) {
-                Collections.addAll(next, plain.getPermittedSubclasses());
+    void check(List<Class<?>> classes) {
+        for (Class<?> type : classes) {
+            if (!acceptsOutright(elementOf(type))) {
+                checkTogether(classes.stream()
+                        .<Class<?>>map(AllowList::elementOf)
+                        .distinct()
+                        .toList());
+                return;
             }
         }
-        next.forEach(each -> collect(each, seen, packages));
+    }
+
+    private boolean acceptsOutright(Class<?> type) {
+        return JdkTypes.isValue(type)
+                || isExpected(type.getPackageName())
+                || type == MpiException.class
+                || KOTLIN_EMPTY.contains(type.getName())
+                || (type.getName().equals(AVRO_STRING) && isExpected(AVRO_RECORDS))
+                || policy.codecs().containsKey(type)
+                || policy.allows(type);
+    }
+
+    private boolean isExpected(String packageName) {
+        for (Class<?> root : expected) {
+            if (Packages.reachedFrom(root).contains(packageName)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Also accepts the fields of an expected type's implementation, and the stand-ins of accepted classes. */
+    private void checkTogether(List<Class<?>> classes) {
+        List<Class<?>> refused = new ArrayList<>(classes);
+        refused.removeIf(this::acceptsOutright);
+        for (Class<?> type : classes) {
+            if (isExpected(type.getPackageName())
+                    && expected.stream().anyMatch(root -> !JdkTypes.isJdk(root) && root.isAssignableFrom(type))) {
+                refused.removeIf(other -> Packages.reachedFrom(type).contains(other.getPackageName()));
+            }
+        }
+        Set<String> ofStandIns = classes.stream()
+                .filter(type ->
+                        !refused.contains(type) && SerialMethods.of(type).writeReplace() != null)
+                .flatMap(Packages::ofSupertypes)
+                .collect(Collectors.toSet());
+        refused.removeIf(
+                type -> Serializable.class.isAssignableFrom(type) && ofStandIns.contains(type.getPackageName()));
+        if (!refused.isEmpty()) {
+            throw new KryoException(refused.get(0).getName() + " is not on the allow-list; " + advice(refused));
+        }
+    }
+
+    private static String advice(List<Class<?>> refused) {
+        Set<String> packages = new TreeSet<>();
+        Set<String> literals = new TreeSet<>();
+        for (Class<?> type : refused) {
+            // A whole package of the JDK is far more than a program means to accept.
+            if (JdkTypes.isJdk(type) && isNameable(type)) {
+                literals.add(type.getCanonicalName() + ".class");
+            } else {
+                packages.add('"' + type.getPackageName() + '"');
+            }
+        }
+        return "to accept this message, call setObjectPolicy(objectPolicy()"
+                + (packages.isEmpty() ? "" : ".allowPackages(" + String.join(", ", packages) + ")")
+                + (literals.isEmpty() ? "" : ".allowClasses(" + String.join(", ", literals) + ")")
+                + ") on the receiving communicator";
+    }
+
+    private static boolean isNameable(Class<?> type) {
+        Class<?> outer = type.getEnclosingClass();
+        return Modifier.isPublic(type.getModifiers())
+                && type.getModule().isExported(type.getPackageName())
+                && (outer == null || isNameable(outer));
+    }
+
+    private static Class<?> elementOf(Class<?> type) {
+        return type.isArray() ? elementOf(type.getComponentType()) : type;
     }
 }

@@ -17,11 +17,16 @@ final class BoundedInput extends Input {
     static int readLength(Input input, int width) {
         BoundedInput bounded = (BoundedInput) input;
         int length = bounded.check(input.readVarInt(true), width);
-        bounded.unclaimedSlots -= length;
-        if (bounded.unclaimedSlots < 0) {
-            throw forged(length);
-        }
+        bounded.claim(length);
         return length;
+    }
+
+    /** Accounts for an array that is about to be allocated. */
+    void claim(int slots) {
+        unclaimedSlots -= slots;
+        if (unclaimedSlots < 0) {
+            throw forged(slots);
+        }
     }
 
     private int check(int length, int width) {
