@@ -4,7 +4,8 @@ import io.tutti.PointToPoint;
 import io.tutti.SendMode;
 import io.tutti.Status;
 import io.tutti.buffer.Buffer;
-import io.tutti.error.ErrorClass;
+import io.tutti.buffer.Datatype;
+import io.tutti.buffer.ObjectType;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.trace.TracedMessages;
 import io.tutti.internal.data.Region;
@@ -189,10 +190,9 @@ public class Messages implements Function<Operation, Status> {
         return aim(new Receive(context.messaging), Context.writable(into), source, tag);
     }
 
-    /** A receive for {@link #decode} that is not yet started. */
-    public Operation newObjectReceive(Class<?> type, int source, int tag) {
-        Arguments.present(type, "type", ErrorClass.TYPE);
-        return aim(new ArrayReceive(context.messaging, context.objectPolicy()), Region.EMPTY, source, tag);
+    /** A receive for {@link #decode} or {@link #bytesOf} that is not yet started. */
+    public Operation newArrayReceive(Datatype<byte[]> datatype, int source, int tag) {
+        return aim(new ArrayReceive(context.messaging, context.objectPolicy(), datatype), Region.EMPTY, source, tag);
     }
 
     private Operation aim(Receive receive, Region<?> into, int source, int tag) {
@@ -204,11 +204,11 @@ public class Messages implements Function<Operation, Status> {
     }
 
     public Buffer<byte[]> encode(@Nullable Object value) {
-        return Buffer.of(instance.codec().encode(value));
+        return Buffer.of(instance.codec().encode(value, context.objectPolicy()), Datatype.OBJECT_BYTES);
     }
 
     /** The object that a receive got; null from the null process. */
-    public <T> @Nullable T decode(Operation ended, Class<T> type) {
+    public <T> @Nullable T decode(Operation ended, ObjectType<T> type) {
         return ended instanceof ArrayReceive receive ? receive.decode(instance.codec(), type) : null;
     }
 
