@@ -175,8 +175,7 @@ public non-sealed class Receive extends Transfer implements Envelope {
     private MpiException wrongType(byte element) {
         return new MpiException(
                 ErrorClass.TYPE,
-                "the message from %s holds %s, but the buffer holds %s"
-                        .formatted(origin(), Elements.name(element), Elements.name(data.elementCode())));
+                "the message from %s holds %s".formatted(origin(), Elements.mismatch(element, data.elementCode())));
     }
 
     private MpiException truncated() {
