@@ -10,16 +10,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Movements {
     private final CommHandle ranks;
-    private final ObjectMovements objects;
 
     Movements(CommHandle ranks) {
         this.ranks = ranks;
-        objects = new ObjectMovements(ranks);
     }
 
     Collective broadcast(Items data, int root) {
         if (data.areObjects()) {
-            return objects.broadcast(data, root);
+            return new ObjectMovements(ranks).broadcast(data, root);
         }
         Buffer<?> view = root == MPI.PROC_NULL ? null : data.view();
         return Collective.of(comm -> comm.broadcast(view, root), calls -> calls.broadcast(view, root));
@@ -27,7 +25,7 @@ final class Movements {
 
     Collective gather(@Nullable Items send, Items recv, int root) {
         if (areObjects(send, recv.type(), root)) {
-            return objects.gather(send, recv::block, root);
+            return new ObjectMovements(ranks).gather(send, recv::block, root);
         }
         Buffer<?> all = ranks.isRoot(root) ? recv.view(ranks.peers) : null;
         Buffer<?> own = send == null ? all : ranks.hasBlock(root) ? apart(send, all == null ? null : recv.buf()) : null;
@@ -36,7 +34,7 @@ final class Movements {
 
     Collective gatherv(@Nullable Items send, Parts recv, int root) {
         if (areObjects(send, recv.type(), root)) {
-            return objects.gather(send, recv::block, root);
+            return new ObjectMovements(ranks).gather(send, recv::block, root);
         }
         if (send == null) {
             Blocks all = recv.view(ranks.peers);
@@ -53,7 +51,7 @@ final class Movements {
 
     Collective scatter(Items send, @Nullable Items recv, int root) {
         if (areObjects(recv, send.type(), root)) {
-            return objects.scatter(send::block, recv, root);
+            return new ObjectMovements(ranks).scatter(send::block, recv, root);
         }
         Buffer<?> all =
                 ranks.isRoot(root) ? (recv == null ? send : send.apartFrom(recv.buf())).view(ranks.peers) : null;
@@ -63,7 +61,7 @@ final class Movements {
 
     Collective scatterv(Parts send, @Nullable Items recv, int root) {
         if (areObjects(recv, send.type(), root)) {
-            return objects.scatter(send::block, recv, root);
+            return new ObjectMovements(ranks).scatter(send::block, recv, root);
         }
         if (recv == null) {
             Blocks all = send.view(ranks.peers);
@@ -79,7 +77,7 @@ final class Movements {
 
     Collective allgather(@Nullable Items send, Items recv) {
         if (recv.areObjects()) {
-            return objects.allgather(send, recv::block);
+            return new ObjectMovements(ranks).allgather(send, recv::block);
         }
         if (send == null) {
             ranks.slotInPlace();
@@ -91,7 +89,7 @@ final class Movements {
 
     Collective allgatherv(@Nullable Items send, Parts recv) {
         if (recv.areObjects()) {
-            return objects.allgather(send, recv::block);
+            return new ObjectMovements(ranks).allgather(send, recv::block);
         }
         Blocks all = recv.view(ranks.peers);
         Buffer<?> own = send == null ? all.get(ranks.slotInPlace()) : apart(send, recv.buf());
@@ -100,7 +98,7 @@ final class Movements {
 
     Collective alltoall(Items send, Items recv) {
         if (send.areObjects()) {
-            return objects.alltoall(send::block, recv::block);
+            return new ObjectMovements(ranks).alltoall(send::block, recv::block);
         }
         Buffer<?> out = send.apartFrom(recv.buf()).view(ranks.peers);
         Buffer<?> in = recv.view(ranks.peers);
@@ -109,7 +107,7 @@ final class Movements {
 
     Collective alltoallv(Parts send, Parts recv) {
         if (send.areObjects()) {
-            return objects.alltoall(send::block, recv::block);
+            return new ObjectMovements(ranks).alltoall(send::block, recv::block);
         }
         Blocks out = send.apartFrom(recv.buf()).view(ranks.peers);
         Blocks in = recv.view(ranks.peers);
@@ -122,7 +120,7 @@ final class Movements {
 
     Collective neighborAllgather(Items send, Items recv) {
         if (send.areObjects()) {
-            return objects.neighborAllgather(send, recv::block);
+            return new ObjectMovements(ranks).neighborAllgather(send, recv::block);
         }
         Buffer<?> own = apart(send, recv.buf());
         Buffer<?> all = recv.view(ranks.inDegree());
@@ -131,7 +129,7 @@ final class Movements {
 
     Collective neighborAllgatherv(Items send, Parts recv) {
         if (send.areObjects()) {
-            return objects.neighborAllgather(send, recv::block);
+            return new ObjectMovements(ranks).neighborAllgather(send, recv::block);
         }
         Buffer<?> own = apart(send, recv.buf());
         Blocks all = recv.view(ranks.inDegree());
@@ -140,7 +138,7 @@ final class Movements {
 
     Collective neighborAlltoall(Items send, Items recv) {
         if (send.areObjects()) {
-            return objects.neighborAlltoall(send::block, recv::block);
+            return new ObjectMovements(ranks).neighborAlltoall(send::block, recv::block);
         }
         Buffer<?> out = send.apartFrom(recv.buf()).view(ranks.outDegree());
         Buffer<?> in = recv.view(ranks.inDegree());
@@ -149,7 +147,7 @@ final class Movements {
 
     Collective neighborAlltoallv(Parts send, Parts recv) {
         if (send.areObjects()) {
-            return objects.neighborAlltoall(send::block, recv::block);
+            return new ObjectMovements(ranks).neighborAlltoall(send::block, recv::block);
         }
         Blocks out = send.apartFrom(recv.buf()).view(ranks.outDegree());
         Blocks in = recv.view(ranks.inDegree());

@@ -10,6 +10,7 @@ final class ObjectReduction {
     private final Op op;
     private final Datatype type;
     private final int count;
+    private final Outgoing outgoing;
     private final Buffer<byte[]> input;
 
     /** Where the items lie in an array that the function gets. */
@@ -20,7 +21,8 @@ final class ObjectReduction {
         this.ranks = ranks;
         this.op = Op.onObjects(op);
         type = send.type();
-        input = Buffer.of(ranks.slots(contributes ? send : send.range(0, 0)).encode());
+        outgoing = new Outgoing(ranks);
+        input = Buffer.of(outgoing.encode(ranks.slots(contributes ? send : send.range(0, 0))));
         count = Math.toIntExact(send.count());
         io.tutti.buffer.Datatype<?> layout = Datatype.layoutOf(type);
         long start = Math.max(0, -layout.trueLowerBound());
@@ -33,7 +35,7 @@ final class ObjectReduction {
 
     Collective toRoot(Items recv, int root) {
         Slots result = ranks.slots(ranks.isRoot(root) ? recv : recv.range(0, 0));
-        return Collective.ofSteps(comm -> {
+        return outgoing.then(comm -> {
             Gathered<byte[]> all = comm.gatherVarying(input, root);
             deliver(all, all.size(), 0, result);
         });
@@ -42,7 +44,7 @@ final class ObjectReduction {
     /** Delivers the outcome for the first so many ranks, from one of its items on. */
     Collective toAll(int ranksIncluded, long firstItem, Items recv) {
         Slots result = ranks.slots(recv);
-        return Collective.ofSteps(comm -> deliver(comm.allgatherVarying(input), ranksIncluded, firstItem, result));
+        return outgoing.then(comm -> deliver(comm.allgatherVarying(input), ranksIncluded, firstItem, result));
     }
 
     private void deliver(Gathered<byte[]> all, int ranksIncluded, long firstItem, Slots result) {

@@ -101,7 +101,7 @@ final class Slots {
     }
 
     Buffer<byte[]> message() {
-        return Views.packed(Serial.message(get(), policy));
+        return Buffer.of(Serial.message(get(), policy), io.tutti.buffer.Datatype.OBJECT_BYTES);
     }
 
     byte[] roomFor(long messageBytes) {

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import mpi.Datatype;
+import mpi.Intercomm;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.Message;
@@ -181,6 +182,28 @@ abstract class ObjectCases extends OnEachRank {
                 .hasMessageContaining("2147483639");
         comm.send(ints(1, 2, 3), 3, INT, rank, 0);
         fails(MPI.ERR_TYPE, () -> comm.recv(slot, 1, OBJECT, rank, 0));
+    }
+
+    @Test
+    void objectsAreNotTakenForNumbers() {
+        comm.send(new Object[] {"text"}, 1, OBJECT, rank, 0);
+        assertThat(fails(MPI.ERR_TYPE, () -> comm.recv(new int[100], 100, INT, rank, 0)))
+                .hasMessageContaining("MPI.OBJECT");
+    }
+
+    @Test
+    void anObjectThatOneRankCannotSerialiseFailsTheCollectiveOnAll() {
+        Object[] own = {rank == last ? new Object() : "fine"};
+        Object[] all = new Object[size];
+        Intercomm groups = firstAndRest();
+        Stream.<Executable>of(
+                        () -> comm.bcast(own, 1, OBJECT, last),
+                        () -> comm.gather(own, 1, OBJECT, all, 1, OBJECT, 0),
+                        () -> comm.iAllGather(own, 1, OBJECT, all, 1, OBJECT).waitFor(),
+                        () -> comm.reduce(own, all, 1, OBJECT, userSum(), 0),
+                        () -> groups.allGather(own, 1, OBJECT, all, 1, OBJECT))
+                .forEach(call -> assertThat(fails(MPI.ERR_TYPE, call))
+                        .hasMessageContaining(rank == last ? "java.lang.Object" : "another rank"));
     }
 
     @Test
