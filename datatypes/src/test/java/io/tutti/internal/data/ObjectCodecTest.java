@@ -229,6 +229,31 @@ class ObjectCodecTest {
         assertFails(ErrorClass.VALUE_TOO_LARGE, "stack", () -> encode(chain(500_000)));
     }
 
+    record Copying(List<Object> items) {
+        Copying {
+            items = new ArrayList<>(items);
+        }
+    }
+
+    record Keeping(List<Object> items) {}
+
+    @Test
+    void aRecordOnACycleIsWholeOrRefused() {
+        ObjectPolicy policy = ObjectPolicy.DEFAULT.allowPackages("io.tutti");
+        Copying copying = new Copying(List.of("first"));
+        copying.items.add(copying);
+        assertFails(ErrorClass.TYPE, "before it is complete", () -> decode(encode(copying.items), List.class, policy));
+
+        Keeping keeping = new Keeping(new ArrayList<>(List.of("first")));
+        keeping.items.add(keeping);
+        List<?> cycle = decode(encode(keeping.items), List.class, policy);
+        assertThat(((Keeping) cycle.get(1)).items == cycle).isTrue();
+
+        Copying shared = new Copying(List.of("first"));
+        assertThat(decode(encode(List.of(shared.items, shared)), List.class, policy))
+                .isEqualTo(List.of(shared.items, shared));
+    }
+
     record Link(List<Link> rest) {}
 
     @Test

@@ -2,7 +2,9 @@ package io.tutti.internal.data.object;
 
 import com.esotericsoftware.kryo.kryo5.KryoException;
 import com.esotericsoftware.kryo.kryo5.util.MapReferenceResolver;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers the objects of a message, so that shared ones stay shared and cycles close. */
@@ -11,8 +13,13 @@ final class References extends MapReferenceResolver {
     /** Stands for an object that was resolved to null, since null means one that does not exist yet. */
     private static final Object NULL = new Object();
 
+    /** A reference to a collection, map or array of objects that was read before, from so deep in the graph. */
+    record Revisit(Object container, int depth) {}
+
     /** The objects that were referred to a second time. Strings are left out, since they are part of no cycle. */
     private final BitSet revisited = new BitSet();
+
+    private final List<Revisit> revisitedContainers = new ArrayList<>();
 
     private int written;
     private @Nullable Object unshared;
@@ -46,7 +53,14 @@ final class References extends MapReferenceResolver {
         if (type != String.class) {
             revisited.set(id);
         }
+        if (object instanceof Object[] || Serializers.isContainer(object.getClass())) {
+            revisitedContainers.add(new Revisit(object, kryo.getDepth()));
+        }
         return object == NULL ? null : object;
+    }
+
+    List<Revisit> revisitedContainers() {
+        return revisitedContainers;
     }
 
     /** Returns the number of the object whose serializer has just been called. */
@@ -79,6 +93,7 @@ final class References extends MapReferenceResolver {
     public void reset() {
         super.reset();
         revisited.clear();
+        revisitedContainers.clear();
         written = 0;
     }
 }

@@ -7,7 +7,6 @@ import com.esotericsoftware.kryo.kryo5.KryoSerializable;
 import com.esotericsoftware.kryo.kryo5.Serializer;
 import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
-import com.esotericsoftware.kryo.kryo5.serializers.RecordSerializer;
 import java.io.Externalizable;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
@@ -75,7 +74,7 @@ final class Serializers {
     @SuppressWarnings("unchecked") // Kryo passes it only objects of this type
     private static Serializer<Object> ofState(Class<?> type) {
         if (type.isRecord()) {
-            return new RecordSerializer<>((Class<Object>) type);
+            return new Records((Class<Object>) type);
         }
         if (Externalizable.class.isAssignableFrom(type)) {
             return new ExternalForm();
