@@ -6,51 +6,39 @@ import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.AfterParameterizedClassInvocation;
-import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Each kind of wait is ended by what it waits for. Every round leaves a rank waiting until it has blocked with its
  * long timer, so rounds that only timers ended would take half again as long as the deadline.
  */
-@ParameterizedClass
-@ValueSource(strings = {"ring", "ipc", "udp"})
 @Timeout(6)
-class WakeUpTest {
+class WakeUpTest extends OnEachLink {
     private static final int ROUNDS = 36;
     private static final long PAUSE_MILLIS = 12;
 
-    private static Ranks ranks;
-
-    @Parameter
-    String transport;
-
-    @BeforeParameterizedClassInvocation
-    static void start(String transport) {
-        ranks = Ranks.over(transport, 2);
+    private static void onPair(Consumer<Communicator> program) {
+        between(program, program);
     }
 
-    @AfterParameterizedClassInvocation
-    static void stop() {
-        ranks.close();
+    private static CompletableFuture<Status> afterPause() {
+        return new CompletableFuture<Status>().completeOnTimeout(Status.EMPTY, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     /** The ranks take turns to be late. */
-    private static boolean isLate(Communicator world, int round) throws InterruptedException {
+    private static boolean isLate(Communicator world, int round) {
         boolean isLate = round % 2 == world.rank();
-        Thread.sleep(isLate ? PAUSE_MILLIS : 0);
+        if (isLate) {
+            afterPause().join();
+        }
         return isLate;
     }
 
     @Test
     void aMessageWakesItsReceiverOrCompletesItsStage() {
-        ranks.run(mpi -> {
-            Communicator world = mpi.world();
+        onPair(world -> {
             int[] got = new int[1];
             for (int round = 0; round < 2 * ROUNDS; round++) {
                 if (isLate(world, round)) {
@@ -72,20 +60,18 @@ class WakeUpTest {
     void anotherThreadWakesAWaiter() {
         ranks.run(mpi -> {
             for (int round = 0; round < ROUNDS; round++) {
-                CompletableFuture<Status> work = new CompletableFuture<Status>()
-                        .completeOnTimeout(Status.EMPTY, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
-                assertThat(mpi.request(work).await()).isEqualTo(Status.EMPTY);
+                assertThat(mpi.request(afterPause()).await()).isEqualTo(Status.EMPTY);
             }
         });
     }
 
     @Test
     void aFenceWakesTheRankThatCameFirst() {
-        ranks.run(mpi -> {
-            try (Window<long[]> window = mpi.world().windows().allocateShared(Datatype.LONG, 1)) {
+        onPair(world -> {
+            try (Window<long[]> window = world.windows().allocateShared(Datatype.LONG, 1)) {
                 window.fence();
                 for (int round = 0; round < ROUNDS; round++) {
-                    if (isLate(mpi.world(), round)) {
+                    if (isLate(world, round)) {
                         window.longs().add(0, 0, 1);
                     }
                     window.fence();
@@ -98,8 +84,7 @@ class WakeUpTest {
 
     @Test
     void anUnlockWakesTheNextInLine() {
-        ranks.run(mpi -> {
-            Communicator world = mpi.world();
+        onPair(world -> {
             try (Window<long[]> window = world.windows().allocate(Datatype.LONG, 1)) {
                 for (int round = 0; round < ROUNDS; round++) {
                     boolean isHolder = round % 2 == world.rank();

@@ -28,6 +28,9 @@ final class AeronTransport implements Transport {
     private final Queue<AeronLink> owingReceipt = new ArrayDeque<>();
     private final Queue<Integer> lost = new ConcurrentLinkedQueue<>();
 
+    /** A poll that took frames may have left others in the logs, where no socket tells of them. */
+    private boolean mayHaveFrames;
+
     AeronTransport(LinkPlan plan, Medium medium, FrameHandler handler) {
         this.plan = plan;
         this.medium = medium;
@@ -79,12 +82,13 @@ final class AeronTransport implements Transport {
                     peer, "nothing was heard from it for " + plan.deadline().toSeconds() + " s");
         }
         medium.check();
+        mayHaveFrames = work > 0;
         return work;
     }
 
     /** See {@link Links#maxBlockNs}. */
     long maxBlockNs() {
-        return medium.maxBlockNs();
+        return mayHaveFrames ? 0 : medium.maxBlockNs();
     }
 
     private void onMessage(DirectBuffer buffer, int offset, int length, Header header) {

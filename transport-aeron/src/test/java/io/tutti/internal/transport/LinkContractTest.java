@@ -1,6 +1,7 @@
 package io.tutti.internal.transport;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -117,6 +118,24 @@ class LinkContractTest {
 
         reading.join();
         assertThat(reader.from(0).get(count - 1)).isEqualTo(frame(count - 1, (count - 1) * 7919 % 9000));
+    }
+
+    /** A rank's other thread may be blocked, and the socket that would have woken it is empty. */
+    @Test
+    void framesThatAPollLeavesBehindForbidBlocking() {
+        assumeTrue(kind == LinkKind.UDP);
+        Link link = ends.get(0).links.to(1);
+        End reader = ends.get(1);
+        pollUntil(() -> offer(link, frame(0, 8)));
+        pollUntil(() -> reader.from(0).size() == 1);
+        IntStream.range(0, 20).forEach(i -> offer(link, frame(i, 8)));
+        ends.get(0).links.flush();
+
+        while (reader.from(0).size() < 5) {
+            reader.links.poll(1);
+        }
+
+        assertThat(reader.links.maxBlockNs()).isZero();
     }
 
     @Test

@@ -286,7 +286,8 @@ public final class Progress {
     /** Returns whether it was overtaken: whether another thread, in calls of its own, took what arrived meanwhile. */
     private boolean sleep(Sleeper sleeper, long nowNs, long remainingNs, boolean wasOvertaken) {
         long waitedNs = nowNs - sleeper.sinceNs;
-        if (waitedNs >= FIRST_REVIEW_NS && review(sleeper, waitedNs)) {
+        // A program that repeats a short wait would otherwise never have it reviewed.
+        if ((waitedNs >= FIRST_REVIEW_NS || sleeper.hasTimeout) && review(sleeper, waitedNs)) {
             return false;
         }
         long timerNs = waitedNs < FIRST_REVIEW_NS ? FIRST_REVIEW_NS - waitedNs : REVIEW_NS;
