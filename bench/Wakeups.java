@@ -5,13 +5,12 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
 
 /**
  * Times round trips of 8 bytes between two ranks of one host, after a silence and beside busy threads: through Tutti,
- * and through a blocking socket. It also tells how much of a core a waiting rank takes. It prints rows for table.awk.
+ * and through a blocking socket. It prints rows for table.awk.
  */
 public final class Wakeups {
     private static final int BYTES = 8;
@@ -20,7 +19,6 @@ public final class Wakeups {
     private static final int BUSY_THREADS = 2;
     private static final long WARM_UP_NS = 2_000_000_000L;
     private static final long BUSY_NS = 3_000_000_000L;
-    private static final long IDLE_MILLIS = 10_000;
 
     private static volatile boolean isBusy;
 
@@ -51,9 +49,7 @@ public final class Wakeups {
         try (Mpi mpi = Mpi.init();
                 Socket socket = connect(mpi.world())) {
             new Wakeups(mpi.world(), socket).measure("socket");
-            Wakeups tutti = new Wakeups(mpi.world());
-            tutti.measure("tutti");
-            tutti.measureIdling();
+            new Wakeups(mpi.world()).measure("tutti");
         }
     }
 
@@ -74,7 +70,7 @@ public final class Wakeups {
             afterSilence[i] = meanMicros(0);
         }
         Arrays.sort(afterSilence);
-        print(side + ",after 1.5 s of silence," + BYTES, afterSilence[SILENCES / 2], "us");
+        print(side + ",after 1.5 s of silence," + BYTES, afterSilence[SILENCES / 2]);
 
         isBusy = true;
         for (int i = 0; i < BUSY_THREADS; i++) {
@@ -87,21 +83,7 @@ public final class Wakeups {
         }
         double besideBusyThreads = meanMicros(BUSY_NS);
         isBusy = false;
-        print(side + ",beside busy threads," + BYTES, besideBusyThreads, "us");
-    }
-
-    /** The first rank sleeps and the second waits for it. Each counts all threads of its process. */
-    private void measureIdling() throws IOException, InterruptedException {
-        Thread.sleep(SILENCE_MILLIS);
-        Duration before = cpuTime();
-        Thread.sleep(isFirst ? IDLE_MILLIS : 0);
-        meanMicros(0);
-        double percent = 100.0 * cpuTime().minus(before).toMillis() / IDLE_MILLIS;
-        System.out.printf(Locale.ROOT, "tutti,idle %s,0,%.3f,%% of a core,%n", isFirst ? "outside a call" : "in a receive", percent);
-    }
-
-    private static Duration cpuTime() {
-        return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+        print(side + ",beside busy threads," + BYTES, besideBusyThreads);
     }
 
     /** Makes round trips for so long, and at least one. The first byte tells the second rank which is the last. */
@@ -122,9 +104,9 @@ public final class Wakeups {
         return (System.nanoTime() - startNs) / 1e3 / trips;
     }
 
-    private void print(String row, double value, String unit) {
+    private void print(String row, double micros) {
         if (isFirst) {
-            System.out.printf(Locale.ROOT, "%s,%.3f,%s,%n", row, value, unit);
+            System.out.printf(Locale.ROOT, "%s,%.3f,us,%n", row, micros);
         }
     }
 }
