@@ -14,6 +14,7 @@
   <modules>
     <module>datatypes</module>
     <module>transport-aeron</module>
+    <module>control-plane</module>
     <module>runtime-actors</module>
     <module>collectives</module>
     <module>rma-windows</module>

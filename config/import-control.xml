@@ -6,22 +6,25 @@
   <allow pkg="(?!io\.tutti).*" regex="true"/>
   <allow pkg="io\.tutti\.(attribute|buffer|op|error|internal\.data)" regex="true"/>
   <!-- The public classes of api, directly in io.tutti. -->
-  <allow pkg="io\.tutti\.internal\.(runtime|collectives|rma|tracing|api|io|stream|tools)" regex="true" local-only="true"/>
+  <allow pkg="io\.tutti\.internal\.(control|runtime|collectives|rma|tracing|api|io|stream|tools)" regex="true" local-only="true"/>
 
   <subpackage name="internal\.transport" regex="true">
     <allow pkg="io\.tutti\.internal\.transport" regex="true"/>
   </subpackage>
+  <subpackage name="internal\.control" regex="true">
+    <allow pkg="io\.tutti\.internal\.(transport|control)" regex="true"/>
+  </subpackage>
   <subpackage name="internal\.runtime" regex="true">
-    <allow pkg="io\.tutti\.internal\.(transport|runtime)" regex="true"/>
+    <allow pkg="io\.tutti\.internal\.(transport|control|runtime)" regex="true"/>
   </subpackage>
   <subpackage name="internal\.rma" regex="true">
-    <allow pkg="io\.tutti\.internal\.(transport|runtime|rma)" regex="true"/>
+    <allow pkg="io\.tutti\.internal\.(transport|control|runtime|rma)" regex="true"/>
   </subpackage>
   <subpackage name="internal\.collectives" regex="true">
-    <allow pkg="io\.tutti\.internal\.(transport|runtime|collectives)" regex="true"/>
+    <allow pkg="io\.tutti\.internal\.(transport|control|runtime|collectives)" regex="true"/>
   </subpackage>
   <subpackage name="internal\.tracing" regex="true">
-    <allow pkg="io\.tutti\.internal\.(transport|runtime|tracing)" regex="true"/>
+    <allow pkg="io\.tutti\.internal\.(transport|control|runtime|tracing)" regex="true"/>
   </subpackage>
   <subpackage name="internal\.(launcher|io|api|stream|tools|testkit)|pekko|testkit|samples" regex="true">
     <allow pkg="io\.tutti" regex="true"/>

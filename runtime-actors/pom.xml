@@ -14,12 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.tutti</groupId>
-      <artifactId>datatypes</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.tutti</groupId>
-      <artifactId>transport-aeron</artifactId>
+      <artifactId>control-plane</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
