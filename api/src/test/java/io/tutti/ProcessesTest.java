@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.MpiException;
 import io.tutti.op.IntOp;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
@@ -118,6 +119,24 @@ class ProcessesTest {
                     Runtime.getRuntime().halt(1);
                 }
             }
+        }
+    }
+
+    @Test
+    void aSpawnThatFailsLeavesNoDescendant(@TempDir Path directory) throws Exception {
+        Path file = directory.resolve("pid");
+        Command lasting = Command.of("sh", "-c", "sleep 60 & echo $! >$0.new; mv $0.new $0; wait", file.toString());
+        Command failing = Command.of("sh", "-c", "until [ -e $0 ]; do sleep 0.01; done; exit 3", file.toString());
+        try (Ranks parent = Ranks.onNodes(0)) {
+            parent.run(mpi -> assertThatThrownBy(() -> mpi.world().processes().spawn(0, lasting, failing))
+                    .hasMessageContaining("exited with status 3"));
+        }
+
+        // A zombie, which in a container nothing may collect, has no command.
+        long sleeper = Long.parseLong(Files.readString(file).strip());
+        for (int waits = 0; ProcessHandle.of(sleeper).flatMap(it -> it.info().command()).isPresent(); waits++) {
+            assertThat(waits).isLessThan(1000);
+            Thread.sleep(10);
         }
     }
 

@@ -1,11 +1,10 @@
 package io.tutti.internal.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.tutti.Command;
+import io.tutti.internal.control.process.ProcessGroup;
+import io.tutti.internal.control.process.Shells;
 import io.tutti.internal.runtime.control.ControlChannel;
 import io.tutti.internal.runtime.control.Network;
-import io.tutti.internal.runtime.control.Shells;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -38,7 +37,8 @@ final class ChildProcess {
         return command.host().isEmpty() || Network.isThisHost(command.host());
     }
 
-    static Process start(Command command, Map<String, String> variables, String remoteShell) throws IOException {
+    static void start(ProcessGroup group, int rank, Command command, Map<String, String> variables, String remoteShell)
+            throws IOException {
         Path directory = command.directory().toAbsolutePath();
         if (isLocal(command)) {
             ProcessBuilder builder = new ProcessBuilder(commandLine(command.words(), false))
@@ -47,7 +47,8 @@ final class ChildProcess {
                     .directory(directory.toFile());
             builder.environment().remove(ControlChannel.LAUNCHER);
             builder.environment().putAll(variables);
-            return builder.start();
+            group.start(rank, builder);
+            return;
         }
         boolean isChosen = !command.directory().toString().isEmpty();
         List<String> steps = new ArrayList<>();
@@ -56,18 +57,10 @@ final class ChildProcess {
         variables.forEach((name, value) -> steps.add("export " + Shells.quote(name + "=" + value)));
         String line =
                 commandLine(command.words(), true).stream().map(Shells::quote).collect(Collectors.joining(" "));
-        Process shell = new ProcessBuilder(Shells.open(remoteShell, command.host()))
+        ProcessBuilder shell = new ProcessBuilder(Shells.open(remoteShell, command.host()))
                 .inheritIO()
-                .redirectInput(Redirect.PIPE)
-                .start();
-        try {
-            shell.getOutputStream()
-                    .write(SCRIPT.formatted(String.join("; ", steps), line).getBytes(UTF_8));
-            shell.getOutputStream().flush();
-        } catch (IOException ended) {
-            // Its exit status and its complaint say more.
-        }
-        return shell;
+                .redirectInput(Redirect.PIPE);
+        Shells.tell(group.start(rank, shell), SCRIPT.formatted(String.join("; ", steps), line));
     }
 
     /** A JVM inherits this one's class path and options, but for a debugger, whose port is taken. */

@@ -1,6 +1,7 @@
 package io.tutti.internal.api;
 
 import io.tutti.Command;
+import io.tutti.internal.control.process.ProcessGroup;
 import io.tutti.internal.runtime.Rank;
 import io.tutti.internal.runtime.control.Bootstraps;
 import io.tutti.internal.runtime.control.ControlChannel;
@@ -13,7 +14,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +26,9 @@ import java.util.concurrent.TimeUnit;
 public final class Children {
     private static final int MAX_RANKS = 4096;
 
-    private final List<Process> processes = new ArrayList<>();
+    /** It has no reaper, since the death of a rank ends no other job. */
+    private final ProcessGroup processes = new ProcessGroup(null);
+
     private final CompletableFuture<String> trouble = new CompletableFuture<>();
 
     private Children() {}
@@ -46,7 +48,7 @@ public final class Children {
                             .toList());
         } catch (IOException e) {
             String cause = children.trouble.getNow(e.getMessage());
-            children.processes.forEach(Process::destroyForcibly);
+            children.processes.stop();
             throw new IOException(cause, e);
         }
     }
@@ -75,16 +77,15 @@ public final class Children {
             common.put(Bootstraps.SIZE, String.valueOf(ranks.size()));
             common.put(ControlChannel.SECRET, secret);
             common.put(Settings.TRANSPORT.variable(), "auto");
-            for (Command command : ranks) {
-                startRank(command, common, parent.settings().get(Settings.REMOTE_SHELL));
+            for (int rank = 0; rank < ranks.size(); rank++) {
+                startRank(rank, ranks.get(rank), common, parent.settings().get(Settings.REMOTE_SHELL));
             }
             String late = "the children have not called Mpi.init within " + deadline.toSeconds() + " s";
             trouble.completeOnTimeout(late, deadline.toMillis(), TimeUnit.MILLISECONDS)
                     .thenRun(door::close);
             Door.Call call = door.accept(deadline, parent.roster()::countDropped);
             // The launcher ends whatever a rank leaves running, so this JVM outlives its children.
-            Thread keeper =
-                    new Thread(() -> processes.forEach(child -> child.onExit().join()), "tutti-children");
+            Thread keeper = new Thread(() -> processes.awaitExits(Long.MAX_VALUE), "tutti-children");
             keeper.setDaemon(false);
             keeper.start();
             return call;
@@ -102,16 +103,13 @@ public final class Children {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // a callback that cannot fail
-    private void startRank(Command command, Map<String, String> common, String remoteShell) throws IOException {
-        int rank = processes.size();
+    private void startRank(int rank, Command command, Map<String, String> common, String remoteShell)
+            throws IOException {
         Map<String, String> variables = new HashMap<>(common);
         variables.put(ControlChannel.RANK, String.valueOf(rank));
-        Process child = ChildProcess.start(command, variables, remoteShell);
-        processes.add(child);
+        ChildProcess.start(processes, rank, command, variables, remoteShell);
         String where = command.host().isEmpty() ? "" : " on " + command.host();
-        child.onExit()
-                .thenRun(() -> trouble.complete("child %d, %s%s, exited with status %d before it had joined"
-                        .formatted(rank, command.words(), where, child.exitValue())));
+        String early = "child %d, %s%s, exited with status %d before it had joined";
+        processes.onExit(rank, status -> trouble.complete(early.formatted(rank, command.words(), where, status)));
     }
 }

@@ -1,5 +1,6 @@
 package io.tutti.internal.testkit;
 
+import io.tutti.internal.control.process.ProcessGroup;
 import io.tutti.internal.transport.Daemons;
 import io.tutti.testkit.RankControl;
 import java.io.BufferedReader;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
@@ -23,15 +23,14 @@ import org.jspecify.annotations.Nullable;
 // Its lambdas go only to its own process, whose exit is noticed whether or not an answer is awaited.
 @SuppressWarnings({"serial", "FutureReturnValueIgnored"})
 final class ProcessSeat implements Seat {
-    private static final long EXIT_SECONDS = 5;
-
-    /** The shell lets the process go on when its input ends, which even the death of this JVM brings about. */
-    private static final String PAUSE = "trap '' INT TERM HUP; kill -s STOP $0; echo; read line; kill -s CONT $0";
+    private static final long EXIT_MILLIS = 5_000;
 
     private final CompletableFuture<Wire<ThreadSeat>> wire = new CompletableFuture<>();
     private final CompletableFuture<?> end = new CompletableFuture<>();
     private final String secret = UUID.randomUUID().toString();
     private final ServerSocket server = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
+    private final ProcessGroup group = new ProcessGroup(null);
+    private final int rank;
     private final String label;
     private final Process process;
     private volatile @Nullable Socket socket;
@@ -39,15 +38,16 @@ final class ProcessSeat implements Seat {
 
     ProcessSeat(int rank, String label, List<String> java, Map<String, String> environment, RankControl control)
             throws IOException {
+        this.rank = rank;
         this.label = label;
         ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(java)).redirectErrorStream(true);
         builder.command().addAll(List.of(String.valueOf(server.getLocalPort()), String.valueOf(rank), label));
         builder.environment().putAll(environment);
         builder.environment().put(RankMain.SECRET, secret);
-        process = builder.start();
+        process = group.start(rank, builder);
         process.getOutputStream().close();
         Daemons.named("tutti-test-wire").newThread(() -> serve(control)).start();
-        Daemons.named("tutti-test-output").newThread(() -> relay(rank)).start();
+        Daemons.named("tutti-test-output").newThread(this::relay).start();
     }
 
     private void serve(RankControl control) {
@@ -69,7 +69,7 @@ final class ProcessSeat implements Seat {
     }
 
     /** Passes on what does not go through {@code System.out}: the JVM's own words, and those of its children. */
-    private void relay(int rank) {
+    private void relay() {
         StringBuilder lastWords = new StringBuilder();
         try (BufferedReader output = process.inputReader()) {
             for (String line = output.readLine(); line != null; line = output.readLine()) {
@@ -136,12 +136,7 @@ final class ProcessSeat implements Seat {
     @Override
     public Runnable pause() {
         try {
-            Process shell = new ProcessBuilder("/bin/sh", "-c", PAUSE, String.valueOf(process.pid())).start();
-            shell.getInputStream().read();
-            return () -> {
-                CloseHelper.quietClose(shell.getOutputStream());
-                shell.onExit().join();
-            };
+            return group.pause(rank);
         } catch (IOException e) {
             throw new UncheckedIOException("cannot pause " + label, e);
         }
@@ -149,9 +144,7 @@ final class ProcessSeat implements Seat {
 
     @Override
     public void kill() {
-        List<ProcessHandle> descendants = process.descendants().toList();
-        process.toHandle().destroyForcibly();
-        descendants.forEach(ProcessHandle::destroyForcibly);
+        group.kill(rank);
         process.onExit().join();
     }
 
@@ -160,12 +153,8 @@ final class ProcessSeat implements Seat {
     public void close() {
         if (socket != null) {
             CloseHelper.quietClose(socket);
-            process.onExit()
-                    .completeOnTimeout(process, EXIT_SECONDS, TimeUnit.SECONDS)
-                    .join();
+            group.awaitExits(EXIT_MILLIS);
         }
-        if (process.isAlive()) {
-            kill();
-        }
+        group.stop();
     }
 }

@@ -1,5 +1,7 @@
 package io.tutti.internal.launcher.job;
 
+import io.tutti.internal.control.process.ProcessGroup;
+import io.tutti.internal.control.process.Reaper;
 import io.tutti.internal.launcher.LaunchException;
 import io.tutti.internal.launcher.program.Collector;
 import io.tutti.internal.runtime.bootstrap.JobDirectory;
@@ -29,7 +31,7 @@ final class LocalStation implements Station {
     private final Redirect input;
     private final JobDirectory directory;
     private final Reaper reaper;
-    private final RankProcesses processes;
+    private final ProcessGroup processes;
     private final Site site;
     private final @Nullable Beacon beacon;
     private final List<IpcDriver> drivers = new ArrayList<>();
@@ -49,7 +51,7 @@ final class LocalStation implements Station {
         beacon = share.spansHosts() ? new Beacon(usable) : null;
         directory = JobDirectory.create(JobDirectory.root(settings), minimumSharedBytes(link));
         reaper = new Reaper(directory.path());
-        processes = new RankProcesses(reaper);
+        processes = new ProcessGroup(reaper);
         site = new Site(Network.hostName(), directory.path().toString(), beacon == null ? "" : beacon.card());
         for (int node : Set.copyOf(share.nodes())) {
             Path files = Files.createDirectory(nodeDirectory(site, node));
@@ -100,7 +102,9 @@ final class LocalStation implements Station {
         if (!commandLines.containsKey(key)) {
             commandLines.put(key, task.program().commandLine(directory.path(), options));
         }
-        processes.start(rank, builder.command(commandLines.get(key)), listener);
+        Process process = processes.start(rank, builder.command(commandLines.get(key)));
+        listener.onStart(rank, process.getInputStream(), process.getErrorStream());
+        processes.onExit(rank, status -> listener.onExit(rank, status));
     }
 
     private @Nullable File workingDirectory(Task task) {
@@ -112,7 +116,7 @@ final class LocalStation implements Station {
     }
 
     OutputStream inputOfFirstRank() {
-        return processes.input(0);
+        return processes.get(0).getOutputStream();
     }
 
     @Override

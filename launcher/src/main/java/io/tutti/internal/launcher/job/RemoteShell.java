@@ -2,10 +2,11 @@ package io.tutti.internal.launcher.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tutti.internal.control.process.ProcessGroup;
+import io.tutti.internal.control.process.Shells;
 import io.tutti.internal.launcher.hosts.Host;
 import io.tutti.internal.launcher.program.Installation;
 import io.tutti.internal.launcher.program.Shipment;
-import io.tutti.internal.runtime.control.Shells;
 import io.tutti.internal.transport.Daemons;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -22,6 +23,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import org.agrona.CloseHelper;
 
 /**
  * A shell on another host, which becomes an {@link Agent}. Its command line is just {@code sh}: all else travels on its
@@ -36,13 +38,14 @@ final class RemoteShell {
 
     private final Host host;
     private final JobPlan.Access access;
+    private final ProcessGroup group = new ProcessGroup(null);
     private final Process process;
     private final CompletableFuture<String> complaint;
 
     RemoteShell(Host host, JobPlan.Access access, Duration patience) throws IOException {
         this.host = host;
         this.access = access;
-        process = new ProcessBuilder(Shells.open(access.shell(), host.destination())).start();
+        process = group.start(0, new ProcessBuilder(Shells.open(access.shell(), host.destination())));
         watchdog = new Watchdog(process, patience, this::kill);
         complaint = CompletableFuture.supplyAsync(
                 () -> process.errorReader().lines().collect(Collectors.joining("\n")),
@@ -52,7 +55,7 @@ final class RemoteShell {
     /** Waits until the host answers, and returns its directory for jars. */
     String logIn() throws IOException {
         write("{ java=" + Shells.quote(access.java()) + " cache=" + Shells.quote(access.cache()) + "\n"
-                + Scripts.read("agent.sh") + "}");
+                + Shells.script(RemoteShell.class, "agent.sh") + "}");
         return expect("tutti-cache ");
     }
 
@@ -154,22 +157,14 @@ final class RemoteShell {
 
     /** Ends the agent's input, and so the agent. */
     void hangUp() {
-        try {
-            process.getOutputStream().close();
-        } catch (IOException gone) {
-            // So much the better.
-        }
+        CloseHelper.quietClose(process.getOutputStream());
     }
 
     boolean awaitExit(long seconds) {
-        return process.onExit()
-                .thenApply(ended -> true)
-                .completeOnTimeout(false, seconds, TimeUnit.SECONDS)
-                .join();
+        return group.awaitExits(TimeUnit.SECONDS.toMillis(seconds));
     }
 
     void kill() {
-        process.descendants().forEach(ProcessHandle::destroyForcibly);
-        process.toHandle().destroyForcibly();
+        group.kill(0);
     }
 }
