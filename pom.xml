@@ -19,6 +19,7 @@
     <module>collectives</module>
     <module>rma-windows</module>
     <module>tracing</module>
+    <module>trace-report</module>
     <module>api</module>
     <module>mpi-compat</module>
     <module>launcher</module>

@@ -38,6 +38,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>io.tutti</groupId>
+      <artifactId>trace-report</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.reactivestreams</groupId>
       <artifactId>reactive-streams-tck-flow</artifactId>
       <version>1.0.4</version>

@@ -6,6 +6,7 @@
   <allow pkg="(?!io\.tutti).*" regex="true"/>
   <allow pkg="io\.tutti\.(attribute|buffer|op|error|internal\.data)" regex="true"/>
   <!-- The public classes of api, directly in io.tutti. -->
+  <disallow pkg="io\.tutti\.internal\.tracing\.(read|report)" regex="true" local-only="true"/>
   <allow pkg="io\.tutti\.internal\.(control|runtime|collectives|rma|tracing|api|io|stream|tools)" regex="true" local-only="true"/>
 
   <subpackage name="internal\.transport" regex="true">
@@ -23,10 +24,18 @@
   <subpackage name="internal\.collectives" regex="true">
     <allow pkg="io\.tutti\.internal\.(transport|control|runtime|collectives)" regex="true"/>
   </subpackage>
+  <subpackage name="internal\.tracing\.(read|report)" regex="true">
+    <allow pkg="io\.tutti\.internal\.tracing" regex="true"/>
+  </subpackage>
   <subpackage name="internal\.tracing" regex="true">
+    <disallow pkg="io\.tutti\.internal\.tracing\.(read|report)" regex="true"/>
     <allow pkg="io\.tutti\.internal\.(transport|control|runtime|tracing)" regex="true"/>
   </subpackage>
-  <subpackage name="internal\.(launcher|io|api|stream|tools|testkit)|pekko|testkit|samples" regex="true">
+  <subpackage name="internal\.launcher" regex="true">
+    <allow pkg="io\.tutti" regex="true"/>
+  </subpackage>
+  <subpackage name="internal\.(io|api|stream|tools|testkit)|pekko|testkit|samples" regex="true">
+    <disallow pkg="io\.tutti\.internal\.tracing\.(read|report)" regex="true"/>
     <allow pkg="io\.tutti" regex="true"/>
   </subpackage>
 </import-control>

@@ -19,7 +19,7 @@
     </dependency>
     <dependency>
       <groupId>io.tutti</groupId>
-      <artifactId>tracing</artifactId>
+      <artifactId>trace-report</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -9,11 +9,7 @@
   </parent>
 
   <artifactId>tracing</artifactId>
-  <description>Turns events into OTF2 archives and reports.</description>
-
-  <properties>
-    <excludedGroups>browser,otf2</excludedGroups>
-  </properties>
+  <description>Records events in OTF2 archives.</description>
 
   <dependencies>
     <dependency>
@@ -21,20 +17,5 @@
       <artifactId>runtime-actors</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-      <version>2.23.0</version>
-    </dependency>
   </dependencies>
-
-  <profiles>
-    <profile>
-      <!-- Adds the tests that need Chromium or otf2-print. -->
-      <id>cluster</id>
-      <properties>
-        <excludedGroups/>
-      </properties>
-    </profile>
-  </profiles>
 </project>

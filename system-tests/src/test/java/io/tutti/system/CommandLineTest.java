@@ -67,8 +67,9 @@ class CommandLineTest extends Jobs {
     void printsWhatAPlainJavaCommandNeeds() throws Exception {
         String classPath = tutti("classpath").finish().cleanOutput().get(0);
         assertThat(classPath)
-                .contains("aeron-client")
-                .doesNotContain("picocli", "/samples/target", "/launcher/target", "/testkit/target", "/junit-");
+                .contains("aeron-client", "/tracing/target")
+                .doesNotContain("picocli", "/samples/target", "/launcher/target", "/testkit/target", "/junit-")
+                .doesNotContain("/trace-report/target");
 
         List<String> java = new ArrayList<>(List.of(JAVA, "-cp", classPath + ":" + TEST_CLASSES));
         java.addAll(List.of(tutti("jvm-flags").finish().cleanOutput().get(0).split(" ")));

@@ -1,5 +1,6 @@
 package io.tutti.internal.launcher.program;
 
+import io.tutti.internal.tracing.read.ArchiveException;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,9 +65,10 @@ public final class Installation {
         return entries;
     }
 
-    /** The launcher, its option parser and the samples. */
+    /** The launcher, its option parser, the trace's report and the samples. */
     List<String> tools() {
-        List<String> entries = new ArrayList<>(List.of(origin(Installation.class), origin(CommandLine.class)));
+        List<String> entries = new ArrayList<>(
+                List.of(origin(Installation.class), origin(CommandLine.class), origin(ArchiveException.class)));
         if (!samples.isEmpty()) {
             entries.add(origin(find(samples.get(0).mainClass()).orElseThrow()));
         }
