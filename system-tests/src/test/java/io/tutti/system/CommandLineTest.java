@@ -99,6 +99,7 @@ class CommandLineTest extends Jobs {
                 "run --transport pigeon heat         | pigeon",
                 "run -n 4096 --transport udp nothing | too little shared memory",
                 "bench --sizes 8,huge                | 'huge' is not a size",
+                "bench --cases latency:2GiB          | '2GiB' is not a size from 0 to 1024M",
             })
     void aMistakeGetsOneMessage(String line, String message) throws Exception {
         writeJar("lost.jar", "Lost", TEST_CLASSES);

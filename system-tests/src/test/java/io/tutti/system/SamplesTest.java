@@ -16,7 +16,7 @@ class SamplesTest extends Jobs {
 
     @Test
     void benchMeasuresEveryCaseAtEverySize() throws Exception {
-        List<String> rows = tutti("bench --csv --sizes 8,1K --buffers direct --warmup 0 --seconds 0.01")
+        List<String> rows = tutti("bench --csv --sizes 8,1KiB --buffers direct --warmup 0 --seconds 0.01")
                 .finish()
                 .cleanOutput();
 

@@ -1,14 +1,12 @@
 package io.tutti.internal.launcher;
 
-import com.typesafe.config.ConfigException;
-import com.typesafe.config.ConfigFactory;
 import io.tutti.Mpi;
+import io.tutti.internal.runtime.settings.Sizes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
@@ -65,9 +63,9 @@ public final class Trials {
         @Override
         public Long convert(String text) {
             try {
-                return ConfigFactory.parseMap(Map.of("size", text)).getBytes("size");
-            } catch (ConfigException e) {
-                throw new TypeConversionException("'" + text + "' is not a size, such as 8 or 64K");
+                return Sizes.parse(text);
+            } catch (IllegalArgumentException e) {
+                throw new TypeConversionException(e.getMessage());
             }
         }
     }

@@ -2,12 +2,11 @@ package io.tutti.samples.bench;
 
 import io.tutti.Communicator;
 import io.tutti.Mpi;
+import io.tutti.internal.runtime.settings.Sizes;
 import io.tutti.samples.bench.Rig.Memory;
 import io.tutti.samples.bench.Stopwatch.Cost;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mpi.MPI;
 import picocli.CommandLine;
@@ -112,22 +111,22 @@ public final class Bench {
         }
     }
 
-    /** Reads sizes such as 8, 64K and 1M. */
+    /** A size that fits an array. */
     static final class Size implements ITypeConverter<Integer> {
-        private static final Pattern SYNTAX = Pattern.compile("(\\d{1,10})([KM]?)");
         private static final long LARGEST = 1 << 30;
 
         @Override
         public Integer convert(String text) {
-            Matcher size = SYNTAX.matcher(text.toUpperCase(Locale.ROOT));
-            if (size.matches()) {
-                long bytes = Long.parseLong(size.group(1))
-                        << (10 * List.of("", "K", "M").indexOf(size.group(2)));
-                if (bytes <= LARGEST) {
-                    return (int) bytes;
-                }
+            long bytes;
+            try {
+                bytes = Sizes.parse(text);
+            } catch (IllegalArgumentException e) {
+                throw new TypeConversionException(e.getMessage());
             }
-            throw new TypeConversionException("'" + text + "' is not a size from 0 to 1024M, such as 8 or 64K");
+            if (bytes > LARGEST) {
+                throw new TypeConversionException("'" + text + "' is not a size from 0 to 1024M");
+            }
+            return (int) bytes;
         }
     }
 }

@@ -29,8 +29,7 @@ public record Type<T>(Kind kind, String expected, List<String> choices, Function
             "true or false",
             text -> hocon(text.toLowerCase(Locale.ROOT)).getBoolean(PATH));
 
-    public static final Type<Long> BYTES =
-            of(Kind.BYTES, "a size such as 64MiB", text -> hocon(text).getBytes(PATH));
+    public static final Type<Long> BYTES = of(Kind.BYTES, "a size such as 64MiB", Sizes::parse);
 
     /** The first and the last. */
     static final Type<List<Integer>> PORTS = of(Kind.TEXT, "a port or a range such as 50000-50100", Type::ports);
