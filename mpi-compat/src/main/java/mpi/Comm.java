@@ -125,7 +125,12 @@ public class Comm extends CommReductions implements Freeable, Cloneable {
 
     @Override
     public void free() {
-        run(() -> comm().close());
+        run(() -> {
+            if (equals(MPI.COMM_WORLD) || equals(MPI.COMM_SELF)) {
+                throw new MpiException(ErrorClass.COMM, comm() + " lasts until MPI.Finalize");
+            }
+            release(comm());
+        });
         communicator = null;
     }
 

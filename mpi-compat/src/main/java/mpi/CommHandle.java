@@ -6,6 +6,7 @@ import io.tutti.GraphCommunicator;
 import io.tutti.Intercommunicator;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** What every part of {@link Comm} needs: the communicator beneath, and this rank's place in it. */
@@ -21,6 +22,9 @@ abstract class CommHandle extends AttributedHandle {
 
     boolean isInter;
 
+    /** This handle until it is freed, and its persistent requests for objects. */
+    final AtomicInteger users = new AtomicInteger(1);
+
     CommHandle(@Nullable Communicator communicator) {
         if (communicator != null) {
             bind(communicator);
@@ -33,6 +37,12 @@ abstract class CommHandle extends AttributedHandle {
         size = beneath.size();
         isInter = beneath instanceof Intercommunicator;
         peers = beneath instanceof Intercommunicator inter ? inter.remoteSize() : size;
+    }
+
+    final void release(Communicator beneath) {
+        if (users.decrementAndGet() == 0) {
+            beneath.close();
+        }
     }
 
     final Communicator comm() {

@@ -9,15 +9,17 @@ import org.jspecify.annotations.Nullable;
 /** A send or receive that is described once and started many times. Between its runs it is inactive. */
 public final class Prequest extends Request {
     private final Supplier<io.tutti.Request> launcher;
+    private final Runnable onFree;
     private boolean isFreed;
 
-    Prequest(Handle owner, @Nullable Datatype type, Supplier<io.tutti.Request> launcher) {
+    Prequest(Handle owner, @Nullable Datatype type, Runnable onFree, Supplier<io.tutti.Request> launcher) {
         super(owner, null, type);
+        this.onFree = onFree;
         this.launcher = launcher;
     }
 
     static Prequest of(Handle owner, @Nullable Datatype type, PersistentRequest described) {
-        return new Prequest(owner, type, () -> {
+        return new Prequest(owner, type, described::close, () -> {
             described.start();
             return described;
         });
@@ -56,7 +58,10 @@ public final class Prequest extends Request {
     @Override
     public void Free() {
         super.Free();
-        isFreed = true;
+        if (!isFreed) {
+            isFreed = true;
+            onFree.run();
+        }
     }
 
     /** Returns whether it was freed. */

@@ -1,11 +1,14 @@
 package mpi;
 
+import io.tutti.Communicator;
+import io.tutti.NonBlocking;
 import io.tutti.SendMode;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,7 +115,7 @@ final class Transfers {
                         ranks.comm().persistent().send(Views.of(buf, offset, count, type), dest, tag, mode));
             }
             Slots slots = ranks.slots(buf, offset, count, type);
-            return new Prequest(ranks, null, () -> ranks.comm().nonBlocking().send(slots.message(), dest, tag, mode));
+            return describeObjects(null, calls -> calls.send(slots.message(), dest, tag, mode));
         });
     }
 
@@ -154,10 +157,17 @@ final class Transfers {
                         type,
                         ranks.comm().persistent().receive(Views.of(buf, offset, count, type), source, tag));
             }
-            Prequest request =
-                    new Prequest(ranks, type, () -> ranks.comm().nonBlocking().receiveBytes(source, tag));
-            request.delivery = ranks.slots(buf, offset, count, type)::decode;
+            Slots slots = ranks.slots(buf, offset, count, type);
+            Prequest request = describeObjects(type, calls -> calls.receiveBytes(source, tag));
+            request.delivery = slots::decode;
             return request;
         });
+    }
+
+    /** Objects differ in length from run to run, so each run is a new call, which needs the communicator open. */
+    private Prequest describeObjects(@Nullable Datatype type, Function<NonBlocking, io.tutti.Request> start) {
+        Communicator beneath = ranks.comm();
+        ranks.users.incrementAndGet();
+        return new Prequest(ranks, type, () -> ranks.release(beneath), () -> start.apply(beneath.nonBlocking()));
     }
 }

@@ -312,7 +312,8 @@ public sealed class Communicator extends Collectives implements AutoCloseable
 
     /**
      * Deletes the attributes and frees the communicator on this rank, without waiting for the others. Operations under
-     * way go on, and later calls fail. Closing twice is harmless; the world and self communicators cannot be closed.
+     * way and persistent requests go on, and later calls fail. Closing twice is harmless; the world and self
+     * communicators cannot be closed.
      */
     @Override
     public final void close() {

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +38,7 @@ public final class Mpi implements AutoCloseable {
 
     private final Thread mainThread = Thread.currentThread();
     private final long startNs = System.nanoTime();
-    private final AtomicBoolean isClosing = new AtomicBoolean();
+    private final ReentrantLock closing = new ReentrantLock();
     private volatile boolean isClosed;
     private final Instance instance;
     private final Communicator world;
@@ -188,8 +188,9 @@ public final class Mpi implements AutoCloseable {
     }
 
     /**
-     * Leaves the job, once all that this rank has sent has arrived. It does not wait for the other ranks: those that
-     * still need this one get an exception. Operations that are still under way here fail.
+     * Leaves the job, once all that this rank has sent has arrived. It waits for other ranks only to receive the sends
+     * that were buffered or started; those that still need this one get an exception. Other operations that are under
+     * way here fail. If several threads call it, each returns once the rank is closed.
      */
     @Override
     public void close() {
@@ -197,8 +198,20 @@ public final class Mpi implements AutoCloseable {
         // An operator that calls this is refused here, before anything is closed.
         progress.enter();
         progress.exit();
+        closing.lock();
         try {
-            if (!isClosing.getAndSet(true)) {
+            if (!isClosed) {
+                closeOnce(progress);
+            }
+        } finally {
+            closing.unlock();
+        }
+    }
+
+    private void closeOnce(Progress progress) {
+        try {
+            // A callback may call close itself.
+            if (closing.getHoldCount() == 1) {
                 // Libraries clean up in these callbacks, and may still communicate there.
                 self.attributes().clear();
                 world.attributes().clear();

@@ -4,15 +4,20 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Context;
+import io.tutti.internal.api.PersistentRequests;
 import io.tutti.internal.runtime.progress.Operation;
 import io.tutti.internal.tracing.record.Location;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** An operation that is described once and started many times. Between its runs it counts as ended. */
+/**
+ * An operation that is described once and started many times. Between its runs it counts as ended. It goes on working
+ * after its communicator is closed.
+ */
 public sealed class PersistentRequest extends Request implements AutoCloseable
         permits PartitionedReceive, PartitionedSend {
     private final Context context;
+    private final PersistentRequests.Entry entry;
     private boolean wasStarted;
     private boolean isClosed;
 
@@ -20,12 +25,13 @@ public sealed class PersistentRequest extends Request implements AutoCloseable
         super(communicator, call, operation);
         context = communicator.context;
         isCollected = true;
+        entry = Waits.locked(progress, () -> context.instance().persistentRequests().add(this, context));
     }
 
     /** Starts the operation, with what its buffers hold now. Its last run must have ended. */
     public final void start() {
         try (Location at = tracer.enterForRequests("start")) {
-            context.checkOpen();
+            context.checkRankOpen();
             startUnderLock(at);
         } catch (MpiException e) {
             throw reporter.report("start", e);
@@ -86,6 +92,12 @@ public sealed class PersistentRequest extends Request implements AutoCloseable
     /** Forbids further starts. A run that is under way goes on. */
     @Override
     public final void close() {
-        isClosed = true;
+        progress.enter();
+        try {
+            isClosed = true;
+            entry.close();
+        } finally {
+            progress.exit();
+        }
     }
 }

@@ -3,8 +3,11 @@ package io.tutti;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Context;
+import io.tutti.internal.api.Partitioned;
 import io.tutti.internal.api.Reporter;
 import io.tutti.internal.api.trace.Tracer;
+import io.tutti.internal.runtime.messaging.Receive;
+import io.tutti.internal.runtime.messaging.Send;
 import io.tutti.internal.runtime.progress.Operation;
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.tracing.record.Location;
@@ -18,8 +21,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operation that was started and may still be under way. It goes on even if the request is dropped. Asking a request
- * that has ended gives the same answer again.
+ * An operation that was started and may still be under way. It goes on even if the request is dropped, and {@link
+ * Mpi#close} delivers such a send. Asking a request that has ended gives the same answer again.
  *
  * <p>Interrupting a thread that waits cancels what it waits for, if that is still possible, and the wait then throws.
  */
@@ -54,6 +57,9 @@ public sealed class Request permits PersistentRequest, ValueRequest {
         this.call = call;
         this.operation = operation;
         this.status = status;
+        if (operation instanceof Send send && !(send instanceof Partitioned.Sender)) {
+            send.detach();
+        }
     }
 
     Request(Progress progress, Context context, String call, Operation operation, Function<Operation, Status> status) {
@@ -117,11 +123,21 @@ public sealed class Request permits PersistentRequest, ValueRequest {
         progress.enter();
         try {
             progress.poll();
-            return operation.isReached();
+            return hasEnded();
         } finally {
             leaveTraced(at);
             progress.exit();
         }
+    }
+
+    /** What a test finds. A receive from a rank that has closed fails only in a wait for it. Needs the lock. */
+    final boolean hasEnded() {
+        return operation.isReached() && !(operation instanceof Receive && isUnmatchable());
+    }
+
+    /** Whether it has failed only because its peer has closed, which the program has not been told. */
+    private boolean isUnmatchable() {
+        return !isCollected && operation.isUnmatchable();
     }
 
     /** Returns why the operation failed, if it has, without calling the error handler. */
@@ -140,6 +156,8 @@ public sealed class Request permits PersistentRequest, ValueRequest {
             if (!operation.isReached()) {
                 operation.cancel();
                 progress.poll();
+            } else if (isUnmatchable()) {
+                operation.cancelUnmatchable();
             }
         } finally {
             progress.exit();

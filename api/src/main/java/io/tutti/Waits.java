@@ -7,6 +7,7 @@ import io.tutti.internal.api.Context;
 import io.tutti.internal.api.trace.Tracer;
 import io.tutti.internal.runtime.progress.Goal;
 import io.tutti.internal.runtime.progress.Need;
+import io.tutti.internal.runtime.progress.Operation;
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.tracing.record.Location;
 import java.time.Duration;
@@ -25,6 +26,7 @@ final class Waits implements Goal {
     private int next;
 
     private @Nullable Request failed;
+    private boolean isTest;
 
     /** One of the requests whose end a trace has yet to see. */
     private @Nullable Request traced;
@@ -64,7 +66,7 @@ final class Waits implements Goal {
 
     @Override
     public boolean isReached() {
-        for (; failed == null && next < requests.length && requests[next].operation.isReached(); next++) {
+        for (; failed == null && next < requests.length && hasEnded(requests[next]); next++) {
             noteFailure(requests[next]);
         }
         return failed != null || next == requests.length;
@@ -90,9 +92,13 @@ final class Waits implements Goal {
     }
 
     private void noteFailure(Request request) {
-        if (request.operation.failure() != null) {
+        if (request.operation.failure() != null && hasEnded(request)) {
             failed = request;
         }
+    }
+
+    private boolean hasEnded(Request request) {
+        return isTest ? request.hasEnded() : request.operation.isReached();
     }
 
     /** Returns false if the time ran out. */
@@ -105,6 +111,7 @@ final class Waits implements Goal {
         Location at = enterTraced(timeoutNs > 0 ? "awaitAll" : "testAll");
         progress.enter();
         try {
+            isTest = timeoutNs == 0;
             if (!reach(progress, this, timeoutNs)) {
                 seekFailure();
                 if (failed == null && (timeoutNs == 0 || !Thread.currentThread().isInterrupted())) {
@@ -176,6 +183,7 @@ final class Waits implements Goal {
                 limit > 1 ? (timeoutNs > 0 ? "awaitSome" : "testSome") : (timeoutNs > 0 ? "awaitAny" : "testAny"));
         progress.enter();
         try {
+            isTest = timeoutNs == 0;
             if (!reach(progress, anyOf(open), timeoutNs)
                     && timeoutNs > 0
                     && Thread.currentThread().isInterrupted()) {
@@ -185,8 +193,9 @@ final class Waits implements Goal {
                     // A wait stops at the first end, and would miss those that are right behind it.
                     progress.poll();
                 }
+                boolean isHopeless = areAllUnmatchable(open);
                 ended = IntStream.of(open)
-                        .filter(i -> requests[i].operation.isReached())
+                        .filter(i -> requests[i].hasEnded() || isHopeless)
                         .limit(limit)
                         .toArray();
             }
@@ -218,26 +227,42 @@ final class Waits implements Goal {
         }
     }
 
+    /** Receives from ranks that have closed fail a wait only once nothing else could end it. */
+    private boolean areAllUnmatchable(int[] indices) {
+        for (int index : indices) {
+            if (!requests[index].operation.isReached() || requests[index].hasEnded()) {
+                return false;
+            }
+        }
+        return !isTest;
+    }
+
     private Goal anyOf(int[] indices) {
         return new Goal() {
             @Override
             public boolean isReached() {
                 for (int index : indices) {
-                    if (requests[index].operation.isReached()) {
+                    if (requests[index].hasEnded()) {
                         return true;
                     }
                 }
-                return false;
+                return areAllUnmatchable(indices);
             }
 
             @Override
             public void onStall() {
-                requests[indices[0]].operation.onStall();
+                active().findFirst().ifPresent(Operation::onStall);
             }
 
             @Override
             public List<Need> needs() {
-                return Need.ofAny(IntStream.of(indices).mapToObj(index -> requests[index].operation));
+                return Need.ofAny(active());
+            }
+
+            private Stream<Operation> active() {
+                return IntStream.of(indices)
+                        .mapToObj(index -> requests[index].operation)
+                        .filter(operation -> !operation.isReached());
             }
         };
     }

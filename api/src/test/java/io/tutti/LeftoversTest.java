@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tutti.buffer.Buffer;
 import io.tutti.internal.runtime.Rank;
 import io.tutti.internal.runtime.diagnosis.Farewell;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.junit.jupiter.api.AfterEach;
@@ -85,6 +86,36 @@ class LeftoversTest {
         });
 
         assertThat(Farewell.warnings(farewells)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aMessageToAClosedCommunicatorIsReportedUnlessThatWasRevoked(boolean isRevoked) {
+        ranks.run(mpi -> {
+            Communicator pair = mpi.world().duplicate();
+            if (pair.rank() == 0) {
+                pair.send(one(7), 1, 4);
+            }
+            mpi.world().barrier();
+            if (isRevoked) {
+                pair.recovery().revoke();
+            }
+            if (mpi.world().rank() == 1) {
+                pair.setName("pair");
+                pair.close();
+            }
+            mpi.world().barrier();
+            if (mpi.world().rank() == 0 && !isRevoked) {
+                pair.send(one(7), 1, 5);
+            }
+            mpi.world().barrier();
+            noteFarewell(mpi);
+        });
+
+        assertThat(Farewell.warnings(farewells)).isEqualTo(isRevoked ? List.of() : List.of("""
+                rank 1 closed with work unfinished:
+                  not received: 4 bytes from rank 0 with tag 4 on pair
+                  not received: 4 bytes from rank 0 with tag 5 on a communicator that was closed"""));
     }
 
     private void noteFarewell(Mpi mpi) {

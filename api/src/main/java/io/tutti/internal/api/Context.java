@@ -43,6 +43,9 @@ public final class Context implements Reporter {
     private volatile ObjectPolicy objectPolicy = ObjectPolicy.DEFAULT;
     private @Nullable Protocol protocol;
 
+    /** The communicator until it is closed, and its persistent requests. Guarded by the progress lock. */
+    private int users = 1;
+
     /** Not volatile, since every send reads it. A call that races with the close may go either way. */
     private boolean isClosed;
 
@@ -148,7 +151,7 @@ public final class Context implements Reporter {
     /** Counts a creation. Every rank does, also one that is left out of the new communicator. */
     long nextCreation() {
         checkOpen();
-        return ContextIds.derive(id, creations.incrementAndGet());
+        return ContextIds.inSeries(id, creations.incrementAndGet());
     }
 
     /** Agreements are counted apart, since after a failure the ranks may differ in how many creations they began. */
@@ -168,7 +171,7 @@ public final class Context implements Reporter {
         Roster roster = instance.rank.roster();
         long own = roster.identityOf(local.peerAt(0));
         long first = others == null ? own : Math.min(own, roster.identityOf(others.peerAt(0)));
-        Context child = new Context(instance, traced, ContextIds.derive(creation, first), local, others, edges);
+        Context child = new Context(instance, traced, creation + ContextIds.derive(0, first), local, others, edges);
         child.objectPolicy = objectPolicy;
         return child;
     }
@@ -202,31 +205,50 @@ public final class Context implements Reporter {
         if (isClosed) {
             throw new MpiException(ErrorClass.COMM, "the communicator is closed");
         }
+        checkRankOpen();
+    }
+
+    public void checkRankOpen() {
         if (instance.isClosed) {
             throw new MpiException(ErrorClass.OTHER, "this rank is closed");
         }
     }
 
-    /** Drops the messages that nothing has asked for. Operations under way go on. It waits for no other rank. */
+    /** Operations under way and persistent requests go on. It waits for no other rank. Closing twice is harmless. */
     public void close() {
-        Protocol opened;
         synchronized (this) {
+            if (isClosed) {
+                return;
+            }
             isClosed = true;
-            opened = protocol;
         }
         progress.enter();
         try {
-            instance.rank.leftovers().onClosed(id, opened != null && opened.hasCallsUnderWay());
-            messaging.retireContext(id);
-            pairings.contexts().forEach(messaging::retireContext);
-            messaging.retireContext(id + ContextIds.INTERNAL);
-            if (opened == null) {
-                messaging.retireContext(id + ContextIds.COLLECTIVE);
-            } else {
-                opened.close();
-            }
+            instance.persistentRequests().closeDropped();
+            release();
         } finally {
             progress.exit();
+        }
+    }
+
+    void retain() {
+        checkOpen();
+        users++;
+    }
+
+    /** With its last user, the context drops the messages that nothing has asked for. */
+    void release() {
+        if (--users > 0) {
+            return;
+        }
+        instance.rank.leftovers().onClosed(id, protocol != null && protocol.hasCallsUnderWay());
+        messaging.retireContext(id);
+        pairings.contexts().forEach(messaging::retireContext);
+        messaging.retireContext(id + ContextIds.INTERNAL);
+        if (protocol == null) {
+            messaging.retireContext(id + ContextIds.COLLECTIVE);
+        } else {
+            protocol.close();
         }
     }
 

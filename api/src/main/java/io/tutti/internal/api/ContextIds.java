@@ -24,6 +24,11 @@ final class ContextIds {
         return mix(mix(parent + GOLDEN_RATIO) + distinction) & ~KIND_BITS;
     }
 
+    /** The n-th of a series of ids that follow each other, so that a set of them takes little room. */
+    static long inSeries(long parent, long number) {
+        return derive(parent, 0) + number * (KIND_BITS + 1);
+    }
+
     static long derive(long parent, IntStream distinctions) {
         return distinctions.asLongStream().reduce(parent, ContextIds::derive);
     }

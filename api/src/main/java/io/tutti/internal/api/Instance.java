@@ -32,6 +32,7 @@ public final class Instance {
     private final ObjectCodec codec = new ObjectCodec();
     private final AtomicLong creations = new AtomicLong();
     private final OpenWindows windows = new OpenWindows();
+    private final PersistentRequests persistentRequests = new PersistentRequests();
     private final Monitor monitor;
     private final Context world;
     private final Context self;
@@ -83,6 +84,10 @@ public final class Instance {
 
     public OpenWindows windows() {
         return windows;
+    }
+
+    public PersistentRequests persistentRequests() {
+        return persistentRequests;
     }
 
     public Context world() {

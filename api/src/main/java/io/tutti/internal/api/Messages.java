@@ -264,7 +264,7 @@ public class Messages implements Function<Operation, Status> {
                 return new Matched(context, statusOf(arrival), claim ? arrival : null);
             }
             MpiException failure = probe.failure();
-            if (failure != null) {
+            if (failure != null && (wait || !probe.isUnmatchable())) {
                 throw failure;
             }
             return null;

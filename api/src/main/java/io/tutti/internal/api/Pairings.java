@@ -30,6 +30,6 @@ final class Pairings {
     }
 
     private long context(int number) {
-        return ContextIds.derive(id + ContextIds.PARTITIONED, number) + ContextIds.PARTITIONED;
+        return ContextIds.inSeries(id + ContextIds.PARTITIONED, number) + ContextIds.PARTITIONED;
     }
 }

@@ -14,6 +14,7 @@ import io.tutti.internal.runtime.diagnosis.Leftovers;
 import io.tutti.internal.runtime.diagnosis.Snapshot;
 import io.tutti.internal.runtime.messaging.BufferedSends;
 import io.tutti.internal.runtime.messaging.Messaging;
+import io.tutti.internal.runtime.messaging.OwedSends;
 import io.tutti.internal.runtime.messaging.PeerFailure;
 import io.tutti.internal.runtime.messaging.Watch;
 import io.tutti.internal.runtime.progress.CpuLimits;
@@ -255,9 +256,11 @@ public final class Rank implements AutoCloseable {
         }
         bootstrap.leave();
         roster.leave();
-        // Buffered sends are owed to their receivers, however late those come for them.
-        if (!bufferedSends.isReached()) {
-            progress.awaitUninterruptibly(bufferedSends, Progress.FOREVER);
+        // These are delivered however late their receivers come for them.
+        OwedSends owed = new OwedSends(messaging);
+        if (!owed.isReached()) {
+            progress.awaitUninterruptibly(owed, Progress.FOREVER);
+            owed.abandon(closed);
             progress.awaitUninterruptibly(messaging::isDrained, Progress.FOREVER);
         }
     }

@@ -32,11 +32,15 @@ public final class Labels {
 
     /** Whether it is the context of a communicator's collectives. */
     boolean isCollective(long context) {
-        return (context & KIND_BITS) == COLLECTIVE_KIND && isKnown(context);
+        return isOfCollectives(context) && isKnown(context);
     }
 
     static long collectivesOf(long context) {
         return context | COLLECTIVE_KIND;
+    }
+
+    static boolean isOfCollectives(long context) {
+        return (context & KIND_BITS) == COLLECTIVE_KIND;
     }
 
     boolean isKnown(long context) {

@@ -1,7 +1,9 @@
 package io.tutti.internal.runtime.diagnosis;
 
+import io.tutti.internal.runtime.messaging.Arrival;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.Outstanding;
+import io.tutti.internal.runtime.messaging.RecentContexts;
 import io.tutti.internal.runtime.messaging.Tally;
 import io.tutti.internal.runtime.progress.Need;
 import java.util.ArrayList;
@@ -20,12 +22,17 @@ public final class Leftovers {
     private final Outstanding outstanding;
     private final Labels labels;
     private final List<String> lines = new ArrayList<>();
+
+    /** The closed contexts in which a message is a mistake. After a revocation it is not. */
+    private final RecentContexts closed = new RecentContexts();
+
     private long unlisted;
 
     public Leftovers(Messaging messaging, Labels labels) {
         this.messaging = messaging;
         this.labels = labels;
         outstanding = new Outstanding(messaging);
+        messaging.onLateMessage(this::onLateMessage);
     }
 
     /**
@@ -41,11 +48,27 @@ public final class Leftovers {
     }
 
     private void keepUnreceived(long context) {
-        if (isReported(context) && messaging.hasArrival(context)) {
-            List<String> more = unreceived(other -> other == context).toList();
-            int room = Math.min(more.size(), MAX_KEPT - lines.size());
-            lines.addAll(more.subList(0, room));
-            unlisted += more.size() - room;
+        if (isReported(context) && !messaging.faults().isRevoked(context)) {
+            closed.add(context);
+            if (messaging.hasArrival(context)) {
+                unreceived(other -> other == context).forEach(this::keep);
+            }
+        }
+    }
+
+    private void onLateMessage(Arrival message) {
+        if (closed.contains(message.context())) {
+            String envelope = Labels.isOfCollectives(message.context()) ? "in a collective" : "with tag " + message.tag();
+            keep("not received: " + message.length() + " bytes from rank " + message.peer() + " " + envelope
+                    + " on a communicator that was closed");
+        }
+    }
+
+    private void keep(String line) {
+        if (lines.size() < MAX_KEPT) {
+            lines.add(line);
+        } else {
+            unlisted++;
         }
     }
 

@@ -14,6 +14,12 @@ public final class BufferedSends implements Goal {
     private final LongSupplier limitBytes;
     long heldBytes;
 
+    private static final class Copy extends Send {
+        Copy(Messaging messaging) {
+            super(messaging);
+        }
+    }
+
     public BufferedSends(Messaging messaging, LongSupplier limitBytes) {
         this.messaging = messaging;
         this.limitBytes = limitBytes;
@@ -41,9 +47,8 @@ public final class BufferedSends implements Goal {
         Region<?> copy = Region.allocate(data.bytes());
         Region.copy(data, 0, copy, 0, data.bytes());
         long cost = Credit.costOf(data.bytes());
-        Send send = new Send(messaging).to(context, peer, tag, copy, false);
+        Send send = new Copy(messaging).to(context, peer, tag, copy, false).detach();
         send.element = data.elementCode();
-        send.isDetached = true;
         send.listen(ended -> heldBytes -= cost);
         heldBytes += cost;
         send.start();
@@ -57,6 +62,6 @@ public final class BufferedSends implements Goal {
 
     @Override
     public List<Need> needs() {
-        return new Outstanding(messaging).bufferedSends();
+        return Need.ofAll(new Outstanding(messaging).sends().filter(Copy.class::isInstance));
     }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class EnvelopeTable<T> {
     private static final int MAX_SPARE_LINES = 1024;
+    private static final long SPREAD = 0x9E3779B97F4A7C15L;
 
     /** An item's place in one queue. The item keeps it, and uses it again. */
     static final class Place<T> {
@@ -163,7 +164,8 @@ final class EnvelopeTable<T> {
     }
 
     private int bucketOf(long context, int peer, int tag) {
-        long hash = (context ^ ((long) peer << Integer.SIZE) ^ Integer.toUnsignedLong(tag)) * 0x9E3779B97F4A7C15L;
+        // Contexts come in runs, as tags do, so they are spread out first.
+        long hash = ((context * SPREAD) ^ ((long) peer << Integer.SIZE) ^ Integer.toUnsignedLong(tag)) * SPREAD;
         return (int) (hash >>> Long.numberOfLeadingZeros(buckets.length - 1L));
     }
 

@@ -23,7 +23,7 @@ public final class Faults {
         /** Takes what a peer gave to {@link Faults#sendVote}, and returns false if it is malformed. */
         boolean onVote(int peer, long agreement, byte[] vote);
 
-        /** A peer has closed or failed. No vote of it follows. */
+        /** A peer has closed or failed, or has failed after it had closed. No vote of it follows. */
         void onGone(int peer);
 
         /** This rank takes part in nothing any more. */
@@ -111,6 +111,12 @@ public final class Faults {
                         "rank " + number + " of the job ended before its send was complete");
     }
 
+    /** Whether nothing is wrong with an operation but that its peer has closed, which a correct program may meet. */
+    boolean hasOnlyClosed(long context, int peer, @Nullable Members senders) {
+        return obstacle(context, Envelope.ANY, peer == Envelope.ANY ? senders : null) == null
+                && (peer == Envelope.ANY || (isGone(peer) && !hasFailed(peer)));
+    }
+
     /** Whether a peer has closed or failed. */
     public boolean isGone(int peer) {
         return messaging.peer(peer).departure != null;
@@ -194,13 +200,16 @@ public final class Faults {
 
     void onRevoked(Peer sender, Revocation news) {
         if (!isRevoked(news.context())) {
-            sender.revocationsHeard.add(news);
+            if (!messaging.retired.contains(news.context())) {
+                sender.revocationsHeard.put(news.context(), news);
+            }
             failContext(news.context(), news.toFailure());
         }
     }
 
     private void failContext(long context, MpiException cause) {
-        if (revoked.putIfAbsent(context, cause) == null) {
+        // Nothing starts in a retired context, so only what is still under way there needs to hear.
+        if (messaging.retired.contains(context) || revoked.putIfAbsent(context, cause) == null) {
             abandon(transfer -> transfer.context == context, cause);
             for (long child : keysWhere(parents, parent -> parent == context)) {
                 failContext(child, cause);
@@ -221,7 +230,7 @@ public final class Faults {
         parents.remove(context);
         acknowledged.remove(context);
         if (revoked.remove(context) != null) {
-            messaging.peers().forEach(peer -> peer.revocationsHeard.removeIf(news -> news.context() == context));
+            messaging.peers().forEach(peer -> peer.revocationsHeard.remove(context));
         }
     }
 
@@ -252,23 +261,33 @@ public final class Faults {
         }
     }
 
-    /** The job has found that a peer has failed. If that had closed before, only its unfinished sends are lost. */
+    /** The job has found that a peer has failed. It may have closed before, while an exception was unwinding. */
     public void onPeerLost(int number, String cause) {
         Peer peer = messaging.peer(number);
-        MpiException loss = new PeerFailure(ErrorClass.PROC_FAILED, number, "rank " + number + " is lost: " + cause);
+        MpiException loss = lossOf(peer, cause);
         peer.cutOff();
-        if (peer.departure == null) {
+        if (!peer.hasFailed) {
             peer.hasFailed = true;
             peer.departure = loss;
             failed.add(peer);
             // It may not have told everyone. Only the sender knew the members, and others are not harmed by the news.
-            peer.revocationsHeard.forEach(news -> spread(news, messaging.peers()));
+            peer.revocationsHeard.values().forEach(news -> spread(news, messaging.peers()));
             for (long context : keysWhere(needs, members -> members.rankOf(number) != Members.ABSENT)) {
                 failContext(context, loss);
             }
             depart(peer, loss);
         }
         abandon(List.copyOf(peer.streamingIn.values()), loss);
+    }
+
+    /** A peer that has closed does not finish its sends. No other rank hears of that, so it has not failed. */
+    void onSilentAfterLeaving(Peer peer, String cause) {
+        peer.cutOff();
+        abandon(List.copyOf(peer.streamingIn.values()), lossOf(peer, cause));
+    }
+
+    private static MpiException lossOf(Peer peer, String cause) {
+        return new PeerFailure(ErrorClass.PROC_FAILED, peer.number, "rank " + peer.number + " is lost: " + cause);
     }
 
     private void depart(Peer peer, MpiException cause) {
@@ -293,7 +312,7 @@ public final class Faults {
         stop(cause, transfer -> true);
     }
 
-    /** Fails all operations but the sends that nobody waits for, and all that start later. */
+    /** Fails all operations but the detached sends, and all that start later. */
     public void beginClosing(MpiException cause) {
         stop(cause, transfer -> !(transfer instanceof Send send && send.isDetached));
         abandon(messaging.peer(messaging.self).sends(), cause);

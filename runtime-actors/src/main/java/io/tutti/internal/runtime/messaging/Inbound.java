@@ -89,6 +89,7 @@ final class Inbound implements FrameHandler {
             arrival.id = Arrival.EAGER;
             arrival.length = length;
             UnsafeApi.copyMemory(null, Frame.payload(frame), arrival.payload, BufferUtil.ARRAY_BASE_OFFSET, length);
+            messaging.onUnexpected(arrival);
         }
         return true;
     }
@@ -106,6 +107,7 @@ final class Inbound implements FrameHandler {
             arrival.id = Frame.announcedId(frame);
             arrival.length = Frame.announcedLength(frame);
             peer.announcedIn.put(arrival.id, arrival);
+            messaging.onUnexpected(arrival);
         }
         return true;
     }

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,6 +31,10 @@ public final class Messaging implements Engine {
     final PostedReceives posted = new PostedReceives();
     final Arrivals arrivals = new Arrivals();
     final int self;
+
+    /** The contexts that are closed here. Any other that is not in use may be one that this rank has yet to make. */
+    final RecentContexts retired = new RecentContexts();
+
     final BooleanSupplier isSingleThreaded;
 
     private final Inbound inbound = new Inbound(this);
@@ -38,6 +43,7 @@ public final class Messaging implements Engine {
     private Peer[] peers;
     private final Faults faults = new Faults(this);
 
+    private Consumer<Arrival> lateListener = arrival -> {};
     private long armedLimitNs;
     private int lastPeerSincePoll = NO_PEER;
 
@@ -226,17 +232,35 @@ public final class Messaging implements Engine {
         return faults;
     }
 
-    /** Drops the messages that wait in a context that will never be used again, and returns their number. */
-    public int retireContext(long context) {
+    /** Drops the messages of a context, now and from now on, unless a receive is waiting for them already. */
+    public void retireContext(long context) {
+        retired.add(context);
         faults.retire(context);
-        int dropped = 0;
-        for (Arrival arrival; (arrival = takeArrival(context, Envelope.ANY, Envelope.ANY)) != null; dropped++) {
-            if (arrival.id != Arrival.EAGER) {
-                peers[arrival.peer].signal(Frame.CLEAR, arrival.id, 0);
-            }
-            retire(arrival);
+        for (Arrival arrival; (arrival = arrivals.oldest(context, Envelope.ANY, Envelope.ANY)) != null; ) {
+            drop(arrival);
         }
-        return dropped;
+    }
+
+    /** Shows the listener each message that is dropped because it has come after its context was retired. */
+    public void onLateMessage(Consumer<Arrival> listener) {
+        lateListener = listener;
+    }
+
+    /** Follows the filing of a message that no receive was waiting for. */
+    void onUnexpected(Arrival arrival) {
+        if (retired.contains(arrival.context)) {
+            lateListener.accept(arrival);
+            drop(arrival);
+        }
+    }
+
+    /** Its sender goes on as if it had been received. */
+    private void drop(Arrival arrival) {
+        arrivals.remove(arrival);
+        if (arrival.id != Arrival.EAGER) {
+            peers[arrival.peer].signal(Frame.CLEAR, arrival.id, 0);
+        }
+        retire(arrival);
     }
 
     /** Whether all that was written has arrived, or never will. */

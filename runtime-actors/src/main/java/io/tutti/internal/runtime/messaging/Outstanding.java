@@ -13,16 +13,13 @@ public final class Outstanding {
         this.messaging = messaging;
     }
 
-    /** The receives that have no message, and the sends that have no receive and whose caller still cares. */
+    /** The receives that have no message, and the sends that have no receive and that a close would fail. */
     public List<Need> transfers() {
         return Need.ofAll(Stream.concat(messaging.posted.all().stream(), sends().filter(send -> !send.isDetached)));
     }
 
-    List<Need> bufferedSends() {
-        return Need.ofAll(sends().filter(send -> send.isDetached));
-    }
-
-    private Stream<Send> sends() {
+    /** The sends that have not ended. */
+    public Stream<Send> sends() {
         return messaging.peers().flatMap(peer -> peer.sends().stream());
     }
 

@@ -5,7 +5,9 @@ import io.tutti.internal.data.Region;
 import io.tutti.internal.transport.Link;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.agrona.collections.LongArrayQueue;
@@ -41,8 +43,8 @@ final class Peer {
     @Nullable
     String linkLoss;
 
-    /** What it revoked. If it fails, others may not have heard. */
-    final List<Revocation> revocationsHeard = new ArrayList<>(0);
+    /** What it revoked, by context. If it fails, others may not have heard. */
+    final Map<Long, Revocation> revocationsHeard = new LinkedHashMap<>();
 
     long framesIn;
 

@@ -43,6 +43,11 @@ public final class Probe implements Goal {
         return desertion != null ? desertion : messaging.faults().obstacle(context, peer, senders);
     }
 
+    /** Whether its {@link #failure} is only that the sender has closed. */
+    public boolean isUnmatchable() {
+        return messaging.faults().hasOnlyClosed(context, peer, senders);
+    }
+
     @Override
     public List<Need> needs() {
         return messaging.needOfReceive(context, peer, tag, senders);

@@ -28,6 +28,7 @@ public non-sealed class Receive extends Transfer implements Envelope {
     private long id = NOT_STREAMING;
     private long accepted;
     private long missing;
+    private boolean hasMatched;
 
     /** Why the message does not fit. It is consumed all the same, so that its sender can go on. */
     private @Nullable MpiException misfit;
@@ -108,6 +109,7 @@ public non-sealed class Receive extends Transfer implements Envelope {
     protected void begin() {
         Arrival arrival = claimed != null ? claimed : messaging.takeArrival(context, wantedPeer, wantedTag);
         claimed = null;
+        hasMatched = false;
         if (arrival != null) {
             take(arrival);
             return;
@@ -150,6 +152,7 @@ public non-sealed class Receive extends Transfer implements Envelope {
     }
 
     private void match(int fromPeer, int withTag, byte element, long withFingerprint, long messageLength) {
+        hasMatched = true;
         peer = fromPeer;
         tag = withTag;
         length = messageLength;
@@ -232,6 +235,15 @@ public non-sealed class Receive extends Transfer implements Envelope {
     private void stopStreaming() {
         messaging.peer(peer).streamingIn.remove(id);
         id = NOT_STREAMING;
+    }
+
+    @Override
+    public final boolean isUnmatchable() {
+        return failure() instanceof PeerFailure gone
+                && gone.errorClass().equals(ErrorClass.PROC_FAILED)
+                && !hasMatched
+                && messaging.faults().hasOnlyClosed(context, wantedPeer, senders)
+                && !messaging.faults().hasFailed(gone.culprit());
     }
 
     @Override

@@ -36,7 +36,7 @@ public non-sealed class Send extends Transfer {
     /** The element type that the receiver checks. */
     byte element;
 
-    /** Whether no caller waits for it, so that closing the rank has to. */
+    /** Whether no caller need wait for it, so that closing the rank has to. */
     boolean isDetached;
 
     public Send(Messaging messaging) {
@@ -51,6 +51,12 @@ public non-sealed class Send extends Transfer {
         isSynchronous = synchronous;
         element = payload.elementCode();
         carry(payload, 0, payload.bytes());
+        return this;
+    }
+
+    /** Has it delivered even if the rank closes first. */
+    public final Send detach() {
+        isDetached = true;
         return this;
     }
 
@@ -69,13 +75,13 @@ public non-sealed class Send extends Transfer {
     @Override
     protected void begin() {
         Peer peer = peer();
+        stage = Stage.QUEUED;
+        isCancelling = false;
         MpiException obstacle = messaging.obstacle(context, destination);
         if (obstacle != null) {
             fail(obstacle);
             return;
         }
-        stage = Stage.QUEUED;
-        isCancelling = false;
         if (peer.hasQueuedEnvelopes() || !writeEnvelope(peer)) {
             peer.queue(this);
         } else {
@@ -173,6 +179,14 @@ public non-sealed class Send extends Transfer {
             peer().forget(id);
             succeed();
         }
+    }
+
+    @Override
+    public final boolean isUnmatchable() {
+        return failure() != null
+                && failure() == peer().departure
+                && (stage == Stage.QUEUED || stage == Stage.ANNOUNCED)
+                && messaging.faults().hasOnlyClosed(context, destination, null);
     }
 
     @Override

@@ -99,7 +99,7 @@ public final class Watch {
             pulse.ticksSinceAccusation = 0;
             court.accuse(peer.number, Objects.requireNonNullElse(peer.linkLoss, silence));
         } else {
-            messaging.faults().onPeerLost(peer.number, silence);
+            messaging.faults().onSilentAfterLeaving(peer, silence);
         }
     }
 

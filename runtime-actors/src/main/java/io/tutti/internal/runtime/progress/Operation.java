@@ -30,6 +30,20 @@ public abstract class Operation implements Goal {
     /** Asks an active operation to end without effect. It may be too late: wait for its end, then ask which it was. */
     public void cancel() {}
 
+    /**
+     * Whether it has failed without effect, only because the ranks that could have matched it have closed. To MPI it is
+     * still pending then, and can be cancelled.
+     */
+    public boolean isUnmatchable() {
+        return false;
+    }
+
+    /** Turns the failure of an {@linkplain #isUnmatchable unmatchable} operation into a cancellation. */
+    public final void cancelUnmatchable() {
+        failure = null;
+        isCancelled = true;
+    }
+
     /** Makes an active operation end soon, because the thread that waits for it was interrupted. */
     public void interrupt() {
         cancel();

@@ -102,6 +102,10 @@ public final class Agreement extends Operation {
         agreements.messaging.flush();
         Ballot decision = logic.decision();
         if (decision != null && !isReached() && hasHeardOf(decision.gone())) {
+            // The verdict on a member that had closed may have reached others first, and all must see the same.
+            decision.failed().stream()
+                    .map(members::peerAt)
+                    .forEach(peer -> faults.onPeerLost(peer, "another rank has heard that it failed"));
             succeed();
         }
         if (!logic.isFinished() || !isReached()) {
