@@ -37,7 +37,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
 
     Communicator(Context context) {
         super(context);
-        errors = new Errors<>(context.instance(), this);
+        errors = new Errors<>(context, this);
         context.reportTo(errors);
         context.instance().monitor().register(context, this);
         streams = new Streams(context);
@@ -88,7 +88,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
         return new Recovery(this);
     }
 
-    /** Opens a scope in which calls start operations, and whose close waits for them all. */
+    /** Opens a scope in which calls start operations, and whose close waits for them all. See {@link #withRequests}. */
     public final RequestScope requests() {
         return new RequestScope(this);
     }
@@ -98,7 +98,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
         RequestScope scope = requests();
         try {
             context.call("withRequests", () -> Arguments.present(body, "body")).accept(scope);
-            scope.close();
+            scope.awaitAll();
         } finally {
             scope.cancel();
         }

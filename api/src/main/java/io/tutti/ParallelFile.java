@@ -6,6 +6,7 @@ import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Errors;
 import io.tutti.internal.api.trace.FileTracer;
+import io.tutti.internal.io.FileOperation;
 import io.tutti.internal.io.OpenFile;
 import io.tutti.internal.io.Transfer;
 import io.tutti.internal.runtime.progress.Operation;
@@ -51,7 +52,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
         this.path = path;
         this.file = file;
         this.tracer = tracer;
-        errors = new Errors<>(ranks.context.instance(), this);
+        errors = new Errors<>(ranks.context, this);
     }
 
     @Override
@@ -105,7 +106,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
             CompletableFuture<Long> work =
                     call(transfer.call(), () -> file.transfers().start(transfer));
             Progress progress = ranks.context.progress();
-            Operation operation = new FileOperation(work, progress.tasks());
+            Operation operation = new FileOperation(work, progress.tasks(), () -> file.needsOf(transfer));
             tracer.onIssued(at, transfer);
             return new Request(progress, errors, tracer, transfer.call(), operation, ended -> status(work.join()))
                     .launch();
@@ -228,7 +229,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
     /**
      * Finishes this rank's accesses and waits for the other ranks to close the file. It syncs only with the hint
      * {@code sync_on_close}. So that an exception cannot hang the job, ranks in a collective call on the file fail, and
-     * ranks that stand still in any other call are waited for only a few seconds. Closing twice is harmless.
+     * ranks that are in a deadlock are not waited for. Closing twice is harmless.
      */
     @Override
     public void close() {

@@ -31,12 +31,12 @@ public final class ParallelFiles {
             Communicator ranks = new Communicator(context.privateDuplicate().needingAll());
             FileTracer tracer = new FileTracer(context, ranks.context.id());
             try (Location at = tracer.enter("open")) {
-                OpenFile file = OpenFile.open(ranks, path, hints, modes);
+                OpenFile file = OpenFile.open(ranks, ranks.context, path, hints, modes);
                 tracer.onOpened(at, path, file.modes());
                 return new ParallelFile(ranks, path, file, tracer);
             }
         } catch (MpiException e) {
-            throw context.instance().rank().report("open", e);
+            throw context.errorOf("open", e);
         }
     }
 
@@ -47,7 +47,7 @@ public final class ParallelFiles {
             OpenFile.delete(path);
             tracer.onDeleted(at, path);
         } catch (MpiException e) {
-            throw context.instance().rank().report("delete", e);
+            throw context.errorOf("delete", e);
         }
     }
 }

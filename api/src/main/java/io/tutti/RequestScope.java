@@ -7,14 +7,14 @@ import java.util.List;
  * Starts operations and waits for them all when it is closed, so that none is forgotten. It is for one thread.
  *
  * <pre>{@code
- * try (RequestScope pending = world.requests()) {
+ * world.withRequests(pending -> {
  *     pending.receive(halo, left, HALO);
  *     pending.send(edge, right, HALO);
- * }
+ * });
  * }</pre>
  *
- * A close cannot tell that an exception is in flight, and waits then too. Where the block may throw, use {@link
- * Communicator#withRequests}.
+ * Prefer {@link Communicator#withRequests} to a {@code try} block. A close cannot tell that an exception is in flight,
+ * so that comes out only once the operations have ended, or the ranks are found to be in a deadlock.
  */
 public final class RequestScope extends NonBlocking implements AutoCloseable {
     private final List<Request> requests = new ArrayList<>();
@@ -34,9 +34,16 @@ public final class RequestScope extends NonBlocking implements AutoCloseable {
         new Waits(drain()).abandon();
     }
 
-    /** Waits for the operations that were started so far, as {@link Request#awaitAll(Request...)} does. */
+    /**
+     * Waits for the operations that were started so far, as {@link Request#awaitAll(Request...)} does. If they can
+     * never end because the ranks are in a deadlock, it cancels them and throws.
+     */
     @Override
     public void close() {
+        new Waits(drain()).allInClose(communicator.context.instance().rank().closeGuard());
+    }
+
+    void awaitAll() {
         Request.awaitAll(drain());
     }
 

@@ -38,7 +38,7 @@ public final class Session implements AutoCloseable {
         this.instance = instance;
         this.onClose = onClose;
         info = Info.EMPTY.withAll(hints).with("thread_level", "MPI_THREAD_MULTIPLE");
-        errors = new Errors<>(instance, this);
+        errors = new Errors<>(instance.world(), this);
     }
 
     /**

@@ -5,6 +5,7 @@ import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.api.trace.Tracer;
+import io.tutti.internal.runtime.diagnosis.CloseGuard;
 import io.tutti.internal.runtime.progress.Goal;
 import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.runtime.progress.Operation;
@@ -103,16 +104,28 @@ final class Waits implements Goal {
 
     /** Returns false if the time ran out. */
     boolean all(long timeoutNs) {
+        return all(this, timeoutNs);
+    }
+
+    /** Like {@link #all(long)} with no time-out, but in a deadlock it ends the operations and throws. */
+    void allInClose(CloseGuard guard) {
+        all(guard.around(this, false), Progress.FOREVER);
+    }
+
+    private boolean all(Goal goal, long timeoutNs) {
         if (requests.length == 0) {
             return true;
         }
         Progress progress = requests[0].progress;
         Request interrupted = null;
+        Request deadlocked = null;
         Location at = enterTraced(timeoutNs > 0 ? "awaitAll" : "testAll");
         progress.enter();
         try {
             isTest = timeoutNs == 0;
-            if (!reach(progress, this, timeoutNs)) {
+            if (reach(progress, goal, timeoutNs)) {
+                deadlocked = isReached() ? null : requests[next];
+            } else {
                 seekFailure();
                 if (failed == null && (timeoutNs == 0 || !Thread.currentThread().isInterrupted())) {
                     return false;
@@ -129,7 +142,11 @@ final class Waits implements Goal {
         for (Request request : requests) {
             request.isCollected = true;
         }
-        if (failed != null) {
+        if (deadlocked != null) {
+            throw deadlocked.reporter.report(
+                    deadlocked.call,
+                    new MpiException(ErrorClass.PENDING, "its scope was closed in a deadlock, and has cancelled it"));
+        } else if (failed != null) {
             failed.check();
         } else if (interrupted != null) {
             throw interrupted.reporter.report(interrupted.call, Context.interrupted());

@@ -62,7 +62,7 @@ public final class Window<A> extends WindowEpochs<A> implements AutoCloseable {
         super(context, window, tracer);
         this.window = window;
         this.flavor = flavor;
-        errors = new Errors<>(context.instance(), this);
+        errors = new Errors<>(context, this);
         Atomics.Access access = new Atomics.Access(this, Atomics.Ordering.ACQUIRE_RELEASE, Atomics.Scope.JOB);
         longs = new LongAtomics(access);
         ints = new IntAtomics(access);
@@ -225,8 +225,8 @@ public final class Window<A> extends WindowEpochs<A> implements AutoCloseable {
 
     /**
      * Completes this rank's operations, and waits until all ranks have closed the window, since they may still need its
-     * memory. So that an exception cannot hang the job, it stops waiting once all that remain have stood still in some
-     * other call for a second or two; their operations are still served. Closing twice is harmless.
+     * memory. So that an exception cannot hang the job, it stops waiting if those that remain are in a deadlock; their
+     * operations are still served. Closing twice is harmless.
      */
     @Override
     public void close() {

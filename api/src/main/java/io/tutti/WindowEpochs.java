@@ -64,7 +64,7 @@ public abstract sealed class WindowEpochs<A> extends WindowOperations<A> permits
 
     /**
      * Fences now, and again with {@code NO_SUCCEED} when the epoch is closed. Since that may happen while an exception
-     * unwinds, it fails instead of waiting for ever if all other ranks stand still past the job's deadline.
+     * unwinds, it fails instead of waiting for ever if the ranks are in a deadlock.
      */
     public final Epoch fenced(Assertion... assertions) {
         fence(assertions);

@@ -151,7 +151,7 @@ class WindowTest extends OnWindows {
                     epoch.get().close();
                 }
                 // A try also fails while the writer is drawing its ticket, which it has by the time that it waits.
-                while (writer.get().inspect(writer.get()::currentWait) == Progress.NO_WAIT) {
+                while (writer.get().inspect(writer.get()::sleepers).isEmpty()) {
                     Thread.sleep(1);
                 }
                 world.send(longs(), 0, 0);

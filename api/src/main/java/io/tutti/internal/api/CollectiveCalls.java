@@ -230,16 +230,18 @@ public final class CollectiveCalls {
 
     /** Does the work between two calls that belong together. If it fails, no rank is left waiting in the second. */
     <T> T between(Supplier<T> work) {
+        return between(work, Protocol::failureOf);
+    }
+
+    /** The same, with the error that the other ranks get for what the work throws. */
+    <T> T between(Supplier<T> work, Function<Throwable, MpiException> errorOf) {
         try {
             return work.get();
         } catch (RuntimeException | Error e) {
             Protocol abandoned = protocol();
             context.progress.enter();
             try {
-                abandoned.abandon(
-                        e instanceof MpiException cause
-                                ? cause
-                                : new MpiException(ErrorClass.OP, "the operator threw " + e, e));
+                abandoned.abandon(errorOf.apply(e));
             } finally {
                 context.progress.exit();
             }

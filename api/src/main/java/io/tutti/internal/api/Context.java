@@ -12,6 +12,7 @@ import io.tutti.internal.data.Region;
 import io.tutti.internal.runtime.Roster;
 import io.tutti.internal.runtime.messaging.Members;
 import io.tutti.internal.runtime.messaging.Messaging;
+import io.tutti.internal.runtime.messaging.PeerFailure;
 import io.tutti.internal.runtime.progress.Operation;
 import io.tutti.internal.runtime.progress.Progress;
 import java.util.concurrent.atomic.AtomicLong;
@@ -67,7 +68,7 @@ public final class Context implements Reporter {
         messaging = instance.rank.messaging();
         rank = members.rankOf(instance.rank.number());
         pairings = new Pairings(id);
-        reporter = instance.rank::report;
+        reporter = this::errorOf;
         tracer = new CommunicatorTracer(trace, this);
     }
 
@@ -250,6 +251,17 @@ public final class Context implements Reporter {
         } else {
             protocol.close();
         }
+    }
+
+    /**
+     * The exception that the user gets when a call fails. It is made on the caller's thread, for the stack trace. If
+     * the fault lies with another rank the launcher is told, so that it reports that one.
+     */
+    public MpiException errorOf(String call, MpiException failure) {
+        if (failure instanceof PeerFailure followOn && followOn.culprit() != instance.rank.number()) {
+            instance.rank.bootstrap().blame(followOn.culprit());
+        }
+        return new MpiException(failure.errorClass(), new RankNames(this).describe(call, failure), failure.getCause());
     }
 
     /** Sends the failures of this context through the error handler of its owner. */

@@ -20,12 +20,13 @@ public final class Errors<H> implements Reporter {
         }
     }
 
-    private final Instance instance;
+    private final Context context;
     private final H handle;
     private volatile ErrorHandler<? super H> handler = ErrorHandler.throwing();
 
-    public Errors(Instance instance, H handle) {
-        this.instance = instance;
+    /** Errors name ranks by their numbers in {@code context}. */
+    public Errors(Context context, H handle) {
+        this.context = context;
         this.handle = handle;
     }
 
@@ -42,7 +43,7 @@ public final class Errors<H> implements Reporter {
 
     @Override
     public MpiException report(String call, MpiException failure) {
-        return handle(instance.rank.report(call, failure));
+        return handle(context.errorOf(call, failure));
     }
 
     /** Runs the handler, and returns the error unless the handler throws. */
@@ -51,7 +52,7 @@ public final class Errors<H> implements Reporter {
             handler.onError(handle, error);
             return error;
         } catch (Fatal fatal) {
-            instance.abort(Math.max(1, error.errorClass().code()), String.valueOf(error.getMessage()));
+            context.instance.abort(Math.max(1, error.errorClass().code()), String.valueOf(error.getMessage()));
             throw error;
         }
     }

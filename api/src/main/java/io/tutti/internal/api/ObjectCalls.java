@@ -5,6 +5,7 @@ import io.tutti.buffer.Datatype;
 import io.tutti.buffer.ObjectPolicy;
 import io.tutti.buffer.ObjectType;
 import io.tutti.error.ErrorClass;
+import io.tutti.internal.collectives.protocol.Protocol;
 import io.tutti.internal.data.ObjectCodec;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,7 +73,11 @@ public final class ObjectCalls<T extends @Nullable Object> {
             return fold(allgather(value), op);
         }
         VaryingCalls.Received<byte[]> all = bytes.gather(block(encode(value)), 0);
-        byte[] result = calls.isRoot(0) ? calls.between(() -> encode(fold(decode(all), op))) : NOTHING;
+        byte[] result = NOTHING;
+        if (calls.isRoot(0)) {
+            List<T> values = calls.between(() -> decode(all));
+            result = encode(calls.between(() -> fold(values, op), Protocol::failureOfOperator));
+        }
         byte[] received = bytes.broadcast(result, 0);
         return decode(received, 0, received.length);
     }

@@ -9,7 +9,9 @@ import io.tutti.buffer.Datatype;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
+import io.tutti.internal.api.Context;
 import io.tutti.internal.data.TypeMap;
+import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.transport.Daemons;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,7 +21,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
@@ -29,9 +30,6 @@ import org.agrona.CloseHelper;
 
 /** One rank's state of an open file, and all calls on it but reading and writing. */
 public final class OpenFile {
-    /** How long a close waits for something that only a failing program leaves undone. */
-    private static final long PATIENCE_SECONDS = 3;
-
     final Team team;
     final Storage storage;
     final SharedState shared;
@@ -49,8 +47,8 @@ public final class OpenFile {
     private final Transfers transfers;
 
     /** Opens a file together with the other ranks. It owns {@code ranks}, whether it succeeds or not. */
-    public static OpenFile open(Communicator ranks, Path path, Info info, FileMode[] given) {
-        Team team = new Team(ranks);
+    public static OpenFile open(Communicator ranks, Context context, Path path, Info info, FileMode[] given) {
+        Team team = new Team(ranks, context);
         team.begin("open");
         List<Storage> opened = new ArrayList<>(1);
         try {
@@ -106,6 +104,11 @@ public final class OpenFile {
 
     public Transfers transfers() {
         return transfers;
+    }
+
+    /** What other ranks must do before an access in the background can end. Needs the progress lock. */
+    public List<Need> needsOf(Transfer transfer) {
+        return transfer.isCollective() ? team.needs() : List.of();
     }
 
     public Set<FileMode> modes() {
@@ -246,21 +249,17 @@ public final class OpenFile {
     }
 
     /**
-     * Only the window waits for the other ranks, because it knows when to give up. The votes run in the background: the
-     * first fails the ranks that are in another collective call, and the second shares the outcome.
+     * The votes run in the background, so that they go on if this gives up in a deadlock. The first fails the ranks
+     * that are in another collective call, and the second shares the outcome.
      */
-    public void close() {
+    public synchronized void close() {
         if (isClosed.getAndSet(true)) {
             return;
         }
         independentLane.drained().join();
         List<MpiException> failures = new CopyOnWriteArrayList<>();
         CompletableFuture<?> pending = collectiveLane.drained();
-        // Waits for as long as the pending accesses get from one vote to the next, or are between votes.
-        for (long vote = 0; !pending.isDone() && (vote == 0 || vote != team.currentVote()); ) {
-            vote = team.currentVote();
-            awaitBriefly(pending);
-        }
+        team.awaitInClose(pending, false);
         if (!pending.isDone()) {
             failures.add(new MpiException(ErrorClass.PENDING, "other ranks have not joined a collective access"));
         }
@@ -273,10 +272,12 @@ public final class OpenFile {
         if (modes.contains(FileMode.DELETE_ON_CLOSE) && team.rank == 0) {
             note(failures, () -> Storage.delete(path));
         }
-        awaitBriefly(CompletableFuture.allOf(announced, voteOnClose(failures)).whenComplete((none, failure) -> {
-            threads.shutdown();
-            team.ranks.close();
-        }));
+        CompletableFuture<?> votes = CompletableFuture.allOf(announced, voteOnClose(failures))
+                .whenComplete((none, failure) -> {
+                    threads.shutdown();
+                    team.ranks.close();
+                });
+        team.awaitInClose(votes, true);
         if (!failures.isEmpty()) {
             throw failures.get(0);
         }
@@ -307,12 +308,6 @@ public final class OpenFile {
         } catch (MpiException e) {
             failures.add(e);
         }
-    }
-
-    private static void awaitBriefly(CompletableFuture<?> future) {
-        future.handle((value, failure) -> true)
-                .completeOnTimeout(false, PATIENCE_SECONDS, TimeUnit.SECONDS)
-                .join();
     }
 
     private void collectively(String call, Runnable body) {

@@ -53,7 +53,7 @@ final class SharedState {
         }
     }
 
-    /** Waits for the other ranks, which may still need the pointer or the lock, unless they stand still. */
+    /** Waits for the other ranks, which may still need the pointer or the lock, unless they are in a deadlock. */
     void close() {
         window.close();
     }

@@ -5,15 +5,22 @@ import io.tutti.RequestScope;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import io.tutti.internal.api.Context;
+import io.tutti.internal.runtime.progress.Goal;
+import io.tutti.internal.runtime.progress.Need;
+import io.tutti.internal.runtime.progress.Operation;
+import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.op.LongOp;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,15 +45,16 @@ final class Team {
     final int rank;
     final int size;
 
-    private volatile long currentVote;
-    private long votes;
+    private final Context context;
+    private volatile boolean isVoting;
     private String call = "";
     private @Nullable MpiException failure;
 
     /** Why the ranks are out of step for good. */
     private @Nullable MpiException breakdown;
 
-    Team(Communicator ranks) {
+    Team(Communicator ranks, Context context) {
+        this.context = context;
         this.ranks = ranks;
         rank = ranks.rank();
         size = ranks.size();
@@ -76,9 +84,30 @@ final class Team {
         failure = failure == null ? cause : failure;
     }
 
-    /** The number of the vote that this rank waits in, or else 0. Any thread may ask. */
-    long currentVote() {
-        return currentVote;
+    /** What another thread needs that waits for the collective calls. Needs the progress lock. */
+    List<Need> needs() {
+        int self = context.members().peerAt(rank);
+        IntStream others = context.members().peers().filter(peer -> peer != self);
+        return isVoting ? List.of(Need.joint("a collective call on a file", context.id(), others)) : List.of();
+    }
+
+    /** For a close: waits for collective calls that run in the background, unless the ranks are in a deadlock. */
+    void awaitInClose(CompletableFuture<?> calls, boolean isInterruptible) {
+        if (calls.isDone()) {
+            return;
+        }
+        Progress progress = context.progress();
+        Operation operation = new FileOperation(calls.handle((value, failure) -> 0L), progress.tasks(), this::needs);
+        Goal goal = context.instance().rank().closeGuard().around(operation, true);
+        progress.enter();
+        try {
+            operation.start();
+            if (!progress.await(goal, Progress.FOREVER) && !isInterruptible) {
+                progress.awaitUninterruptibly(goal, Progress.FOREVER);
+            }
+        } finally {
+            progress.exit();
+        }
     }
 
     boolean hasFailed() {
@@ -127,7 +156,7 @@ final class Team {
         }
         long[] ballot = ballotOf(first, second);
         MpiException agreed;
-        currentVote = ++votes;
+        isVoting = true;
         try {
             Buffer<long[]> buffer = Buffer.of(ballot);
             ranks.allreduce(buffer, buffer, LongOp.MIN);
@@ -142,7 +171,7 @@ final class Team {
             breakdown = e;
             throw e;
         } finally {
-            currentVote = 0;
+            isVoting = false;
         }
         failure = null;
         throw agreed;

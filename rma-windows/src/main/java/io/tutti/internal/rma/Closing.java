@@ -1,25 +1,25 @@
 package io.tutti.internal.rma;
 
 import io.tutti.internal.runtime.progress.Goal;
+import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.runtime.progress.Progress;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
- * Closes a window on one rank. Others may still need its memory, so it waits until they have closed too, or until they
- * are at a {@link Standstill}. The server goes on until all have closed or are gone.
+ * Closes a window on one rank. Others may still need its memory, so it waits until they have closed too, or never can.
+ * The server goes on until all have closed or are gone.
  */
 final class Closing implements Goal {
-    private static final long PROBE_NS = 500_000_000;
-
     private final Home home;
     private final Target[] targets;
-    private final Standstill standstill;
+    private final boolean isPatient;
     private int firstOpen;
-    private boolean hasGivenUp;
 
     Closing(Home home, Target[] targets, boolean isPatient) {
         this.home = home;
         this.targets = targets;
-        standstill = new Standstill(home, targets, isPatient ? Progress.FOREVER : PROBE_NS);
+        this.isPatient = isPatient;
     }
 
     /** Needs the progress lock. An interrupt ends the wait too, and stays set. */
@@ -27,11 +27,14 @@ final class Closing implements Goal {
         for (Target target : targets) {
             target.line.send(Notice.CLOSE);
         }
-        home.progress.await(this, Progress.FOREVER);
+        home.progress.await(isPatient ? this : home.closeGuard.around(this, true), Progress.FOREVER);
+        if (IntStream.range(0, targets.length).anyMatch(rank -> home.control.count(Notice.CLOSE, rank) == 0)) {
+            // A rank that is gone sends no notice that would make the server look again whether it can stop.
+            targets[home.self].line.send(Notice.CLOSE);
+        }
         for (Target target : targets) {
             home.progress.await(target.line::isQuiet, Progress.FOREVER);
         }
-        standstill.abandon();
     }
 
     @Override
@@ -39,11 +42,11 @@ final class Closing implements Goal {
         while (firstOpen < targets.length && home.isGone(firstOpen)) {
             firstOpen++;
         }
-        return firstOpen == targets.length || hasGivenUp;
+        return firstOpen == targets.length;
     }
 
     @Override
-    public void onStall() {
-        hasGivenUp = standstill.isFound();
+    public List<Need> needs() {
+        return List.of(home.needOfOthers("the close of a window"));
     }
 }

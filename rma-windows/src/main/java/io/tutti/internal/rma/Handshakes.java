@@ -78,21 +78,19 @@ final class Handshakes {
         });
     }
 
-    /** With {@code mayUnwind}, an exception may be waiting behind this call, so a {@link Standstill} fails it. */
+    /** With {@code mayUnwind}, an exception may be waiting behind this call, so a deadlock fails it. */
     private void await(Notice notice, int sender, long count, boolean mayUnwind) {
         if (home.control.count(notice, sender) >= count) {
             return;
         }
-        Standstill standstill =
-                mayUnwind ? new Standstill(home, targets.checkOpen(), home.deadline.toNanos() / 3) : null;
         Supplier<@Nullable MpiException> obstacle = () -> {
             // The sender may be waiting for the failed rank, or have given up on it.
             MpiException loss = notice == Notice.FENCE ? home.loss() : null;
             MpiException absence = loss != null ? loss : home.absence(sender, notice.event);
-            return absence == null && standstill != null && standstill.isFound()
+            return absence == null && mayUnwind && home.closeGuard.isDeadlocked(false)
                     ? new MpiException(
                             ErrorClass.RMA_SYNC,
-                            "rank %d does not come to %s: all other ranks are waiting".formatted(sender, notice.event))
+                            "rank %d does not come to %s: the ranks are in a deadlock".formatted(sender, notice.event))
                     : absence;
         };
         home.runLocked(() -> home.await(() -> home.control.count(notice, sender) >= count, obstacle));

@@ -4,14 +4,13 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.runtime.Rank;
+import io.tutti.internal.runtime.diagnosis.CloseGuard;
 import io.tutti.internal.runtime.messaging.Members;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.Send;
 import io.tutti.internal.runtime.progress.Goal;
 import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.runtime.progress.Progress;
-import io.tutti.internal.runtime.settings.Settings;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
@@ -30,8 +29,7 @@ final class Home {
     final Members members;
     final int self;
 
-    /** How long another rank may stay silent. */
-    final Duration deadline;
+    final CloseGuard closeGuard;
 
     /** Both are replaced when the window retires, so that a handle that is kept does not keep its memory. */
     Control control;
@@ -54,7 +52,7 @@ final class Home {
         progress = rank.progress();
         messaging = rank.messaging();
         self = members.rankOf(rank.number());
-        deadline = rank.settings().get(Settings.DEADLINE);
+        closeGuard = rank.closeGuard();
         spareSend = new Send(messaging);
     }
 
@@ -119,6 +117,11 @@ final class Home {
     /** Whether a rank has closed the window, left the job or failed. Needs the progress lock. */
     boolean isGone(int rank) {
         return control.count(Notice.CLOSE, rank) > 0 || messaging.obstacle(context, members.peerAt(rank)) != null;
+    }
+
+    Need needOfOthers(String action) {
+        IntStream others = IntStream.range(0, size()).filter(rank -> rank != self && !isGone(rank));
+        return Need.joint(action, context, others.map(members::peerAt));
     }
 
     /** Why a step that needs all ranks cannot succeed; null if it still may. Needs the progress lock. */
@@ -239,8 +242,7 @@ final class Home {
 
         @Override
         public List<Need> needs() {
-            IntStream others = IntStream.range(0, size()).filter(rank -> rank != self && !isGone(rank));
-            return List.of(Need.joint("a window's synchronization", context, others.map(members::peerAt)));
+            return List.of(needOfOthers("a window's synchronization"));
         }
 
         @Override

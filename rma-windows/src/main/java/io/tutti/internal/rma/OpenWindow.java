@@ -111,7 +111,7 @@ public final class OpenWindow {
     }
 
     /** Completes this rank's operations and waits for the others to close; if patient, whatever they are doing. */
-    public void close(boolean isPatient) {
+    public synchronized void close(boolean isPatient) {
         if (!epochs.close()) {
             return;
         }

@@ -39,9 +39,7 @@ final class RequestFrame {
         UNLOCK,
         /** Says that a rank that waits for the lock may have got it, or never will. */
         REVIEW_LOCK,
-        NOTICE,
-        /** Asks for the target's {@link Progress#currentWait}. */
-        PROBE
+        NOTICE
     }
 
     static final int REQUEST_TAG = 0;

@@ -113,7 +113,7 @@ final class Server extends Receive {
             }
             case LONG_PUT -> receivePayload();
             case ACCUMULATE -> accumulate(frame.payload(), null);
-            case GET, GET_ACCUMULATE, ATOMIC_GET, COMPARE_AND_SWAP, PROBE -> {
+            case GET, GET_ACCUMULATE, ATOMIC_GET, COMPARE_AND_SWAP -> {
                 try {
                     home.reply(origin, RequestFrame.REPLY_TAG, fetch(kind));
                 } catch (MpiException failure) {
@@ -143,7 +143,6 @@ final class Server extends Receive {
     private Region<?> fetch(Kind kind) {
         return switch (kind) {
             case GET -> home.store().view(frame.extent());
-            case PROBE -> Bits.cell(Long.BYTES, home.progress.currentWait());
             case COMPARE_AND_SWAP -> {
                 Extent cell = frame.extent();
                 RequestFrame.require(cell.isOneWord(), "count", cell.count());

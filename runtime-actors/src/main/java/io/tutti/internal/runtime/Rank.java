@@ -7,6 +7,7 @@ import io.tutti.internal.runtime.actors.Membership;
 import io.tutti.internal.runtime.bootstrap.Bootstrap;
 import io.tutti.internal.runtime.bootstrap.Placement;
 import io.tutti.internal.runtime.control.Network;
+import io.tutti.internal.runtime.diagnosis.CloseGuard;
 import io.tutti.internal.runtime.diagnosis.Examiner;
 import io.tutti.internal.runtime.diagnosis.Farewell;
 import io.tutti.internal.runtime.diagnosis.Labels;
@@ -15,7 +16,6 @@ import io.tutti.internal.runtime.diagnosis.Snapshot;
 import io.tutti.internal.runtime.messaging.BufferedSends;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.OwedSends;
-import io.tutti.internal.runtime.messaging.PeerFailure;
 import io.tutti.internal.runtime.messaging.Watch;
 import io.tutti.internal.runtime.progress.CpuLimits;
 import io.tutti.internal.runtime.progress.Progress;
@@ -48,6 +48,7 @@ public final class Rank implements AutoCloseable {
     private final Labels labels = new Labels();
     private final Leftovers leftovers;
     private final Examiner examiner;
+    private final CloseGuard closeGuard;
     private boolean isClosed;
 
     /** Joins the job, together with all its other ranks. The rank owns the bootstrap from here on. */
@@ -81,6 +82,7 @@ public final class Rank implements AutoCloseable {
         progress = new Progress(messaging, cpu.shareAmong(allCpus));
         leftovers = new Leftovers(messaging, labels);
         examiner = new Examiner(progress, messaging, labels);
+        closeGuard = new CloseGuard(this);
         actors = new Actors(progress.tasks(), placement.rank());
         agreements = new Agreements(messaging, actors);
         ActorRef<Membership.Command> membership;
@@ -187,6 +189,10 @@ public final class Rank implements AutoCloseable {
         return labels;
     }
 
+    public CloseGuard closeGuard() {
+        return closeGuard;
+    }
+
     public Leftovers leftovers() {
         return leftovers;
     }
@@ -194,18 +200,6 @@ public final class Rank implements AutoCloseable {
     /** What this rank is doing. Any thread that does not hold the progress lock may ask, and changes nothing. */
     public Snapshot snapshot() {
         return examiner.snapshot();
-    }
-
-    /**
-     * The exception that the user gets when a call fails. It is made on the caller's thread, for the stack trace. If
-     * the fault lies with another rank the launcher is told, so that it reports that one.
-     */
-    public MpiException report(String call, MpiException failure) {
-        if (failure instanceof PeerFailure followOn && followOn.culprit() != number()) {
-            bootstrap.blame(followOn.culprit());
-        }
-        return new MpiException(
-                failure.errorClass(), call + " on rank " + number() + ": " + failure.getMessage(), failure.getCause());
     }
 
     /**
@@ -259,7 +253,7 @@ public final class Rank implements AutoCloseable {
         // These are delivered however late their receivers come for them.
         OwedSends owed = new OwedSends(messaging);
         if (!owed.isReached()) {
-            progress.awaitUninterruptibly(owed, Progress.FOREVER);
+            progress.awaitUninterruptibly(closeGuard.around(owed, false), Progress.FOREVER);
             owed.abandon(closed);
             progress.awaitUninterruptibly(messaging::isDrained, Progress.FOREVER);
         }

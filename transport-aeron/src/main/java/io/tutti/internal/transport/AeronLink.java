@@ -100,12 +100,17 @@ final class AeronLink implements Link {
 
     @Override
     public void commit() {
+        hasUnconfirmedFrames = true;
+        commitWithoutReceipt();
+    }
+
+    @Override
+    public void commitWithoutReceipt() {
         if (stagedLength == 0) {
             claim.reservedValue(FRAME).commit();
         } else {
             offerStaged();
         }
-        hasUnconfirmedFrames = true;
         medium.onPublished(peer);
     }
 

@@ -22,6 +22,11 @@ public interface Link {
     /** Sends the claimed frame. It may wait in a batch until the next flush or poll. */
     void commit();
 
+    /** Like {@link #commit}, for a frame that {@link #isDrained} need not wait for. */
+    default void commitWithoutReceipt() {
+        commit();
+    }
+
     /** Whether every committed frame would reach the peer even if this process ended now. Poll until it holds. */
     boolean isDrained();
 

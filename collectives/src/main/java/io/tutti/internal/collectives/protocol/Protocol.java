@@ -65,6 +65,19 @@ public final class Protocol {
         rank.messaging().faults().revoke(context, members, cause);
     }
 
+    /** The error for what Tutti's own code threw within a collective. */
+    public static MpiException failureOf(Throwable thrown) {
+        ErrorClass errorClass = thrown instanceof OutOfMemoryError ? ErrorClass.NO_MEM : ErrorClass.INTERN;
+        return thrown instanceof MpiException error ? error : new MpiException(errorClass, thrown.toString(), thrown);
+    }
+
+    /** The error for what the program's operator threw. */
+    public static MpiException failureOfOperator(Throwable thrown) {
+        return thrown instanceof MpiException error
+                ? error
+                : new MpiException(ErrorClass.OP, "the operator threw " + thrown, thrown);
+    }
+
     static boolean isPersistent(int tag) {
         return tag >= PERSISTENT;
     }

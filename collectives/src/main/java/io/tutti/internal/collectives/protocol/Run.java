@@ -1,12 +1,12 @@
 package io.tutti.internal.collectives.protocol;
 
-import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.collectives.schedule.Phase;
 import io.tutti.internal.collectives.schedule.Plan;
 import io.tutti.internal.collectives.schedule.Role;
 import io.tutti.internal.collectives.schedule.Slot;
 import io.tutti.internal.collectives.schedule.Step;
+import io.tutti.internal.data.Reducer;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.runtime.Rank;
 import io.tutti.internal.runtime.actors.Letter;
@@ -119,7 +119,7 @@ final class Run extends Coordinator.Command {
         } catch (MpiException e) {
             fail(e);
         } catch (Exception | Error e) {
-            fail(new MpiException(ErrorClass.OP, "the operator threw " + e, e));
+            fail(Protocol.failureOf(e));
         }
         workspace.reclaimTransfers();
         phase++;
@@ -188,15 +188,19 @@ final class Run extends Coordinator.Command {
     }
 
     private void combine(Slot left, Slot right, Slot out) {
-        Objects.requireNonNull(call().reducer)
-                .combine(
-                        regionOf(left),
-                        offsetOf(left),
-                        regionOf(right),
-                        offsetOf(right),
-                        regionOf(out),
-                        offsetOf(out),
-                        out.length());
+        Reducer reducer = Objects.requireNonNull(call().reducer);
+        try {
+            reducer.combine(
+                    regionOf(left),
+                    offsetOf(left),
+                    regionOf(right),
+                    offsetOf(right),
+                    regionOf(out),
+                    offsetOf(out),
+                    out.length());
+        } catch (Exception | Error e) {
+            throw reducer.isPredefined() ? Protocol.failureOf(e) : Protocol.failureOfOperator(e);
+        }
     }
 
     private void copy(Slot from, Slot to) {

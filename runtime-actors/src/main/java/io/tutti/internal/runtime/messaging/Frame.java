@@ -11,6 +11,7 @@ import org.agrona.UnsafeApi;
  * ANNOUNCE   kind  element  -   tag      context  fingerprint  length  id
  * REVOKE     kind  -        -   culprit  context  error class  reason, UTF-8...
  * VOTE       kind  -        -   -        id       -            vote...
+ * PROBE      kind  -        -   -        -        -            deadlock probe...
  * DATA       kind  -        -   -        id       offset       payload...
  * CLEAR      kind  -        -   -        id       length
  * CREDIT     kind  -        -   -        -        bytes
@@ -41,6 +42,8 @@ final class Frame {
     static final byte PING = 11;
 
     static final byte PONG = 12;
+    /** Looks for a deadlock. Like PING and PONG, it is no sign that the program has done anything. */
+    static final byte PROBE = 13;
 
     static final int HEADER_LENGTH = 24;
     static final int ANNOUNCE_LENGTH = 40;

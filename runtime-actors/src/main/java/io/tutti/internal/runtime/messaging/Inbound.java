@@ -69,6 +69,10 @@ final class Inbound implements FrameHandler {
                 peer.choresIn++;
             }
             case Frame.PONG -> peer.choresIn++;
+            case Frame.PROBE -> {
+                peer.choresIn++;
+                return messaging.probeListener.test(Notice.read(frame, payloadLength).payload());
+            }
             default -> {
                 return false;
             }

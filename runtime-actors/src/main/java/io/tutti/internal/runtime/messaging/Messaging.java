@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,9 @@ public final class Messaging implements Engine {
     final Arrivals arrivals = new Arrivals();
     final int self;
 
+    /** Peers from this number on are ranks of other jobs. */
+    final int jobSize;
+
     /** The contexts that are closed here. Any other that is not in use may be one that this rank has yet to make. */
     final RecentContexts retired = new RecentContexts();
 
@@ -42,6 +46,8 @@ public final class Messaging implements Engine {
     private final Links links;
     private Peer[] peers;
     private final Faults faults = new Faults(this);
+
+    Predicate<byte[]> probeListener = probe -> true;
 
     private Consumer<Arrival> lateListener = arrival -> {};
     private long armedLimitNs;
@@ -55,7 +61,8 @@ public final class Messaging implements Engine {
     public Messaging(LinkPlan plan, Function<String, List<String>> swapCards, BooleanSupplier isSingleThreaded) {
         this.isSingleThreaded = isSingleThreaded;
         self = plan.rank();
-        peers = new Peer[plan.kinds().size()];
+        jobSize = plan.kinds().size();
+        peers = new Peer[jobSize];
         links = new Links(plan, inbound);
         try {
             links.connect(swapCards.apply(links.card()));
@@ -96,13 +103,18 @@ public final class Messaging implements Engine {
 
     /** Counts as work, since it ends every wait. */
     private int onBreakdown(Throwable cause) {
-        faults.failAll(new MpiException(ErrorClass.INTERN, "the links of this rank have broken down: " + cause, cause));
+        String reason = cause + (cause.getCause() == null ? "" : ": " + cause.getCause());
+        faults.failAll(new MpiException(ErrorClass.INTERN, "the links of this rank have broken down: " + reason, cause));
         return 1;
     }
 
     @Override
     public void flush() {
-        links.flush();
+        try {
+            links.flush();
+        } catch (RuntimeException e) {
+            backlog.onLinkError(e);
+        }
     }
 
     @Override
@@ -152,7 +164,7 @@ public final class Messaging implements Engine {
     /** Sends a short message with no {@link Send} at all; returns false, having done nothing, if it would need one. */
     public boolean trySend(long context, int to, int tag, Region<?> data) {
         boolean isSent = tryWrite(context, to, tag, 0, data.elementCode(), data, 0, data.bytes());
-        links.flush();
+        flush();
         return isSent;
     }
 
@@ -168,7 +180,7 @@ public final class Messaging implements Engine {
     /** The same for a part of a region, as plain bytes with a {@linkplain Transfer#stamp fingerprint}. */
     public boolean trySend(long context, int to, int tag, long fingerprint, Region<?> data, long offset, long length) {
         boolean isSent = tryWrite(context, to, tag, fingerprint, Transfer.NO_DATA.elementCode(), data, offset, length);
-        links.flush();
+        flush();
         return isSent;
     }
 
@@ -215,7 +227,7 @@ public final class Messaging implements Engine {
     void onStarted(int peer) {
         if (peer != lastPeerSincePoll) {
             lastPeerSincePoll = peer;
-            links.flush();
+            flush();
         }
     }
 
@@ -261,6 +273,20 @@ public final class Messaging implements Engine {
             peers[arrival.peer].signal(Frame.CLEAR, arrival.id, 0);
         }
         retire(arrival);
+    }
+
+    /** Hands the listener what a peer gave to {@link #sendDeadlockProbe}. It returns false if that is malformed. */
+    public void onDeadlockProbe(Predicate<byte[]> listener) {
+        probeListener = listener;
+    }
+
+    /** Also reaches a peer that has closed. The probe is lost if the link has no room for it. */
+    public void sendDeadlockProbe(int to, byte[] probe) {
+        Peer peer = peers[to];
+        if (peer.isReachable && peer.isShort(probe.length)) {
+            new Notice(Frame.PROBE, 0, 0, 0, probe).writeTo(peer);
+            flush();
+        }
     }
 
     /** Whether all that was written has arrived, or never will. */

@@ -14,14 +14,14 @@ record Notice(byte kind, int tag, long context, long word, byte[] payload) {
     }
 
     /** Returns false if the link is full. */
-    boolean writeTo(Link link) {
-        long frame = link.claim(Frame.HEADER_LENGTH + payload.length);
+    boolean writeTo(Peer peer) {
+        long frame = peer.claim(Frame.HEADER_LENGTH + payload.length);
         if (frame == Link.FULL) {
             return false;
         }
         Frame.putEnvelope(frame, kind, (byte) 0, tag, context, word);
         new UnsafeBuffer(Frame.payload(frame), payload.length).putBytes(0, payload);
-        link.commit();
+        peer.commit(kind);
         return true;
     }
 }

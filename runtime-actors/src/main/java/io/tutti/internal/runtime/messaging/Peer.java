@@ -48,7 +48,7 @@ final class Peer {
 
     long framesIn;
 
-    /** Those of the frames that were only signs of life. */
+    /** Those of the frames that were only signs of life, or probes for a deadlock. */
     long choresIn;
 
     // For performance variables: see LinkMeter.
@@ -90,9 +90,31 @@ final class Peer {
         return !envelopes.isEmpty();
     }
 
+    /** Like {@link Link#claim}. A link that breaks counts as full, until the next poll fails all operations. */
+    long claim(int length) {
+        try {
+            return link.claim(length);
+        } catch (RuntimeException e) {
+            backlog.onLinkError(e);
+            return Link.FULL;
+        }
+    }
+
+    void commit(byte kind) {
+        try {
+            if (kind == Frame.PING || kind == Frame.PONG || kind == Frame.PROBE) {
+                link.commitWithoutReceipt();
+            } else {
+                link.commit();
+            }
+        } catch (RuntimeException e) {
+            backlog.onLinkError(e);
+        }
+    }
+
     /** Returns false if the link is full. */
     boolean writeEager(byte element, int tag, long context, long fingerprint, Region<?> data, long offset, int length) {
-        long frame = link.claim(Frame.HEADER_LENGTH + length);
+        long frame = claim(Frame.HEADER_LENGTH + length);
         if (frame == Link.FULL) {
             return false;
         }
@@ -100,7 +122,7 @@ final class Peer {
         if (length > 0) {
             data.read(offset, null, Frame.payload(frame), length);
         }
-        link.commit();
+        commit(Frame.EAGER);
         credit.spend(length);
         sent.add(context, tag, length);
         return true;
@@ -124,7 +146,7 @@ final class Peer {
     }
 
     void tell(Notice notice) {
-        if (isReachable && departure == null && !(notices.isEmpty() && notice.writeTo(link))) {
+        if (isReachable && departure == null && !(notices.isEmpty() && notice.writeTo(this))) {
             notices.add(notice);
             backlog.add(this);
         }
@@ -185,7 +207,12 @@ final class Peer {
 
     /** Whether all that was written has arrived, or never will. */
     boolean isDrained() {
-        return departure != null || !isReachable || (!hasBacklog() && link.isDrained());
+        try {
+            return departure != null || !isReachable || (!hasBacklog() && link.isDrained());
+        } catch (RuntimeException e) {
+            backlog.onLinkError(e);
+            return false;
+        }
     }
 
     boolean hasBacklog() {
@@ -199,11 +226,12 @@ final class Peer {
 
     private int pumpSignals() {
         int frames = 0;
-        for (long frame; !signals.isEmpty() && (frame = link.claim(Frame.HEADER_LENGTH)) != Link.FULL; frames++) {
-            Frame.putHeader(frame, (byte) signals.pollLong(), signals.pollLong(), signals.pollLong());
-            link.commit();
+        for (long frame; !signals.isEmpty() && (frame = claim(Frame.HEADER_LENGTH)) != Link.FULL; frames++) {
+            byte kind = (byte) signals.pollLong();
+            Frame.putHeader(frame, kind, signals.pollLong(), signals.pollLong());
+            commit(kind);
         }
-        for (; !notices.isEmpty() && notices.element().writeTo(link); frames++) {
+        for (; !notices.isEmpty() && notices.element().writeTo(this); frames++) {
             notices.remove();
         }
         return frames;
@@ -224,7 +252,7 @@ final class Peer {
                 streams.remove().onOutOfChunks();
                 work++;
             } else {
-                int bytes = work < STREAM_BYTES_PER_POLL ? send.writeChunk(link) : 0;
+                int bytes = work < STREAM_BYTES_PER_POLL ? send.writeChunk(this) : 0;
                 if (bytes == 0) {
                     break;
                 }
@@ -235,10 +263,10 @@ final class Peer {
     }
 
     private boolean writeSignal(byte kind, long id, long value) {
-        long frame = link.claim(Frame.HEADER_LENGTH);
+        long frame = claim(Frame.HEADER_LENGTH);
         if (frame != Link.FULL) {
             Frame.putHeader(frame, kind, id, value);
-            link.commit();
+            commit(kind);
         }
         return frame != Link.FULL;
     }

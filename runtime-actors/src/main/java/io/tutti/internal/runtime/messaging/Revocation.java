@@ -30,6 +30,11 @@ record Revocation(long context, int culprit, ErrorClass errorClass, String reaso
                 Arrays.copyOf(text, Math.min(text.length, MAX_REASON_BYTES)));
     }
 
+    /** For a culprit that this rank knows by another number than the sender does. */
+    MpiException toFailureOf(int sender) {
+        return new PeerFailure(errorClass, sender, "rank " + sender + " says, in its job's numbers: " + reason);
+    }
+
     MpiException toFailure() {
         return new PeerFailure(errorClass, culprit, reason);
     }

@@ -95,7 +95,7 @@ public non-sealed class Send extends Transfer {
         if (!isSynchronous && peer.takesEagerly(capacity)) {
             return peer.writeEager(element, tag, context, fingerprint, data, offset, (int) capacity);
         }
-        long frame = peer.link.claim(Frame.ANNOUNCE_LENGTH);
+        long frame = peer.claim(Frame.ANNOUNCE_LENGTH);
         if (frame == Link.FULL) {
             return false;
         }
@@ -104,7 +104,7 @@ public non-sealed class Send extends Transfer {
         stage = Stage.ANNOUNCED;
         Frame.putEnvelope(frame, Frame.ANNOUNCE, element, tag, context, fingerprint);
         Frame.putAnnouncement(frame, capacity, id);
-        peer.link.commit();
+        peer.commit(Frame.ANNOUNCE);
         peer.sent.add(context, tag, capacity);
         return true;
     }
@@ -159,15 +159,15 @@ public non-sealed class Send extends Transfer {
     }
 
     /** Returns the bytes written: 0 if the link is full. */
-    final int writeChunk(Link link) {
-        int length = (int) Math.min(rangeEnd - position, link.bulkFrameLength() - Frame.HEADER_LENGTH);
-        long frame = link.claim(Frame.HEADER_LENGTH + length);
+    final int writeChunk(Peer peer) {
+        int length = (int) Math.min(rangeEnd - position, peer.link.bulkFrameLength() - Frame.HEADER_LENGTH);
+        long frame = peer.claim(Frame.HEADER_LENGTH + length);
         if (frame == Link.FULL) {
             return 0;
         }
         Frame.putHeader(frame, Frame.DATA, id, position);
         data.read(offset + position, null, Frame.payload(frame), length);
-        link.commit();
+        peer.commit(Frame.DATA);
         position += length;
         unsent -= length;
         return length;

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ThreadPriorityCheck") // yielding is how ranks that share a core take turns
 public final class Progress {
     public static final long FOREVER = Long.MAX_VALUE;
-    public static final long NO_WAIT = -1;
 
     /** A waiter takes one frame at a time: looking for a second would cost a cache miss before it can return. */
     private static final int WAITING_LIMIT = 1;
@@ -123,9 +122,9 @@ public final class Progress {
         return isSingleThreaded;
     }
 
-    /** A number that stays the same while the application stands still in a wait, or {@link #NO_WAIT}. */
-    public long currentWait() {
-        return waiters > 0 ? waitsEnded : NO_WAIT;
+    /** The waits that have lasted long enough to stop polling. */
+    public List<Sleeper> sleepers() {
+        return sleepers.all();
     }
 
     public long waitsEnded() {

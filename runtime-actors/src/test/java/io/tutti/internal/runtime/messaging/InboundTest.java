@@ -38,7 +38,7 @@ class InboundTest {
             for (int offset = 0; offset < frame.capacity(); offset += Long.BYTES) {
                 frame.putLong(offset, edges[random.nextInt(edges.length)]);
             }
-            frame.putByte(0, (byte) random.nextInt(Frame.PONG + 2));
+            frame.putByte(0, (byte) random.nextInt(Frame.PROBE + 2));
             inbound.onFrame(0, frame.addressOffset(), 8 * random.nextInt(9));
         }
 

@@ -1,18 +1,23 @@
-package io.tutti;
+package io.tutti.internal.io;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.runtime.progress.Operation;
 import io.tutti.internal.runtime.progress.Tasks;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /** A read or write in the background. It cannot be cancelled, since it may be using its buffer. */
-final class FileOperation extends Operation implements LongSupplier {
+public final class FileOperation extends Operation implements LongSupplier {
     private final CompletableFuture<Long> work;
     private final Tasks tasks;
+    private final Supplier<List<Need>> needs;
 
-    FileOperation(CompletableFuture<Long> work, Tasks tasks) {
+    public FileOperation(CompletableFuture<Long> work, Tasks tasks, Supplier<List<Need>> needs) {
+        this.needs = needs;
         this.work = work;
         this.tasks = tasks;
     }
@@ -21,6 +26,11 @@ final class FileOperation extends Operation implements LongSupplier {
     @Override
     public long getAsLong() {
         return work.join();
+    }
+
+    @Override
+    public List<Need> needs() {
+        return work.isDone() ? List.of() : needs.get();
     }
 
     @Override
