@@ -10,11 +10,8 @@ import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
 import io.tutti.error.ErrorClass;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,25 +23,15 @@ class CloseInDeadlockTest {
     /** Twice what it takes these ranks to find a deadlock. */
     private static final long SLOW_MS = 1_600;
 
-    private static Ranks ranks;
-
-    @BeforeAll
-    static void start() {
-        ranks = quickToSuspect(0, 0, 1, 1, 0);
-    }
-
-    @AfterAll
-    static void stop() {
-        ranks.close();
-    }
-
-    private static Ranks quickToSuspect(int... nodes) {
-        return new Ranks(Map.of("TUTTI_DEADLOCK_AFTER", "10ms"), nodes);
+    private static void onFiveRanks(Ranks.Program program) {
+        try (Ranks ranks = Ranks.impatient(0, 0, 1, 1, 0)) {
+            ranks.run(program);
+        }
     }
 
     @Test
     void anExceptionComesOutOfAScopeThatWaitsForItsOwnRankByWayOfOthers() {
-        ranks.run(mpi -> {
+        onFiveRanks(mpi -> {
             Communicator world = mpi.world();
             int next = (world.rank() + 1) % world.size();
             int previous = (world.rank() + world.size() - 1) % world.size();
@@ -67,7 +54,7 @@ class CloseInDeadlockTest {
 
     @Test
     void noCloseGivesUpOnARankThatWaitsForASlowOne(@TempDir Path directory) {
-        ranks.run(mpi -> {
+        onFiveRanks(mpi -> {
             Communicator world = mpi.world();
             int self = world.rank();
             try (Communicator team = world.split(self / 4, 0)) {
@@ -104,7 +91,7 @@ class CloseInDeadlockTest {
 
     @Test
     void norOnARankWhoseOtherThreadSleeps() {
-        ranks.run(mpi -> {
+        onFiveRanks(mpi -> {
             Communicator world = mpi.world();
             if (world.rank() == 0) {
                 try (RequestScope scope = world.requests()) {
@@ -125,7 +112,7 @@ class CloseInDeadlockTest {
 
     @Test
     void aWindowGivesUpBeforeAScopeDoes() {
-        ranks.run(mpi -> {
+        onFiveRanks(mpi -> {
             Communicator world = mpi.world();
             int[] got = new int[1];
             try (Window<long[]> window = world.windows().allocate(Datatype.LONG, 1);
@@ -143,7 +130,7 @@ class CloseInDeadlockTest {
 
     @Test
     void aRankThatOwesASendLeavesWhenItsReceiverIsInADeadlock() {
-        try (Ranks job = quickToSuspect(0, 0, 0)) {
+        try (Ranks job = Ranks.impatient(0, 0, 0)) {
             job.run(mpi -> {
                 Communicator world = mpi.world();
                 if (world.rank() == 2) {

@@ -33,8 +33,10 @@ class FileDeathTest {
                     Buffer<long[]> data = Buffer.of(new long[COUNT]);
                     Runnable call = victim == 4 ? () -> file.readAll(data) : () -> file.writeAll(data);
 
+                    // Rank 1 is gone by the time that rank 4 dies.
+                    String name = victim == 4 && self != victim ? "rank 3 (rank 4 of the job)" : "rank " + victim;
                     assertThatThrownBy(call::run)
-                            .hasMessageContaining("rank " + victim + " is lost")
+                            .hasMessageContaining(name + " is lost")
                             .isInstanceOfSatisfying(
                                     MpiException.class,
                                     e -> assertThat(e.errorClass())

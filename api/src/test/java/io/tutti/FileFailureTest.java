@@ -189,15 +189,21 @@ class FileFailureTest extends OnFiles {
 
     @Test
     void closeDoesNotWaitForRanksThatWaitForIt() throws IOException {
-        onFile((world, file) -> {
-            if (world.rank() == 0) {
-                file.close();
-            }
-            world.barrier();
-            if (world.rank() > 0) {
-                file.writeShared(Buffer.of(new long[] {4}));
-            }
-        });
+        try (Ranks impatient = Ranks.impatient(0, 0, 1)) {
+            impatient.run(mpi -> {
+                Communicator world = mpi.world();
+                try (ParallelFile file = world.files().open(path, CREATE, WRITE_ONLY)) {
+                    if (world.rank() == 0) {
+                        file.close();
+                    }
+                    world.barrier();
+                    if (world.rank() > 0) {
+                        file.writeShared(Buffer.of(new long[] {4}));
+                    }
+                }
+                world.barrier();
+            });
+        }
         assertThat(storedLongs()).containsExactly(4, 4);
     }
 }

@@ -49,6 +49,14 @@ public final class Ranks implements AutoCloseable {
         return new Ranks(Map.of(), nodes);
     }
 
+    /**
+     * Ranks whose closes are quick to find a deadlock. Make them within the test: they would take its thread, if that
+     * were younger than theirs, for one of the program's that may still send.
+     */
+    static Ranks impatient(int... nodes) {
+        return new Ranks(Map.of("TUTTI_DEADLOCK_AFTER", "10ms"), nodes);
+    }
+
     public Ranks(Map<String, String> environment, int... nodes) {
         try {
             directory = Files.createTempDirectory("tutti-test");

@@ -160,7 +160,8 @@ class WindowLifeTest {
 
     @Test
     void aCloseDoesNotHangOnRanksThatWaitForItsRank() {
-        job.run(mpi -> {
+        try (Ranks impatient = Ranks.impatient(0, 0, 0)) {
+        impatient.run(mpi -> {
             Communicator world = mpi.world();
             long[] memory = {world.rank() + 5};
             try (Window<long[]> window = world.windows().create(Buffer.of(memory))) {
@@ -175,6 +176,7 @@ class WindowLifeTest {
                 }
             }
         });
+        }
     }
 
     /** Rank 1 holds rank 0's lock and leaves; rank 0 waits on its node, and rank 2 across nodes. */
@@ -202,7 +204,7 @@ class WindowLifeTest {
 
     @Test
     void theEndOfAFenceEpochDoesNotHangOnRanksThatWaitForItsRank() {
-        try (Ranks impatient = new Ranks(Map.of("TUTTI_DEADLINE", "1s"), 0, 0)) {
+        try (Ranks impatient = Ranks.impatient(0, 0)) {
             impatient.run(mpi -> {
                 try (Window<long[]> window = mpi.world().windows().allocate(Datatype.LONG, 1)) {
                     Epoch epoch = window.fenced();

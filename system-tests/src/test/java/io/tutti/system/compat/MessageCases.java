@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
+import mpi.Comm;
 import mpi.Count;
 import mpi.Datatype;
 import mpi.MPI;
@@ -359,6 +360,25 @@ abstract class MessageCases extends OnEachRank {
         fails(MPI.ERR_COUNT, () -> status.setElements(INT, -1));
         fails(MPI.ERR_COUNT, () -> status.setElements(empty, 1));
         fails(MPI.ERR_TYPE, () -> status.getCount(MPI.DATATYPE_NULL));
+    }
+
+    @Test
+    void persistentRequestsOutliveTheirCommunicator() {
+        Comm copy = comm.dup();
+        int[] number = new int[1];
+        String[] words = {"kept", null};
+        Prequest[] all = {
+            copy.sendInit(direct(42), 1, INT, next, 0),
+            copy.recvInit(number, 1, INT, previous, 0),
+            copy.Send_init(words, 0, 1, OBJECT, next, 1),
+            copy.Recv_init(words, 1, 1, OBJECT, previous, 1)
+        };
+        copy.free();
+        Prequest.startAll(all);
+        Request.waitAll(all);
+        Arrays.stream(all).forEach(Prequest::free);
+        assertThat(number).containsExactly(42);
+        assertThat(words).containsExactly("kept", "kept");
     }
 
     @Test
