@@ -25,7 +25,8 @@ public sealed class PersistentRequest extends Request implements AutoCloseable
         super(communicator, call, operation);
         context = communicator.context;
         isCollected = true;
-        entry = Waits.locked(progress, () -> context.instance().persistentRequests().add(this, context));
+        entry = Waits.locked(
+                progress, () -> context.instance().persistentRequests().add(this, context));
     }
 
     /** Starts the operation, with what its buffers hold now. Its last run must have ended. */

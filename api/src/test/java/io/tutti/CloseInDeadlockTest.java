@@ -65,7 +65,8 @@ class CloseInDeadlockTest {
                 }
                 // Ranks 0, 1 and 2 each wait for rank 3 in another kind of close.
                 int[] memory = new int[1];
-                try (ParallelFile file = team.files().open(directory.resolve("f"), FileMode.CREATE, FileMode.WRITE_ONLY);
+                try (ParallelFile file =
+                                team.files().open(directory.resolve("f"), FileMode.CREATE, FileMode.WRITE_ONLY);
                         Window<int[]> window = team.windows().create(Buffer.of(memory));
                         RequestScope scope = world.requests()) {
                     if (self == 0) {

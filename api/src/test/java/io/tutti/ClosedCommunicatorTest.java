@@ -20,7 +20,8 @@ class ClosedCommunicatorTest extends OnEachLink {
     @Test
     void lateMessagesAreDroppedAndTheirCreditComesBack() {
         onWorld(world -> {
-            List<Communicator> many = Stream.generate(world::duplicate).limit(1_500).toList();
+            List<Communicator> many =
+                    Stream.generate(world::duplicate).limit(1_500).toList();
             if (world.rank() != 0) {
                 many.forEach(Communicator::close);
             }

@@ -151,7 +151,10 @@ class DepartureTest {
                 assertFails(ErrorClass.PROC_FAILED, "rank 2", fromIt::test);
                 assertFails(ErrorClass.PROC_FAILED, "rank 2 is lost", () -> world.tryProbe(2, 0));
                 assertFails(ErrorClass.PROC_FAILED, "rank 2 is lost", world::barrier);
-                assertFails(ErrorClass.PROC_FAILED, "rank 2 is lost", () -> world.recovery().agree(1));
+                assertFails(
+                        ErrorClass.PROC_FAILED,
+                        "rank 2 is lost",
+                        () -> world.recovery().agree(1));
                 assertThat(world.recovery().failed()).isEqualTo(world.group().include(2));
                 assertThat(world.recovery().shrink().allreduce(1, IntOp.SUM)).isEqualTo(2);
                 if (world.rank() == 0) {
@@ -174,7 +177,10 @@ class DepartureTest {
                 if (world.rank() == 1) {
                     world.context.instance().rank().roster().onFailed(2, "it threw");
                 }
-                assertFails(ErrorClass.PROC_FAILED, "rank 2 is lost", () -> world.recovery().agree(1));
+                assertFails(
+                        ErrorClass.PROC_FAILED,
+                        "rank 2 is lost",
+                        () -> world.recovery().agree(1));
                 assertThat(world.recovery().failed()).isEqualTo(world.group().include(2));
             });
         }

@@ -42,7 +42,9 @@ class ErrorTextTest {
                     assertFails(ErrorClass.PROC_FAILED, "receive" + on + "closed", () -> receiveInt(reversed, 0, 0));
                     assertFails(ErrorClass.REVOKED, "barrier" + on + "revoked", revoked::barrier);
                     assertFails(
-                            ErrorClass.PROC_FAILED, on + "closed", () -> window.start(reversed.group().include(0)));
+                            ErrorClass.PROC_FAILED,
+                            on + "closed",
+                            () -> window.start(reversed.group().include(0)));
                     assertFails(
                             ErrorClass.PROC_FAILED,
                             "receive on rank 0: remote rank 0 (rank 2 of the job) has closed",
@@ -63,7 +65,9 @@ class ErrorTextTest {
                 }
                 Path directory = world.context.instance().rank().placement().directory();
                 try (Stream<Path> files = Files.walk(directory)) {
-                    files.filter(file -> file.endsWith("publications")).toList().forEach(logs -> IoUtil.delete(logs.toFile(), false));
+                    files.filter(file -> file.endsWith("publications"))
+                            .toList()
+                            .forEach(logs -> IoUtil.delete(logs.toFile(), false));
                 }
                 List<ErrorClass> heard = new ArrayList<>();
                 world.setErrorHandler((communicator, error) -> heard.add(error.errorClass()));

@@ -161,21 +161,21 @@ class WindowLifeTest {
     @Test
     void aCloseDoesNotHangOnRanksThatWaitForItsRank() {
         try (Ranks impatient = Ranks.impatient(0, 0, 0)) {
-        impatient.run(mpi -> {
-            Communicator world = mpi.world();
-            long[] memory = {world.rank() + 5};
-            try (Window<long[]> window = world.windows().create(Buffer.of(memory))) {
-                if (world.rank() == 0) {
-                    window.close();
-                }
-                world.barrier();
-                if (world.rank() != 0) {
-                    try (Epoch epoch = window.lockShared(0)) {
-                        assertThat(window.longs().get(0, 0)).isEqualTo(5);
+            impatient.run(mpi -> {
+                Communicator world = mpi.world();
+                long[] memory = {world.rank() + 5};
+                try (Window<long[]> window = world.windows().create(Buffer.of(memory))) {
+                    if (world.rank() == 0) {
+                        window.close();
+                    }
+                    world.barrier();
+                    if (world.rank() != 0) {
+                        try (Epoch epoch = window.lockShared(0)) {
+                            assertThat(window.longs().get(0, 0)).isEqualTo(5);
+                        }
                     }
                 }
-            }
-        });
+            });
         }
     }
 

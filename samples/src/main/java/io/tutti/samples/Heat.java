@@ -123,12 +123,13 @@ public final class Heat {
         // Messages to and from PROC_NULL do nothing, so the first and the last strip need no code of their own.
         int above = world.rank() > 0 ? world.rank() - 1 : Communicator.PROC_NULL;
         int below = world.rank() < world.size() - 1 ? world.rank() + 1 : Communicator.PROC_NULL;
-        world.withRequests(pending -> { // waits for all four
-            pending.receive(row(0), above, HALO);
-            pending.receive(row(rows + 1), below, HALO);
-            pending.send(row(1), above, HALO);
-            pending.send(row(rows), below, HALO);
-        });
+        world.withRequests(
+                pending -> { // waits for all four
+                    pending.receive(row(0), above, HALO);
+                    pending.receive(row(rows + 1), below, HALO);
+                    pending.send(row(1), above, HALO);
+                    pending.send(row(rows), below, HALO);
+                });
     }
 
     /** Takes one step, and returns the largest change of a cell. */

@@ -65,7 +65,8 @@ public final class CloseGuard {
         this.rank = rank;
         progress = rank.progress();
         outstanding = new Outstanding(rank.messaging());
-        patienceNs = Math.min(MAX_PATIENCE_NS, rank.settings().get(Settings.DEADLOCK_AFTER).toNanos());
+        patienceNs = Math.min(
+                MAX_PATIENCE_NS, rank.settings().get(Settings.DEADLOCK_AFTER).toNanos());
         rank.messaging().onDeadlockProbe(this::onFrame);
     }
 

@@ -58,7 +58,8 @@ public final class Leftovers {
 
     private void onLateMessage(Arrival message) {
         if (closed.contains(message.context())) {
-            String envelope = Labels.isOfCollectives(message.context()) ? "in a collective" : "with tag " + message.tag();
+            String envelope =
+                    Labels.isOfCollectives(message.context()) ? "in a collective" : "with tag " + message.tag();
             keep("not received: " + message.length() + " bytes from rank " + message.peer() + " " + envelope
                     + " on a communicator that was closed");
         }

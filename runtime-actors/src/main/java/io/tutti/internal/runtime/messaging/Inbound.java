@@ -71,7 +71,8 @@ final class Inbound implements FrameHandler {
             case Frame.PONG -> peer.choresIn++;
             case Frame.PROBE -> {
                 peer.choresIn++;
-                return messaging.probeListener.test(Notice.read(frame, payloadLength).payload());
+                return messaging.probeListener.test(
+                        Notice.read(frame, payloadLength).payload());
             }
             default -> {
                 return false;

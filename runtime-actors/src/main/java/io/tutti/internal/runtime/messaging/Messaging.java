@@ -104,7 +104,8 @@ public final class Messaging implements Engine {
     /** Counts as work, since it ends every wait. */
     private int onBreakdown(Throwable cause) {
         String reason = cause + (cause.getCause() == null ? "" : ": " + cause.getCause());
-        faults.failAll(new MpiException(ErrorClass.INTERN, "the links of this rank have broken down: " + reason, cause));
+        faults.failAll(
+                new MpiException(ErrorClass.INTERN, "the links of this rank have broken down: " + reason, cause));
         return 1;
     }
 

@@ -13,8 +13,12 @@ class RecentContextsTest {
     void itHoldsALongSeriesAndNothingBetween() {
         LongStream.range(-32_768, 32_768).forEach(number -> contexts.add(4 * number));
 
-        assertThat(LongStream.range(-140_000, 140_000).filter(contexts::contains).toArray())
-                .isEqualTo(LongStream.range(-32_768, 32_768).map(number -> 4 * number).toArray());
+        assertThat(LongStream.range(-140_000, 140_000)
+                        .filter(contexts::contains)
+                        .toArray())
+                .isEqualTo(LongStream.range(-32_768, 32_768)
+                        .map(number -> 4 * number)
+                        .toArray());
     }
 
     @Test
@@ -23,6 +27,7 @@ class RecentContextsTest {
         LongStream.of(ids).forEach(contexts::add);
 
         assertThat(contexts.contains(ids[0])).isFalse();
-        assertThat(LongStream.of(ids).skip(ids.length - 4096).allMatch(contexts::contains)).isTrue();
+        assertThat(LongStream.of(ids).skip(ids.length - 4096).allMatch(contexts::contains))
+                .isTrue();
     }
 }
