@@ -3,13 +3,15 @@ package io.tutti;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
+import io.tutti.internal.control.Bootstrap;
+import io.tutti.internal.control.join.HostExchange;
+import io.tutti.internal.control.join.Rendezvous;
+import io.tutti.internal.control.net.ControlAddress;
+import io.tutti.internal.control.net.Network;
+import io.tutti.internal.control.protocol.JoinRequest;
 import io.tutti.internal.data.JvmAccess;
-import io.tutti.internal.runtime.control.Exchange;
-import io.tutti.internal.runtime.control.HostExchange;
-import io.tutti.internal.runtime.control.Network;
-import io.tutti.internal.runtime.control.PeerBootstrap;
-import io.tutti.internal.runtime.control.Rendezvous;
-import io.tutti.internal.runtime.control.Seat;
+import io.tutti.internal.runtime.bootstrap.Bootstraps;
+import io.tutti.internal.runtime.bootstrap.PeerJoin;
 import io.tutti.internal.runtime.settings.Settings;
 import java.io.IOException;
 import java.time.Duration;
@@ -40,7 +42,7 @@ public final class Joining {
     }
 
     private interface Opener {
-        Exchange open(Seat seat) throws IOException;
+        Bootstrap open(JoinRequest place, Settings settings) throws IOException;
     }
 
     private final int rank;
@@ -91,25 +93,29 @@ public final class Joining {
         if (Arguments.present(secret, "secret").isBlank()) {
             throw new MpiException(ErrorClass.ARG, "the secret is empty");
         }
-        return open(seat -> Rendezvous.open(Network.parseEndpoint(address.strip()), seat, secret.strip()));
+        return open((place, all) -> {
+            ControlAddress server = new ControlAddress(Network.parseEndpoint(address.strip()), secret.strip());
+            return Bootstraps.join(new Rendezvous(server, place, rank == 0), all);
+        });
     }
 
     /**
-     * Meets the other ranks through the application, and returns once all have come. The function is called a few
-     * times, equally often on every rank, on a thread of its own that is interrupted at the deadline.
+     * Meets the other ranks through the application, and returns once all have come. The function is called once, or
+     * twice if the ranks are on several nodes. It runs on a thread of its own that is interrupted at the deadline.
      */
     public Mpi join(Allgather allgather) {
         Arguments.present(allgather, "function");
-        return open(seat -> new HostExchange(seat, text -> () -> allgather.allgather(text)));
+        return open((place, all) ->
+                PeerJoin.join(new HostExchange(place, text -> () -> allgather.allgather(text)), all));
     }
 
     private Mpi open(Opener opener) {
         JvmAccess.check();
         Settings all = Settings.ofProcess().with(settings);
-        Seat seat =
-                new Seat(rank, size, attempt, Objects.requireNonNullElse(deadline, all.get(Settings.JOIN_DEADLINE)));
+        JoinRequest place = new JoinRequest(
+                rank, size, attempt, Objects.requireNonNullElse(deadline, all.get(Settings.JOIN_DEADLINE)));
         try {
-            return new Mpi(PeerBootstrap.join(opener.open(seat), all), all, null);
+            return new Mpi(opener.open(place, all), all, null);
         } catch (IOException e) {
             throw new MpiException(ErrorClass.OTHER, "rank " + rank + " cannot join the job: " + e.getMessage(), e);
         }

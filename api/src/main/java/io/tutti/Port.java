@@ -4,16 +4,15 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.api.Names;
+import io.tutti.internal.control.net.PortListener;
 import io.tutti.internal.runtime.Rank;
-import io.tutti.internal.runtime.control.Door;
-import io.tutti.internal.runtime.control.Network;
 import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A place at which other jobs can {@linkplain Processes#connect connect} to this one. */
 public final class Port implements AutoCloseable {
-    final Door door;
+    final PortListener listener;
 
     private final Context context;
     private final Names names;
@@ -26,7 +25,7 @@ public final class Port implements AutoCloseable {
         Rank rank = context.instance().rank();
         names = new Names(rank.settings());
         try {
-            door = new Door(Network.of(rank.settings()), rank.roster().address());
+            listener = new PortListener(rank.settings().network(), rank.roster().address());
         } catch (IOException e) {
             throw new MpiException(ErrorClass.PORT, "cannot open a port: " + e.getMessage(), e);
         }
@@ -35,7 +34,7 @@ public final class Port implements AutoCloseable {
 
     /** Returns what another job needs in order to connect. It contains a secret: whoever knows it may. */
     public String name() {
-        return door.name();
+        return listener.name();
     }
 
     /** Lets this user's jobs {@linkplain Mpi#lookUp look up} the port under a name, until it is closed. */
@@ -58,7 +57,7 @@ public final class Port implements AutoCloseable {
     @Override
     public void close() {
         openPorts.remove(this);
-        door.close();
+        listener.close();
         services.forEach(service -> names.unpublish(service, name()));
     }
 }

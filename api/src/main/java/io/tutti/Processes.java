@@ -5,7 +5,7 @@ import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Children;
 import io.tutti.internal.api.Context;
 import io.tutti.internal.api.Introduction;
-import io.tutti.internal.runtime.control.Door;
+import io.tutti.internal.control.net.PortListener;
 import io.tutti.internal.runtime.settings.Settings;
 import java.time.Duration;
 import java.util.List;
@@ -49,7 +49,7 @@ public final class Processes {
                 ErrorClass.PORT,
                 root,
                 () -> Arguments.present(port, "port")
-                        .door
+                        .listener
                         .accept(deadline, context.instance().rank().roster()::countDropped));
     }
 
@@ -59,7 +59,8 @@ public final class Processes {
                 "connect",
                 ErrorClass.PORT,
                 root,
-                () -> Door.call(Arguments.present(portName, "port name").strip(), deadline));
+                () -> PortListener.connect(
+                        Arguments.present(portName, "port name").strip(), deadline));
     }
 
     /** Waits for all ranks of the communicator, in both groups, and closes it. It works for any communicator. */

@@ -7,7 +7,7 @@ import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Creation;
 import io.tutti.internal.api.Errors;
 import io.tutti.internal.api.Instance;
-import io.tutti.internal.runtime.bootstrap.Placement;
+import io.tutti.internal.control.Placement;
 import io.tutti.internal.runtime.messaging.Members;
 import java.util.List;
 import java.util.function.Supplier;

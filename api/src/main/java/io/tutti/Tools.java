@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * MPI's tool interface: one rank's settings, and what it measures about itself. Every call is local, and any thread may
- * make it, also after the rank has closed. A failed call throws, and goes to no error handler.
+ * MPI's tool interface: one rank's settings, and what it measures about itself. Any thread may make any call,
+ * also after the rank has closed. A failed call throws, and goes to no error handler.
  *
  * <pre>{@code
  * try (PerformanceSession session = mpi.tools().session()) {
@@ -118,6 +118,22 @@ public final class Tools {
         return Stream.of(io.tutti.internal.runtime.settings.Category.values())
                 .map(topic -> new Category(Labels.of(topic), topic.description()))
                 .toList();
+    }
+
+    /**
+     * Asks all ranks of the job what they are doing, and returns the lines that {@code tutti status} would print. It
+     * names a deadlock if it sees one. A rank that does not answer delays it by 2 s.
+     */
+    public String describeJob() {
+        return monitor.rank().bootstrap().describeJob();
+    }
+
+    /**
+     * Returns a line for each thing that this rank would be warned of if it closed now: requests that are pending, and
+     * messages that nothing has received. After it has closed, the lines are those that it was warned of.
+     */
+    public List<String> unfinishedWork() {
+        return monitor.rank().unfinishedWork();
     }
 
     /** Opens a session, in which performance variables are read. */

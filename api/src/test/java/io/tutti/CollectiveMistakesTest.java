@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.runtime.bootstrap.LocalJob;
+import io.tutti.internal.control.LocalJob;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.op.DoubleOp;
 import io.tutti.op.IntOp;
@@ -197,6 +197,7 @@ class CollectiveMistakesTest {
         assertThat(List.of(joining.apply(0), second.join()))
                 .allSatisfy(failure -> assertThat(failure)
                         .hasMessageContainingAll("rank 0 has rules with checksum", "but rank 1 has"));
+        job.close();
     }
 
     @Test

@@ -4,9 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tutti.buffer.Buffer;
-import io.tutti.internal.runtime.bootstrap.LocalJob;
+import io.tutti.internal.control.Bootstrap;
 import io.tutti.internal.runtime.settings.Settings;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +26,7 @@ class JmxTest {
     private final MBeanServer server = ManagementFactory.getPlatformMBeanServer();
 
     private static Mpi open(String mode) {
-        return new Mpi(LocalJob.alone(), new Settings(Map.of("TUTTI_JMX", mode), Map.of()));
+        return new Mpi(Bootstrap.alone(Duration.ofMinutes(1)), new Settings(Map.of("TUTTI_JMX", mode), Map.of()));
     }
 
     private Set<ObjectName> beans(Mpi mpi, String pattern) throws JMException {

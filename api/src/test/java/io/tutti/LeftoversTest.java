@@ -4,8 +4,8 @@ import static io.tutti.Checks.one;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tutti.buffer.Buffer;
+import io.tutti.internal.control.diagnosis.FinalizeReport;
 import io.tutti.internal.runtime.Rank;
-import io.tutti.internal.runtime.diagnosis.Farewell;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(30)
 class LeftoversTest {
     private final Ranks ranks = Ranks.onNodes(0, 0);
-    private final SortedMap<Integer, Farewell> farewells = new ConcurrentSkipListMap<>();
+    private final SortedMap<Integer, FinalizeReport> farewells = new ConcurrentSkipListMap<>();
 
     @AfterEach
     void close() {
@@ -44,7 +44,7 @@ class LeftoversTest {
             noteFarewell(mpi);
         });
 
-        assertThat(Farewell.warnings(farewells)).containsExactly("""
+        assertThat(FinalizeReport.warnings(farewells)).containsExactly("""
                 rank 1 closed with work unfinished:
                   not received: 4 bytes from rank 0 in a collective on pair""");
     }
@@ -59,7 +59,7 @@ class LeftoversTest {
             }
         });
 
-        assertThat(Farewell.warnings(farewells)).containsExactly("""
+        assertThat(FinalizeReport.warnings(farewells)).containsExactly("""
                 rank 1 closed with work unfinished:
                   not received: a message from rank 0 in a collective on world, which came too late""");
     }
@@ -85,7 +85,7 @@ class LeftoversTest {
             noteFarewell(mpi);
         });
 
-        assertThat(Farewell.warnings(farewells)).isEmpty();
+        assertThat(FinalizeReport.warnings(farewells)).isEmpty();
     }
 
     @ParameterizedTest
@@ -112,7 +112,7 @@ class LeftoversTest {
             noteFarewell(mpi);
         });
 
-        assertThat(Farewell.warnings(farewells)).isEqualTo(isRevoked ? List.of() : List.of("""
+        assertThat(FinalizeReport.warnings(farewells)).isEqualTo(isRevoked ? List.of() : List.of("""
                 rank 1 closed with work unfinished:
                   not received: 4 bytes from rank 0 with tag 4 on pair
                   not received: 4 bytes from rank 0 with tag 5 on a communicator that was closed"""));

@@ -134,7 +134,9 @@ class ProcessesTest {
 
         // A zombie, which in a container nothing may collect, has no command.
         long sleeper = Long.parseLong(Files.readString(file).strip());
-        for (int waits = 0; ProcessHandle.of(sleeper).flatMap(it -> it.info().command()).isPresent(); waits++) {
+        for (int waits = 0;
+                ProcessHandle.of(sleeper).flatMap(it -> it.info().command()).isPresent();
+                waits++) {
             assertThat(waits).isLessThan(1000);
             Thread.sleep(10);
         }

@@ -1,6 +1,6 @@
 package io.tutti;
 
-import io.tutti.internal.runtime.bootstrap.LocalJob;
+import io.tutti.internal.control.LocalJob;
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.transport.Daemons;
@@ -137,7 +137,7 @@ public final class Ranks implements AutoCloseable {
             onEachThread(rank -> CloseHelper.close(ranks[rank]));
         } finally {
             threads.forEach(ExecutorService::shutdown);
-            CloseHelper.close(driver);
+            CloseHelper.closeAll(job, driver);
             IoUtil.delete(directory.toFile(), true);
         }
     }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
-import io.tutti.internal.runtime.diagnosis.Deadlock;
-import io.tutti.internal.runtime.diagnosis.Snapshot;
+import io.tutti.internal.control.diagnosis.Deadlock;
+import io.tutti.internal.control.diagnosis.Snapshot;
 import io.tutti.program.Spinner;
 import java.time.Duration;
 import java.util.List;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
 import io.tutti.error.MpiException;
-import io.tutti.internal.runtime.bootstrap.LocalJob;
+import io.tutti.internal.control.LocalJob;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.op.LongOp;
 import java.io.IOException;
@@ -89,6 +89,7 @@ class TraceLifeTest {
         assertThatThrownBy(() -> new Mpi(job.bootstrap(0), new Settings(Map.of(), Map.of())))
                 .hasMessageContaining(expected);
         assertThatThrownBy(other::join).hasMessageContaining(expected);
+        job.close();
     }
 
     @Test

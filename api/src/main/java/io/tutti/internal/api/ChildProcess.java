@@ -1,10 +1,10 @@
 package io.tutti.internal.api;
 
 import io.tutti.Command;
+import io.tutti.internal.control.net.ControlAddress;
+import io.tutti.internal.control.net.Network;
 import io.tutti.internal.control.process.ProcessGroup;
 import io.tutti.internal.control.process.Shells;
-import io.tutti.internal.runtime.control.ControlChannel;
-import io.tutti.internal.runtime.control.Network;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -45,7 +45,7 @@ final class ChildProcess {
                     .inheritIO()
                     .redirectInput(Redirect.from(new File("/dev/null")))
                     .directory(directory.toFile());
-            builder.environment().remove(ControlChannel.LAUNCHER);
+            builder.environment().remove(ControlAddress.LAUNCHER);
             builder.environment().putAll(variables);
             group.start(rank, builder);
             return;

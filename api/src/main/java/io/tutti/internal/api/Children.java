@@ -1,13 +1,15 @@
 package io.tutti.internal.api;
 
 import io.tutti.Command;
+import io.tutti.internal.control.join.RendezvousServer;
+import io.tutti.internal.control.net.ControlAddress;
+import io.tutti.internal.control.net.Network;
+import io.tutti.internal.control.net.PortListener;
+import io.tutti.internal.control.net.PortListener.LeaderChannel;
 import io.tutti.internal.control.process.ProcessGroup;
+import io.tutti.internal.control.protocol.JoinRequest;
 import io.tutti.internal.runtime.Rank;
-import io.tutti.internal.runtime.control.Bootstraps;
-import io.tutti.internal.runtime.control.ControlChannel;
-import io.tutti.internal.runtime.control.Door;
-import io.tutti.internal.runtime.control.Meeting;
-import io.tutti.internal.runtime.control.Network;
+import io.tutti.internal.runtime.bootstrap.Bootstraps;
 import io.tutti.internal.runtime.settings.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -34,7 +36,7 @@ public final class Children {
     private Children() {}
 
     /** Returns the call of the children's first rank. If none comes, no child is left. */
-    public static Door.Call spawn(Rank parent, List<Command> commands) throws IOException {
+    public static LeaderChannel spawn(Rank parent, List<Command> commands) throws IOException {
         long size = commands.stream().mapToLong(Command::ranks).sum();
         if (size < 1 || size > MAX_RANKS) {
             throw new IOException("a job has from 1 to " + MAX_RANKS + " ranks, not " + size);
@@ -54,7 +56,7 @@ public final class Children {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // callbacks that cannot fail
-    private Door.Call start(Rank parent, List<Command> ranks) throws IOException {
+    private LeaderChannel start(Rank parent, List<Command> ranks) throws IOException {
         Duration deadline = parent.settings().get(Settings.JOIN_DEADLINE);
         String secret = UUID.randomUUID().toString();
         InetAddress address = parent.roster().address();
@@ -67,23 +69,26 @@ public final class Children {
                     + Settings.INTERFACE.variable());
         }
         String host = areAllHere ? "localhost" : address.getHostAddress();
-        try (Door door = new Door(Network.of(parent.settings()), address);
-                Meeting meeting = new Meeting(
-                        InetSocketAddress.createUnresolved(host, freePort(parent)), ranks.size(), secret, deadline)) {
+        InetSocketAddress endpoint = InetSocketAddress.createUnresolved(host, freePort(parent));
+        try (PortListener port = new PortListener(parent.settings().network(), address);
+                RendezvousServer rendezvous =
+                        new RendezvousServer(endpoint, new JoinRequest(0, ranks.size(), 0, deadline), secret)) {
             Map<String, String> common = new HashMap<>(parent.settings().asVariables());
             common.put(Settings.TRACE.variable(), ""); // an archive is of one job
-            common.put(Bootstraps.PARENT, door.name());
-            common.put(Bootstraps.RENDEZVOUS, host + ":" + meeting.address().getPort());
-            common.put(Bootstraps.SIZE, String.valueOf(ranks.size()));
-            common.put(ControlChannel.SECRET, secret);
+            common.put(Bootstraps.PARENT, port.name());
+            common.put(
+                    Bootstraps.RENDEZVOUS,
+                    host + ":" + rendezvous.address().endpoint().getPort());
+            common.put(ControlAddress.SIZE, String.valueOf(ranks.size()));
+            common.put(ControlAddress.SECRET, secret);
             common.put(Settings.TRANSPORT.variable(), "auto");
             for (int rank = 0; rank < ranks.size(); rank++) {
                 startRank(rank, ranks.get(rank), common, parent.settings().get(Settings.REMOTE_SHELL));
             }
             String late = "the children have not called Mpi.init within " + deadline.toSeconds() + " s";
             trouble.completeOnTimeout(late, deadline.toMillis(), TimeUnit.MILLISECONDS)
-                    .thenRun(door::close);
-            Door.Call call = door.accept(deadline, parent.roster()::countDropped);
+                    .thenRun(port::close);
+            LeaderChannel call = port.accept(deadline, parent.roster()::countDropped);
             // The launcher ends whatever a rank leaves running, so this JVM outlives its children.
             Thread keeper = new Thread(() -> processes.awaitExits(Long.MAX_VALUE), "tutti-children");
             keeper.setDaemon(false);
@@ -94,7 +99,7 @@ public final class Children {
 
     /** One that a firewall lets through, if the job has a range of ports. */
     private static int freePort(Rank parent) throws IOException {
-        Network network = Network.of(parent.settings());
+        Network network = parent.settings().network();
         if (network.ports().isEmpty()) {
             return 0;
         }
@@ -106,7 +111,7 @@ public final class Children {
     private void startRank(int rank, Command command, Map<String, String> common, String remoteShell)
             throws IOException {
         Map<String, String> variables = new HashMap<>(common);
-        variables.put(ControlChannel.RANK, String.valueOf(rank));
+        variables.put(ControlAddress.RANK, String.valueOf(rank));
         ChildProcess.start(processes, rank, command, variables, remoteShell);
         String where = command.host().isEmpty() ? "" : " on " + command.host();
         String early = "child %d, %s%s, exited with status %d before it had joined";

@@ -4,10 +4,10 @@ import io.tutti.error.MpiException;
 import io.tutti.internal.api.trace.Trace;
 import io.tutti.internal.collectives.protocol.CollectiveSettings;
 import io.tutti.internal.collectives.protocol.Protocols;
+import io.tutti.internal.control.Bootstrap;
 import io.tutti.internal.data.ObjectCodec;
 import io.tutti.internal.rma.OpenWindows;
 import io.tutti.internal.runtime.Rank;
-import io.tutti.internal.runtime.bootstrap.Bootstrap;
 import io.tutti.internal.runtime.messaging.Members;
 import io.tutti.internal.runtime.messaging.Receive;
 import io.tutti.internal.runtime.messaging.Send;
@@ -51,6 +51,9 @@ public final class Instance {
             // The job cannot start, and this way the launcher says why in one line.
             bootstrap.abort(BAD_USAGE, String.valueOf(e.getMessage()));
             bootstrap.close();
+            throw e;
+        } catch (RuntimeException | Error e) {
+            bootstrap.abandon(e);
             throw e;
         }
         rank = Rank.join(bootstrap, settings, collectives.digest() + Trace.greeting(traceDirectory));

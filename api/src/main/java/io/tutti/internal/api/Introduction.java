@@ -3,14 +3,15 @@ package io.tutti.internal.api;
 import io.tutti.Communicator;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import io.tutti.internal.control.net.PortListener.LeaderChannel;
 import io.tutti.internal.runtime.Roster;
-import io.tutti.internal.runtime.control.Door;
 import io.tutti.internal.runtime.messaging.Members;
 import io.tutti.internal.transport.LinkException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Joins a communicator to one that it has no link to. Whatever fails on one of its ranks fails on all. */
@@ -19,7 +20,7 @@ public final class Introduction {
 
     /** How the root gets in touch with the other side's. */
     public interface Opening {
-        Door.Call open() throws IOException;
+        LeaderChannel open() throws IOException;
     }
 
     private interface Step {
@@ -30,7 +31,8 @@ public final class Introduction {
     private final Context context;
     private final Roster roster;
     private final ErrorClass errorClass;
-    private Door.@Nullable Call call;
+    private @Nullable LeaderChannel call;
+    private Runnable watching = () -> {};
 
     public Introduction(Communicator local, Context context, ErrorClass errorClass) {
         this.local = local;
@@ -47,17 +49,21 @@ public final class Introduction {
             List<String> cards = together(roster::card);
             String answer = together(() -> isRoot ? swap(opening, cards) : "").get(root);
             List<String> theirs = answer.lines().skip(1).toList();
+            String creation = answer.lines().findFirst().orElseThrow();
             int[] peers = new int[theirs.size()];
             together(() -> {
                 for (int i = 0; i < peers.length; i++) {
                     peers[i] = roster.admit(theirs.get(i));
                 }
+                watching = roster.watch(
+                        creation, Stream.concat(cards.stream(), theirs.stream()).toList());
                 return "";
             });
             // Nobody may send before everybody on both sides knows the sender.
             together(() -> isRoot ? String.join("", Objects.requireNonNull(call).swap(List.of())) : "");
-            long creation = Long.parseLong(answer.lines().findFirst().orElseThrow());
-            return Creation.joined(context, context.members, new Handshake.Terms(creation, new Members(peers)));
+            watching.run();
+            return Creation.joined(
+                    context, context.members, new Handshake.Terms(Long.parseLong(creation), new Members(peers)));
         } finally {
             if (call != null) {
                 call.close();
@@ -71,7 +77,7 @@ public final class Introduction {
         List<String> ours = new ArrayList<>(cards);
         ours.add(0, String.valueOf(offer));
         call = opening.open();
-        List<String> theirs = call.swap(ours);
+        List<String> theirs = new ArrayList<>(call.swap(ours));
         theirs.set(0, String.valueOf(offer + Long.parseLong(theirs.get(0))));
         return String.join("\n", theirs);
     }

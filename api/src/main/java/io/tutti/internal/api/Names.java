@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.runtime.control.Door;
+import io.tutti.internal.control.net.PortListener;
 import io.tutti.internal.runtime.settings.Settings;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -30,7 +30,7 @@ public final class Names {
         try {
             Path draft = Files.writeString(Files.createTempFile(Files.createDirectories(directory), "draft", ""), port);
             try {
-                if (read(service).filter(old -> !Door.exists(old)).isPresent()) {
+                if (read(service).filter(old -> !PortListener.exists(old)).isPresent()) {
                     Files.deleteIfExists(file(service));
                 }
                 Files.createLink(file(service), draft);

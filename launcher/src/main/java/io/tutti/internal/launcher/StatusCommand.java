@@ -38,7 +38,7 @@ final class StatusCommand implements Callable<Integer> {
         for (StatusFile job : jobs) {
             System.out.println("job " + job.pid());
             try {
-                job.ask(System.out::println);
+                System.out.println(job.ask());
             } catch (IOException e) {
                 System.out.println("  its launcher does not answer: " + e.getMessage());
             }

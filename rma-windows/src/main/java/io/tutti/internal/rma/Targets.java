@@ -2,7 +2,7 @@ package io.tutti.internal.rma;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.runtime.bootstrap.Placement;
+import io.tutti.internal.control.Placement;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,8 +2,8 @@ package io.tutti.internal.rma;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tutti.internal.control.LocalJob;
 import io.tutti.internal.runtime.Rank;
-import io.tutti.internal.runtime.bootstrap.LocalJob;
 import io.tutti.internal.runtime.settings.Settings;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -22,7 +22,8 @@ class GuardTest {
         Settings settings = new Settings(Map.of(), Map.of());
         CompletableFuture<Rank> joining = CompletableFuture.supplyAsync(
                 () -> Rank.join(job.bootstrap(1), settings), task -> new Thread(task).start());
-        try (Rank waiter = Rank.join(job.bootstrap(0), settings);
+        try (job;
+                Rank waiter = Rank.join(job.bootstrap(0), settings);
                 Rank holder = joining.join()) {
             ByteBuffer word = ByteBuffer.allocateDirect(Integer.BYTES);
             new Guard(word, holder).enter();

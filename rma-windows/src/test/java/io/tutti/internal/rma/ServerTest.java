@@ -4,13 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
+import io.tutti.internal.control.Bootstrap;
+import io.tutti.internal.control.LocalJob;
 import io.tutti.internal.data.LayoutCodec;
 import io.tutti.internal.data.Reducer;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.data.TypeMap;
 import io.tutti.internal.rma.RequestFrame.Kind;
 import io.tutti.internal.runtime.Rank;
-import io.tutti.internal.runtime.bootstrap.LocalJob;
 import io.tutti.internal.runtime.messaging.Members;
 import io.tutti.internal.runtime.messaging.Meters;
 import io.tutti.internal.runtime.messaging.Send;
@@ -21,6 +22,7 @@ import io.tutti.op.LongOp;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +48,7 @@ class ServerTest {
     @Test
     void malformedRequestsNeverWriteOutsideTheWindowOrStopItsServer() {
         byte[] memory = new byte[3 * MARGIN];
-        try (Rank rank = Rank.join(LocalJob.alone(), SETTINGS)) {
+        try (Rank rank = Rank.join(Bootstrap.alone(Duration.ofMinutes(1)), SETTINGS)) {
             new WindowSetup(rank, CONTEXT, Members.firstPeers(1), values -> values, new OpenWindows())
                     .over(() -> Region.of(Buffer.of(memory, MARGIN, MARGIN)), () -> 1);
             Random random = new Random(1);
@@ -67,7 +69,8 @@ class ServerTest {
     /** The first of the two values is aligned and needs no guard, so a retry could apply it twice. */
     @Test
     void aRequestWaitsForTheGuardWithoutStoppingItsRank(@TempDir Path directory) {
-        try (Rank rank = Rank.join(new LocalJob(List.of(0), directory).bootstrap(0), SETTINGS)) {
+        try (LocalJob job = new LocalJob(List.of(0), directory);
+                Rank rank = Rank.join(job.bootstrap(0), SETTINGS)) {
             OpenWindow window = new WindowSetup(
                             rank, CONTEXT, Members.firstPeers(1), values -> values, new OpenWindows())
                     .allocate(() -> new Part(32, 1), false);
@@ -97,7 +100,8 @@ class ServerTest {
         LocalJob job = new LocalJob(List.of(0, 0), directory);
         CompletableFuture<Rank> joining = CompletableFuture.supplyAsync(
                 () -> Rank.join(job.bootstrap(1), SETTINGS), task -> new Thread(task).start());
-        try (Rank survivor = Rank.join(job.bootstrap(0), SETTINGS);
+        try (job;
+                Rank survivor = Rank.join(job.bootstrap(0), SETTINGS);
                 Rank victim = joining.join()) {
             WindowSetup.Exchange twins = values -> LongStream.concat(LongStream.of(values), LongStream.of(values))
                     .toArray();

@@ -2,17 +2,16 @@ package io.tutti.internal.runtime;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import io.tutti.internal.control.Bootstrap;
+import io.tutti.internal.control.Placement;
+import io.tutti.internal.control.diagnosis.FinalizeReport;
+import io.tutti.internal.control.diagnosis.Snapshot;
 import io.tutti.internal.runtime.actors.Actors;
 import io.tutti.internal.runtime.actors.Membership;
-import io.tutti.internal.runtime.bootstrap.Bootstrap;
-import io.tutti.internal.runtime.bootstrap.Placement;
-import io.tutti.internal.runtime.control.Network;
 import io.tutti.internal.runtime.diagnosis.CloseGuard;
 import io.tutti.internal.runtime.diagnosis.Examiner;
-import io.tutti.internal.runtime.diagnosis.Farewell;
 import io.tutti.internal.runtime.diagnosis.Labels;
 import io.tutti.internal.runtime.diagnosis.Leftovers;
-import io.tutti.internal.runtime.diagnosis.Snapshot;
 import io.tutti.internal.runtime.messaging.BufferedSends;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.OwedSends;
@@ -27,13 +26,15 @@ import io.tutti.internal.transport.LinkKind;
 import io.tutti.internal.transport.LinkPlan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.pekko.actor.typed.ActorRef;
+import org.jspecify.annotations.Nullable;
 
 /** One rank of a job: its links, its actors, and the progress engine that drives both. */
 public final class Rank implements AutoCloseable {
     /** Changes with the layout of frames, so that ranks of different releases refuse each other at the start. */
-    private static final String PROTOCOL = "tutti-3 ";
+    private static final String PROTOCOL = "tutti-4";
 
     private final Bootstrap bootstrap;
     private final Settings settings;
@@ -44,11 +45,12 @@ public final class Rank implements AutoCloseable {
     private final Agreements agreements;
     private final Roster roster;
     private final ProgressThread progressThread;
-    private final List<String> greetings;
+    private final List<String> greetings = new ArrayList<>();
     private final Labels labels = new Labels();
     private final Leftovers leftovers;
     private final Examiner examiner;
     private final CloseGuard closeGuard;
+    private @Nullable FinalizeReport finalizeReport;
     private boolean isClosed;
 
     /** Joins the job, together with all its other ranks. The rank owns the bootstrap from here on. */
@@ -60,11 +62,12 @@ public final class Rank implements AutoCloseable {
     public static Rank join(Bootstrap bootstrap, Settings settings, String greeting) {
         try {
             return new Rank(bootstrap, settings, greeting);
-        } catch (RuntimeException e) {
-            bootstrap.close();
-            throw e instanceof LinkException
-                    ? new MpiException(ErrorClass.OTHER, String.valueOf(e.getMessage()), e)
-                    : e;
+        } catch (RuntimeException | Error e) {
+            bootstrap.abandon(e);
+            if (e instanceof LinkException) {
+                throw new MpiException(ErrorClass.OTHER, String.valueOf(e.getMessage()), e);
+            }
+            throw e;
         }
     }
 
@@ -73,40 +76,59 @@ public final class Rank implements AutoCloseable {
         this.settings = settings;
         Placement placement = bootstrap.placement();
         CpuLimits cpu = CpuLimits.ofCaller(placement.host());
-        List<CpuLimits> allCpus = new ArrayList<>();
-        messaging = new Messaging(
-                linkPlan(placement, settings),
-                card -> swapCards(card, cpu, allCpus),
-                () -> progress().isSingleThreaded());
-        bufferedSends = new BufferedSends(messaging, () -> settings.get(Settings.BUFFERED_SEND_LIMIT));
-        progress = new Progress(messaging, cpu.shareAmong(allCpus));
-        leftovers = new Leftovers(messaging, labels);
-        examiner = new Examiner(progress, messaging, labels);
-        closeGuard = new CloseGuard(this);
-        actors = new Actors(progress.tasks(), placement.rank());
-        agreements = new Agreements(messaging, actors);
+        messaging =
+                new Messaging(linkPlan(placement, settings), () -> progress().isSingleThreaded());
+        Actors started = null;
         ActorRef<Membership.Command> membership;
+        try {
+            bufferedSends = new BufferedSends(messaging, () -> settings.get(Settings.BUFFERED_SEND_LIMIT));
+            progress = new Progress(messaging, cpu.shareAmong(List.of(cpu)));
+            leftovers = new Leftovers(messaging, labels);
+            examiner = new Examiner(progress, messaging, labels);
+            closeGuard = new CloseGuard(this);
+            actors = new Actors(progress.tasks(), placement.rank());
+            started = actors;
+            agreements = new Agreements(messaging, actors);
+            membership = spawnMembership();
+            roster = new Roster(this, Membership.listener(membership));
+            // Last of all that is slow or may fail: programs expect the ranks to set out together.
+            exchangeCards(cpu, greeting);
+        } catch (RuntimeException | Error e) {
+            undoStart(started);
+            throw e;
+        }
+        bootstrap.listen(roster);
+        bootstrap.answerWith(examiner);
+        if (settings.get(Settings.DEADLOCK) != Settings.Deadlock.OFF) {
+            bootstrap.watchForDeadlocks(settings.get(Settings.DEADLOCK) == Settings.Deadlock.ABORT);
+        }
+        progress.onStall(settings.get(Settings.DEADLOCK_AFTER), bootstrap::onStall);
+        membership.tell(new Membership.AllJoined());
+        progressThread = new ProgressThread(progress, placement.rank());
+    }
+
+    private ActorRef<Membership.Command> spawnMembership() {
+        Watch watch =
+                new Watch(messaging, settings.get(Settings.DEADLINE), (peer, cause) -> roster.accuse(peer, cause));
         progress.enter();
         try {
-            Watch watch = new Watch(
-                    messaging, settings.get(Settings.DEADLINE), (peer, cause) -> roster().accuse(peer, cause));
-            membership = actors.spawn(Membership.create(messaging.faults(), watch), "membership");
-            roster = new Roster(this, Membership.listener(membership));
-            bootstrap.listen(roster);
-            progress.onStall(settings.get(Settings.DEADLOCK_AFTER), bootstrap::onStall);
+            return actors.spawn(Membership.create(messaging.faults(), watch), "membership");
         } finally {
             progress.exit();
         }
-        progressThread = new ProgressThread(progress, placement.rank());
-        // Ranks finish starting far apart, and programs expect to set out together.
-        try {
-            greetings = bootstrap.allgather(greeting);
-        } catch (RuntimeException e) {
-            shutDown(false);
-            throw e;
+    }
+
+    private void undoStart(@Nullable Actors started) {
+        messaging.close(new MpiException(ErrorClass.OTHER, "this rank could not join"));
+        if (started != null) {
+            progress.enter();
+            try {
+                progress.awaitUninterruptibly(
+                        started.terminate(), settings.get(Settings.DEADLINE).toNanos());
+            } finally {
+                progress.exit();
+            }
         }
-        membership.tell(new Membership.AllJoined());
-        bootstrap.answerWith(examiner);
     }
 
     private static LinkPlan linkPlan(Placement placement, Settings settings) {
@@ -121,22 +143,25 @@ public final class Rank implements AutoCloseable {
                 placement.address(),
                 placement.ranksOnHost(),
                 settings.get(Settings.DEADLINE),
-                Network.of(settings).ports());
+                settings.network().ports());
     }
 
-    /** Returns the links' cards, and adds the limits that travel with them to {@code allCpus}. */
-    private List<String> swapCards(String ownCard, CpuLimits cpu, List<CpuLimits> allCpus) {
+    /** The one exchange of a start. A card has a line for the release, the cores, the links and the greeting. */
+    private void exchangeCards(CpuLimits cpu, String greeting) {
+        List<CpuLimits> allCpus = new ArrayList<>();
         List<String> linkCards = new ArrayList<>();
-        for (String card : bootstrap.allgather(PROTOCOL + cpu.word() + " " + ownCard)) {
-            if (!card.startsWith(PROTOCOL)) {
+        for (String card : bootstrap.allgather(String.join("\n", PROTOCOL, cpu.word(), messaging.card(), greeting))) {
+            String[] lines = card.split("\n", 4);
+            if (!lines[0].equals(PROTOCOL)) {
                 throw new MpiException(
                         ErrorClass.NOT_SAME, "rank " + linkCards.size() + " runs a different release of Tutti");
             }
-            String[] words = card.substring(PROTOCOL.length()).split(" ", 2);
-            allCpus.add(CpuLimits.parse(words[0]));
-            linkCards.add(words[1]);
+            allCpus.add(CpuLimits.parse(lines[1]));
+            linkCards.add(lines[2]);
+            greetings.add(lines[3]);
         }
-        return linkCards;
+        messaging.connect(linkCards);
+        progress.setShare(cpu.shareAmong(allCpus));
     }
 
     /** This rank's number in the job, which is also its peer number. */
@@ -197,6 +222,14 @@ public final class Rank implements AutoCloseable {
         return leftovers;
     }
 
+    /** What this rank would leave undone if it closed now, or has left. */
+    public List<String> unfinishedWork() {
+        return progress.inspect(() -> (finalizeReport != null
+                        ? finalizeReport
+                        : leftovers.farewell(placement().size()))
+                .leftovers());
+    }
+
     /** What this rank is doing. Any thread that does not hold the progress lock may ask, and changes nothing. */
     public Snapshot snapshot() {
         return examiner.snapshot();
@@ -208,10 +241,6 @@ public final class Rank implements AutoCloseable {
      */
     @Override
     public void close() {
-        shutDown(true);
-    }
-
-    private void shutDown(boolean inGoodOrder) {
         progress.enter();
         try {
             if (isClosed) {
@@ -219,9 +248,7 @@ public final class Rank implements AutoCloseable {
             }
             isClosed = true;
             MpiException closed = new MpiException(ErrorClass.OTHER, "this rank is closed");
-            if (inGoodOrder) {
-                leave(closed);
-            }
+            leave(closed);
             roster.close();
             progressThread.close();
             messaging.close(closed);
@@ -233,9 +260,17 @@ public final class Rank implements AutoCloseable {
         }
     }
 
+    /** Goes on answering the other ranks meanwhile. */
+    @SuppressWarnings("FutureReturnValueIgnored") // a callback that cannot fail
+    private void awaitControl(CompletableFuture<?> step) {
+        step.thenRun(() -> progress.tasks().add(() -> {}));
+        progress.awaitUninterruptibly(step::isDone, Progress.FOREVER);
+    }
+
     private void leave(MpiException closed) {
         progress.poll();
-        Farewell farewell = leftovers.farewell(placement().size());
+        FinalizeReport farewell = leftovers.farewell(placement().size());
+        finalizeReport = farewell;
         messaging.faults().beginClosing(closed);
         // The watch ends this wait if a peer stays silent.
         progress.awaitUninterruptibly(messaging::isDrained, Progress.FOREVER);
@@ -245,13 +280,12 @@ public final class Rank implements AutoCloseable {
             bootstrap.accuse(number(), String.valueOf(breakdown.getMessage()));
             return;
         }
-        if (breakdown == null) {
-            bootstrap.bidFarewell(farewell);
-        }
-        bootstrap.leave();
-        roster.leave();
-        // These are delivered however late their receivers come for them.
         OwedSends owed = new OwedSends(messaging);
+        if (breakdown == null) {
+            boolean owesSends = !owed.isReached();
+            awaitControl(CompletableFuture.allOf(bootstrap.leave(farewell, owesSends), roster.leave(owesSends)));
+        }
+        // These are delivered however late their receivers come for them.
         if (!owed.isReached()) {
             progress.awaitUninterruptibly(closeGuard.around(owed, false), Progress.FOREVER);
             owed.abandon(closed);

@@ -4,20 +4,28 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.runtime.bootstrap.JobListener;
-import io.tutti.internal.runtime.bootstrap.Placement;
-import io.tutti.internal.runtime.control.Bootstraps;
-import io.tutti.internal.runtime.control.Door;
-import io.tutti.internal.runtime.control.Lifelines;
-import io.tutti.internal.runtime.control.Network;
+import io.tutti.internal.control.ControlMember;
+import io.tutti.internal.control.GuestMonitor;
+import io.tutti.internal.control.JobListener;
+import io.tutti.internal.control.Placement;
+import io.tutti.internal.control.net.ControlAddress;
+import io.tutti.internal.control.net.Network;
+import io.tutti.internal.runtime.bootstrap.Bootstraps;
+import io.tutti.internal.runtime.settings.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +49,8 @@ public final class Roster implements JobListener {
     private final AtomicLong dropped = new AtomicLong();
 
     // Guarded by the progress lock.
-    private @Nullable Lifelines lifelines;
+    private final List<ControlMember> guestTrees = new ArrayList<>();
+    private @Nullable GuestMonitor guestMonitor;
     private String card = "";
 
     Roster(Rank rank, JobListener membership) {
@@ -88,9 +97,9 @@ public final class Roster implements JobListener {
     public InetAddress address() throws IOException {
         String parent = rank.settings().environment().get(Bootstraps.PARENT);
         if (parent != null && placement.address().isLoopbackAddress()) {
-            return Door.addressTowards(parent);
+            return Network.addressTowards(ControlAddress.parse(parent).endpoint());
         }
-        Network network = Network.of(rank.settings());
+        Network network = rank.settings().network();
         boolean isChosen =
                 placement.address().isLoopbackAddress() && !network.interfaces().isEmpty();
         return isChosen ? network.addresses().get(0) : placement.address();
@@ -100,11 +109,12 @@ public final class Roster implements JobListener {
     public String card() throws IOException {
         rank.progress().enter();
         try {
-            if (lifelines == null) {
+            if (guestMonitor == null) {
                 long identity = identityOf(placement.rank());
                 String link = rank.messaging().openToGuests(shortened(identity), address());
-                lifelines = new Lifelines(Network.of(rank.settings()), address(), membership);
-                card = identity + " " + nodeOf(placement.rank()) + " " + link + " " + lifelines.card();
+                guestMonitor = new GuestMonitor(
+                        rank.settings().network(), address(), rank.settings().get(Settings.DEADLINE));
+                card = identity + " " + nodeOf(placement.rank()) + " " + link + " " + guestMonitor.card();
             }
             return card;
         } finally {
@@ -118,13 +128,38 @@ public final class Roster implements JobListener {
         long identity = Long.parseLong(words[0]);
         rank.progress().enter();
         try {
-            if (lifelines != null && (identity & ~NUMBER_BITS) != job && !guestPeers.containsKey(identity)) {
+            if (guestMonitor != null && (identity & ~NUMBER_BITS) != job && !guestPeers.containsKey(identity)) {
                 int peer = rank.messaging().addGuest(shortened(identity), words[2]);
                 guests.add(new Guest(identity, Integer.parseInt(words[1])));
                 guestPeers.put(identity, peer);
-                lifelines.watch(peer, words[3]);
             }
             return peerOf(identity);
+        } finally {
+            rank.progress().exit();
+        }
+    }
+
+    /**
+     * Prepares to hear what becomes of the guests among these ranks, which have all been {@linkplain #admit admitted}.
+     * Returns what begins that, which must wait until all of them have come this far.
+     *
+     * @param name the same on all of them, and new
+     */
+    public Runnable watch(String name, List<String> cards) throws IOException {
+        SortedMap<Long, ControlAddress> members = new TreeMap<>();
+        for (String each : cards) {
+            String[] words = each.split(" ", -1);
+            members.put(Long.valueOf(words[0]), ControlAddress.parse(words[3]));
+        }
+        List<Integer> peers = members.keySet().stream().map(this::peerOf).toList();
+        List<ControlAddress> addresses = List.copyOf(members.values());
+        rank.progress().enter();
+        try {
+            ControlMember tree =
+                    Objects.requireNonNull(guestMonitor).add(name, peers.indexOf(placement.rank()), peers.size());
+            guestTrees.add(tree);
+            tree.listen(new GuestEvents(peers, this::isGuest, membership));
+            return () -> tree.start(addresses::get);
         } finally {
             rank.progress().exit();
         }
@@ -170,16 +205,13 @@ public final class Roster implements JobListener {
         }
     }
 
-    /** A rank that its own job has given up must count as failed in other jobs too. */
-    void leave() {
-        if (lifelines != null && rank.messaging().faults().breakdown() == null) {
-            lifelines.leave();
-        }
+    /** Tells the other jobs that this rank has closed. See {@link ControlMember#leave}. */
+    CompletableFuture<?> leave(boolean awaitsNews) {
+        return CompletableFuture.allOf(
+                guestTrees.stream().map(tree -> tree.leave("", awaitsNews)).toArray(CompletableFuture<?>[]::new));
     }
 
     void close() {
-        if (lifelines != null) {
-            lifelines.close();
-        }
+        CloseHelper.close(guestMonitor);
     }
 }

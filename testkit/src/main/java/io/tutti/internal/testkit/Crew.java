@@ -1,6 +1,8 @@
 package io.tutti.internal.testkit;
 
-import io.tutti.internal.runtime.diagnosis.Snapshot;
+import io.tutti.Joining;
+import io.tutti.Mpi;
+import io.tutti.internal.control.diagnosis.Snapshot;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.transport.IpcDriver;
 import io.tutti.testkit.MpiTest.Mode;
@@ -52,7 +54,6 @@ final class Crew implements RankControl {
     private volatile Round round = new Round();
     private volatile @Nullable Diagnosis diagnosis;
 
-    private @Nullable Gateway gateway;
     private List<String> java = List.of();
     private @Nullable Seat driverHost;
 
@@ -68,14 +69,12 @@ final class Crew implements RankControl {
     }
 
     void start(Class<?> testClass) throws IOException {
-        Settings settings = shape.settings();
 
         if (shape.hasThreads()) {
             for (int rank = 0; rank < shape.ranks(); rank++) {
                 int number = rank;
                 rankOfThread.set(rank);
-                seats.add(new ThreadSeat(
-                        rank, shape.label(rank), () -> Internals.join(jobs.join(number), settings), this));
+                seats.add(new ThreadSeat(rank, shape.label(rank), () -> joinOnThread(number), this));
             }
             rankOfThread.remove();
             return;
@@ -83,11 +82,18 @@ final class Crew implements RankControl {
         Path arguments = Files.createTempFile("tutti-test", ".args");
         resources.push(() -> Files.delete(arguments));
         java = JavaCommand.write(shape, testClass, arguments);
-        gateway = new Gateway(jobs, shape.ranks(), lost::contains);
-        resources.push(gateway);
         for (int rank = 0; rank < shape.ranks(); rank++) {
-            seats.add(new ProcessSeat(rank, shape.label(rank), java, gateway.environment(rank), this));
+            seats.add(new ProcessSeat(
+                    rank, shape.label(rank), java, jobs.address().environment(rank, shape.ranks()), this));
         }
+    }
+
+    private Mpi joinOnThread(int rank) {
+        Joining joining = Mpi.joining(rank, shape.ranks()).withDeadline(DEADLINE);
+        for (Map.Entry<String, String> setting : shape.overrides().entrySet()) {
+            joining = joining.withSetting(setting.getKey(), setting.getValue());
+        }
+        return joining.join(jobs.address().toString(), jobs.address().secret());
     }
 
     /** Ranks that have joined by themselves stay in the job that they have. */
@@ -212,9 +218,9 @@ final class Crew implements RankControl {
     }
 
     private CompletableFuture<Snapshot> snapshotOf(int rank) {
-        Optional<CompletableFuture<Snapshot>> member =
-                gateway != null ? gateway.ask(rank) : ((ThreadSeat) seats.get(rank)).snapshot();
-        return member.orElse(CompletableFuture.completedFuture(Snapshot.saying("is in no job")));
+        return jobs.jobOf(rank)
+                .map(job -> job.snapshotOf(rank))
+                .orElse(CompletableFuture.completedFuture(Snapshot.saying("is in no job")));
     }
 
     /** Brings the ranks back, by ever stronger means. */
@@ -283,6 +289,7 @@ final class Crew implements RankControl {
         if (lost.add(rank)) {
             Round current = round;
             current.excuse(rank);
+            jobs.excuse(rank);
             seats.get(rank).kill();
             pauses.resume(rank);
             current.end(rank, null);
@@ -291,7 +298,20 @@ final class Crew implements RankControl {
 
     @Override
     public void pause(int rank, Duration time) {
-        pauses.pause(rank, seatOf(rank), time);
+        Seat seat = seatOf(rank);
+        pauses.pause(
+                rank,
+                () -> seat instanceof ProcessSeat process ? process.pause() : pauseCalls(rank),
+                seat.isCaller(),
+                time);
+    }
+
+    /** A thread cannot be stopped, but its calls can. */
+    private Runnable pauseCalls(int rank) {
+        return jobs.jobOf(rank)
+                .orElseThrow(() -> new IllegalStateException(
+                        "a thread can only be paused in a test that takes a Communicator or Mpi"))
+                .pause(rank);
     }
 
     @Override

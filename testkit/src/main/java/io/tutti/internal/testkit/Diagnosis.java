@@ -1,7 +1,7 @@
 package io.tutti.internal.testkit;
 
-import io.tutti.internal.runtime.diagnosis.Deadlock;
-import io.tutti.internal.runtime.diagnosis.Snapshot;
+import io.tutti.internal.control.diagnosis.Deadlock;
+import io.tutti.internal.control.diagnosis.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

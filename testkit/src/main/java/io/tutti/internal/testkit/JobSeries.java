@@ -1,9 +1,13 @@
 package io.tutti.internal.testkit;
 
-import io.tutti.internal.runtime.bootstrap.Bootstrap;
+import io.tutti.internal.control.JobListener;
+import io.tutti.internal.control.LocalJob;
+import io.tutti.internal.control.net.Connection;
+import io.tutti.internal.control.net.ControlAddress;
+import io.tutti.internal.control.net.ControlServer;
+import io.tutti.internal.control.protocol.ControlMessage;
+import io.tutti.internal.control.protocol.ControlMessage.Kind;
 import io.tutti.internal.runtime.bootstrap.JobDirectory;
-import io.tutti.internal.runtime.bootstrap.JobListener;
-import io.tutti.internal.runtime.bootstrap.LocalJob;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.transport.LinkKind;
 import java.io.IOException;
@@ -13,6 +17,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -21,8 +26,8 @@ import java.util.function.Supplier;
 import org.agrona.CloseHelper;
 
 /**
- * The jobs of one set of ranks, one after the other. Each time that a rank joins, it joins the next. Their {@link
- * LocalJob}s are here, whether the ranks are threads or processes.
+ * The jobs of one set of ranks, one after the other. Each time that a rank joins, it joins the next. Their hubs are
+ * here, whether the ranks are threads or processes.
  */
 final class JobSeries implements AutoCloseable {
     /** Runs the Aeron drivers that the transport {@code ipc} needs. */
@@ -35,6 +40,8 @@ final class JobSeries implements AutoCloseable {
     private final IntConsumer onLost;
     private final int[] joins;
     private final List<Job> live = new CopyOnWriteArrayList<>();
+    private final ControlServer server = new ControlServer();
+    private final ControlAddress address;
     private int count;
 
     /**
@@ -46,18 +53,38 @@ final class JobSeries implements AutoCloseable {
         this.drivers = drivers;
         this.onLost = onLost;
         joins = new int[shapes.get().ranks()];
+        address = server.listenOnLoopback((caller, rank, join) -> admit(caller, rank));
     }
 
-    synchronized Bootstrap join(int rank) {
-        int number = joins[rank]++;
-        if (number == count) {
-            live.add(new Job(count++));
+    /** Where the ranks join. */
+    ControlAddress address() {
+        return address;
+    }
+
+    private synchronized void admit(Connection caller, int rank) {
+        try {
+            if (joins[rank] == count) {
+                live.add(new Job(count));
+                count++;
+            }
+            Job job = numbered(joins[rank]++).orElseThrow();
+            job.members.add(rank);
+            job.ranks.admit(caller, rank);
+        } catch (RuntimeException e) {
+            caller.send(ControlMessage.of(Kind.REFUSED, e.toString()));
+            caller.close();
         }
-        return live.stream()
-                .filter(job -> job.number == number)
-                .findFirst()
-                .orElseThrow()
-                .bootstrap(rank);
+    }
+
+    private Optional<Job> numbered(int number) {
+        return live.stream().filter(job -> job.number == number).findFirst();
+    }
+
+    /** The job that a rank has joined last, unless it has left that. */
+    synchronized Optional<LocalJob> jobOf(int rank) {
+        return numbered(joins[rank] - 1)
+                .filter(job -> job.members.contains(rank))
+                .map(job -> job.ranks);
     }
 
     /** How many there have been. */
@@ -68,6 +95,11 @@ final class JobSeries implements AutoCloseable {
     /** Fails every call on every rank. */
     void fail(String cause) {
         live.forEach(job -> job.ranks.fail(cause));
+    }
+
+    /** See {@link LocalJob#excuse}. */
+    void excuse(int rank) {
+        live.forEach(job -> job.ranks.excuse(rank));
     }
 
     void kill(int rank, String cause) {
@@ -90,7 +122,8 @@ final class JobSeries implements AutoCloseable {
     }
 
     @Override
-    public synchronized void close() {
+    public void close() {
+        server.close();
         live.forEach(Job::close);
     }
 
@@ -111,17 +144,15 @@ final class JobSeries implements AutoCloseable {
                 if (settings.get(Settings.TRANSPORT) == LinkKind.IPC) {
                     resources.push(drivers.start(directory.path(), shape.ranks()));
                 }
-                ranks = new LocalJob(shape.nodes(), directory.path());
+                ranks = new LocalJob(server, shape.nodes(), directory.path());
+                resources.push(ranks);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
-        }
-
-        Bootstrap bootstrap(int rank) {
-            members.add(rank);
-            Bootstrap bootstrap = ranks.bootstrap(rank);
-            bootstrap.listen(this);
-            return bootstrap;
+            ranks.listen(this);
+            if (settings.get(Settings.DEADLOCK) != Settings.Deadlock.OFF) {
+                ranks.watchForDeadlocks(settings.get(Settings.DEADLOCK) == Settings.Deadlock.ABORT);
+            }
         }
 
         boolean isInUse() {

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** The ranks of a crew that are paused. Any thread may use it. */
 final class Pauses {
@@ -12,13 +13,13 @@ final class Pauses {
     private final Map<Integer, Runnable> endings = new ConcurrentHashMap<>();
 
     /** Replaces any pause that the rank is in. It returns when the rank has stopped, or, to itself, when it goes on. */
-    void pause(int rank, Seat seat, Duration time) {
+    void pause(int rank, Supplier<Runnable> stop, boolean isCaller, Duration time) {
         if (time.isNegative()) {
             throw new IllegalArgumentException("a pause cannot last " + time);
         }
         resume(rank);
         CompletableFuture<Boolean> over = new CompletableFuture<>();
-        Runnable goOn = seat.pause();
+        Runnable goOn = stop.get();
         Runnable ending = () -> {
             goOn.run();
             over.complete(true);
@@ -30,7 +31,7 @@ final class Pauses {
                         ending.run();
                     }
                 });
-        if (seat.isCaller()) {
+        if (isCaller) {
             over.join();
         }
     }

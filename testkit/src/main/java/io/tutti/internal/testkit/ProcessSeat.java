@@ -133,8 +133,8 @@ final class ProcessSeat implements Seat {
         return process.isAlive();
     }
 
-    @Override
-    public Runnable pause() {
+    /** Stops the process, and returns what lets it go on. */
+    Runnable pause() {
         try {
             return group.pause(rank);
         } catch (IOException e) {

@@ -17,9 +17,6 @@ interface Seat extends AutoCloseable {
     /** Where the thread that carries out the orders is now. */
     CompletableFuture<StackTraceElement[]> stack();
 
-    /** Stops the rank, and returns what lets it go on. */
-    Runnable pause();
-
     /** Ends the rank by force, as far as that can be done. */
     void kill();
 

@@ -1,15 +1,11 @@
 package io.tutti.internal.testkit;
 
 import io.tutti.Mpi;
-import io.tutti.internal.runtime.diagnosis.Snapshot;
-import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.transport.Daemons;
 import io.tutti.testkit.RankControl;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** A rank on a thread of this JVM. A rank's own process holds one of these too. */
 final class ThreadSeat implements Seat {
@@ -17,19 +13,12 @@ final class ThreadSeat implements Seat {
     private final String label;
     private final Worker worker;
     private final Thread thread;
-    private volatile @Nullable Mpi mpi;
     private boolean isOpen = true;
 
     /** @param label says which rank this is, in failures */
     ThreadSeat(int rank, String label, Supplier<Mpi> joiner, RankControl control) {
         this.label = label;
-        worker = new Worker(
-                () -> {
-                    Mpi joined = joiner.get();
-                    mpi = joined;
-                    return joined;
-                },
-                control);
+        worker = new Worker(joiner, control);
         thread = Daemons.named("rank-" + rank).newThread(this::serve);
         thread.start();
     }
@@ -74,13 +63,6 @@ final class ThreadSeat implements Seat {
         return CompletableFuture.completedFuture(thread.getStackTrace());
     }
 
-    Optional<CompletableFuture<Snapshot>> snapshot() {
-        return Optional.ofNullable(mpi)
-                .filter(joined -> !joined.isClosed())
-                .map(joined -> CompletableFuture.completedFuture(
-                        Internals.rankOf(joined).snapshot()));
-    }
-
     @Override
     public boolean isAlive() {
         return true;
@@ -89,28 +71,6 @@ final class ThreadSeat implements Seat {
     @Override
     public boolean isCaller() {
         return Thread.currentThread().equals(thread);
-    }
-
-    /** Holds the progress lock, without which the rank can neither call nor answer. */
-    @Override
-    public Runnable pause() {
-        Mpi joined = mpi;
-        if (joined == null) {
-            throw new IllegalStateException("a thread can only be paused in a test that takes a Communicator or Mpi");
-        }
-        Progress progress = Internals.rankOf(joined).progress();
-        CompletableFuture<?> held = new CompletableFuture<>();
-        CompletableFuture<?> released = new CompletableFuture<>();
-        Daemons.named("tutti-pause")
-                .newThread(() -> {
-                    progress.enter();
-                    held.complete(null);
-                    released.join();
-                    progress.exit();
-                })
-                .start();
-        held.join();
-        return () -> released.complete(null);
     }
 
     @Override

@@ -1,13 +1,14 @@
 package io.tutti.internal.testkit;
 
+import io.tutti.internal.control.net.FrameReader;
 import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.NotSerializableException;
+import java.io.OutputStream;
 import java.io.Serializable;
 import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -26,6 +27,9 @@ final class Wire<R> {
     private static final int VALUE = 1;
     private static final int FAILURE = 2;
 
+    /** One of those kinds, and the number that pairs an answer with its question. */
+    private static final int HEADER_LENGTH = 1 + Long.BYTES;
+
     /** Runs at the remote end, on the thread that reads, in the order of asking. */
     interface Ask<R, V> extends Serializable {
         CompletableFuture<? extends V> of(R remote);
@@ -38,13 +42,13 @@ final class Wire<R> {
 
     private final Map<Long, CompletableFuture<Object>> awaited = new ConcurrentHashMap<>();
     private final AtomicLong asks = new AtomicLong();
-    private final DataInputStream in;
-    private final DataOutputStream out;
+    private final FrameReader in;
+    private final OutputStream out;
 
     Wire(Socket socket) throws IOException {
         socket.setTcpNoDelay(true);
-        in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
-        out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
+        in = new FrameReader(new BufferedInputStream(socket.getInputStream()));
+        out = socket.getOutputStream();
     }
 
     /** If the other end is gone, there is no answer. */
@@ -67,12 +71,12 @@ final class Wire<R> {
     private void send(int kind, long id, @Nullable Object content) {
         try {
             byte[] bytes = Parcel.pack(content, part -> part);
+            ByteBuffer message = ByteBuffer.allocate(HEADER_LENGTH + bytes.length)
+                    .put((byte) kind)
+                    .putLong(id)
+                    .put(bytes);
             synchronized (out) {
-                out.writeByte(kind);
-                out.writeLong(id);
-                out.writeInt(bytes.length);
-                out.write(bytes);
-                out.flush();
+                out.write(FrameReader.frame(message.array()));
             }
         } catch (NotSerializableException e) {
             throw new ExtensionConfigurationException("an argument or injected field of " + e.getMessage()
@@ -86,10 +90,10 @@ final class Wire<R> {
     void serve(Object local) {
         try {
             while (true) {
-                int kind = in.readByte();
-                long id = in.readLong();
-                byte[] bytes = new byte[in.readInt()];
-                in.readFully(bytes);
+                ByteBuffer message = ByteBuffer.wrap(in.read(Integer.MAX_VALUE));
+                int kind = message.get();
+                long id = message.getLong();
+                byte[] bytes = Arrays.copyOfRange(message.array(), HEADER_LENGTH, message.limit());
                 if (kind == ASK) {
                     answer(id, bytes, local);
                 } else {

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import io.tutti.internal.control.Placement;
 import io.tutti.internal.runtime.Rank;
-import io.tutti.internal.runtime.bootstrap.Placement;
-import io.tutti.internal.runtime.control.Bootstraps;
+import io.tutti.internal.runtime.bootstrap.Bootstraps;
 import io.tutti.internal.runtime.messaging.Members;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.tracing.record.Definition.Member;

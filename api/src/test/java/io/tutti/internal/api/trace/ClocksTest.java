@@ -2,8 +2,8 @@ package io.tutti.internal.api.trace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tutti.internal.control.LocalJob;
 import io.tutti.internal.runtime.Rank;
-import io.tutti.internal.runtime.bootstrap.LocalJob;
 import io.tutti.internal.runtime.settings.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,6 +32,7 @@ class ClocksTest {
                         task -> new Thread(task).start()))
                 .toList();
         long[] offsets = ranks.stream().mapToLong(CompletableFuture::join).toArray();
+        job.close();
 
         // The error is at most half of the shortest round trip, which is long only on a machine that is far overloaded.
         assertThat(Duration.ofNanos(offsets[0] - offsets[1] - HOUR).abs()).isLessThan(Duration.ofMillis(50));

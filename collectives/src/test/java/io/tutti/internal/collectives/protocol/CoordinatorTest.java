@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tutti.error.MpiException;
 import io.tutti.internal.collectives.schedule.Collective;
 import io.tutti.internal.collectives.schedule.Layout;
+import io.tutti.internal.control.LocalJob;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.runtime.Rank;
-import io.tutti.internal.runtime.bootstrap.LocalJob;
 import io.tutti.internal.runtime.messaging.Members;
 import io.tutti.internal.runtime.settings.Settings;
 import java.nio.file.Path;
@@ -24,7 +24,8 @@ class CoordinatorTest {
         LocalJob job = new LocalJob(List.of(0, 0), directory);
         Settings settings = new Settings(Map.of(), Map.of());
         CompletableFuture<Rank> joining = CompletableFuture.supplyAsync(() -> Rank.join(job.bootstrap(1), settings));
-        try (Rank first = Rank.join(job.bootstrap(0), settings);
+        try (job;
+                Rank first = Rank.join(job.bootstrap(0), settings);
                 Rank second = joining.join()) {
             Protocol protocol = open(first);
             Call waiting = barrier(protocol);

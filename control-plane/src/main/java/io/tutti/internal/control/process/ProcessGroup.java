@@ -49,7 +49,9 @@ public final class ProcessGroup {
 
     /** Stops a rank as SIGSTOP does, and returns what lets it go on. */
     public Runnable pause(int rank) throws IOException {
-        Process shell = new ProcessBuilder("/bin/sh", "-c", PAUSE, String.valueOf(get(rank).pid())).start();
+        Process shell = new ProcessBuilder(
+                        "/bin/sh", "-c", PAUSE, String.valueOf(get(rank).pid()))
+                .start();
         shell.getInputStream().read();
         return () -> Shells.hangUp(shell).join();
     }

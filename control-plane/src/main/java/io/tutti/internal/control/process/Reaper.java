@@ -44,7 +44,9 @@ public final class Reaper implements AutoCloseable {
     Process start(ProcessBuilder builder) throws IOException {
         String script = "trap '' INT; export TUTTI_JOB=\"$0\"; : >\"$0/pids/$$\" && exec \"$@\"";
         Stream<String> wrapper = Stream.of("/bin/sh", "-c", script, jobDirectory.toString());
-        return builder.command(Stream.concat(wrapper, builder.command().stream()).toList()).start();
+        return builder.command(
+                        Stream.concat(wrapper, builder.command().stream()).toList())
+                .start();
     }
 
     /** Forgets the process id of a rank that has exited, which may now be reused. */

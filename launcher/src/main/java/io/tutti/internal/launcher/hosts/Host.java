@@ -1,6 +1,6 @@
 package io.tutti.internal.launcher.hosts;
 
-import io.tutti.internal.runtime.control.Network;
+import io.tutti.internal.control.net.Network;
 import java.io.IOException;
 import java.util.Map;
 

@@ -1,16 +1,16 @@
 package io.tutti.internal.launcher.job;
 
+import io.tutti.internal.control.net.FrameReader;
 import io.tutti.internal.transport.Daemons;
-import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
-import java.io.ObjectStreamException;
 import java.io.OutputStream;
 import java.io.Serializable;
-import java.io.UTFDataFormatException;
 import java.net.ProtocolException;
 import java.util.Arrays;
 import java.util.List;
@@ -18,6 +18,7 @@ import java.util.Objects;
 
 /** The conversation of the launcher and an agent, over the remote shell. Both run the very same jars. */
 final class AgentChannel {
+    private static final int MAX_MESSAGE_BYTES = 1 << 24;
     private static final ObjectInputFilter OUR_RECORDS = ObjectInputFilter.Config.createFilter(
             "maxarray=1048576;maxdepth=16;io.tutti.internal.launcher.**;java.lang.*;java.util.*;!*");
 
@@ -57,32 +58,34 @@ final class AgentChannel {
         void await() throws InterruptedException;
     }
 
-    private final ObjectOutputStream out;
-    private final ObjectInputStream in;
+    private final OutputStream out;
+    private final FrameReader in;
 
-    AgentChannel(InputStream source, OutputStream sink) throws IOException {
-        out = new ObjectOutputStream(new BufferedOutputStream(sink));
-        out.flush();
-        in = new ObjectInputStream(source);
-        in.setObjectInputFilter(OUR_RECORDS);
+    AgentChannel(InputStream source, OutputStream sink) {
+        out = sink;
+        in = new FrameReader(source);
     }
 
     /** Sends unless the other side is gone, which the receiving thread finds out. */
     synchronized void send(Serializable message) {
-        try {
-            out.writeObject(message);
-            out.reset();
+        ByteArrayOutputStream content = new ByteArrayOutputStream();
+        try (ObjectOutputStream objects = new ObjectOutputStream(content)) {
+            objects.writeObject(message);
+            objects.flush();
+            out.write(FrameReader.frame(content.toByteArray()));
             out.flush();
         } catch (IOException gone) {
             // The receiving thread reports it.
         }
     }
 
-    /** Java's decoder answers some damage with unchecked exceptions, which would end a reader without a word. */
     <T extends Serializable> T receive(Class<T> expected) throws IOException {
-        try {
-            return expected.cast(Objects.requireNonNull(in.readObject()));
-        } catch (ClassNotFoundException | ObjectStreamException | UTFDataFormatException | RuntimeException e) {
+        byte[] content = in.read(MAX_MESSAGE_BYTES);
+        try (ObjectInputStream objects = new ObjectInputStream(new ByteArrayInputStream(content))) {
+            objects.setObjectInputFilter(OUR_RECORDS);
+            return expected.cast(Objects.requireNonNull(objects.readObject()));
+        } catch (ClassNotFoundException | IOException | RuntimeException e) {
+            // Java's decoder answers some damage with unchecked exceptions, which would end a reader without a word.
             throw new ProtocolException("a message between the launcher and its agent is damaged: " + e);
         }
     }

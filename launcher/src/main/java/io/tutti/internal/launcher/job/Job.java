@@ -1,21 +1,23 @@
 package io.tutti.internal.launcher.job;
 
+import io.tutti.internal.control.Placement;
+import io.tutti.internal.control.diagnosis.Deadlock;
+import io.tutti.internal.control.diagnosis.DeadlockDetector;
+import io.tutti.internal.control.diagnosis.Phrases;
+import io.tutti.internal.control.diagnosis.Snapshot;
+import io.tutti.internal.control.net.ControlAddress;
+import io.tutti.internal.control.net.ControlServer;
+import io.tutti.internal.control.net.Network;
 import io.tutti.internal.launcher.hosts.Host;
 import io.tutti.internal.launcher.program.Program;
-import io.tutti.internal.runtime.bootstrap.Placement;
-import io.tutti.internal.runtime.control.ControlServer;
-import io.tutti.internal.runtime.control.Network;
-import io.tutti.internal.runtime.diagnosis.Deadlock;
-import io.tutti.internal.runtime.diagnosis.Phrases;
-import io.tutti.internal.runtime.diagnosis.Snapshot;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.tracing.record.TraceDirectory;
-import io.tutti.internal.transport.Daemons;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.net.InetAddress;
-import java.net.ServerSocket;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,7 +33,6 @@ import java.util.stream.Collectors;
 
 /** One job, from its first file to its last. */
 public final class Job implements Station.Listener {
-    private static final int DEADLOCKED = 123;
     private static final int TIMED_OUT = 124;
     private static final int INTERRUPTED = 130;
     private static final long SHUTDOWN_SECONDS = 5;
@@ -46,11 +47,11 @@ public final class Job implements Station.Listener {
     private final JobPlan plan;
     private final Stations stations;
     private final Printer printer;
-    private final Coordinator coordinator;
-    private final DeadlockWatch deadlocks = new DeadlockWatch();
-    private final Inquiry inquiry;
+    private final ControlServer server;
+    private final JobSupervisor supervisor;
 
-    private Job(JobPlan plan, Stations stations) throws IOException {
+    private Job(JobPlan plan, Stations stations, ControlServer server) throws IOException {
+        this.server = server;
         this.plan = plan;
         this.stations = stations;
         printer = new Printer(plan.printing(), plan.ranks());
@@ -69,12 +70,12 @@ public final class Job implements Station.Listener {
                     LocalStation.nodeDirectory(site, plan.nodes().get(rank)),
                     secret));
         }
-        coordinator = new Coordinator(
+        supervisor = new JobSupervisor(
+                server,
                 placements,
                 plan.onFailure(),
                 LAST_WORDS,
                 rank -> stations.of(plan.hosts().get(rank)).kill(rank));
-        inquiry = new Inquiry(coordinator, placements, deadlocks::onStall);
     }
 
     /** Runs one program on all ranks, and returns the launcher's exit status. */
@@ -89,10 +90,11 @@ public final class Job implements Station.Listener {
         try {
             Job job;
             Outcome outcome;
-            try (Stations stations = new Stations(plan)) {
+            try (Stations stations = new Stations(plan);
+                    ControlServer server = new ControlServer()) {
                 List<Task> tasks = preparation.prepare(stations.scratch());
                 stations.open(tasks.stream().map(Task::program).collect(Collectors.toSet()));
-                job = new Job(plan, stations);
+                job = new Job(plan, stations, server);
                 Runtime.getRuntime().addShutdownHook(new Thread(() -> job.interrupt(cleanedUp)));
                 outcome = job.supervise(tasks);
             }
@@ -100,7 +102,7 @@ public final class Job implements Station.Listener {
             job.finishTrace();
             // A rank that fails leaves work behind as a matter of course.
             if (outcome.status() == 0) {
-                job.inquiry.warnings().forEach(warning -> job.printer.say("warning: " + warning));
+                job.supervisor.warnings().forEach(warning -> job.printer.say("warning: " + warning));
             }
             job.printer.say(outcome.message());
             return outcome.status();
@@ -110,31 +112,27 @@ public final class Job implements Station.Listener {
     }
 
     private Outcome supervise(List<Task> tasks) throws IOException, InterruptedException {
-        ServerSocket socket = Network.of(plan.settings())
-                .listen(stations.areAllLocal() ? InetAddress.getLoopbackAddress() : null)
-                .socket();
-        try (ControlServer server = new ControlServer(socket, plan.ranks(), secret, inquiry)) {
-            Thread watcher =
-                    Daemons.named("tutti-deadlocks").newThread(() -> deadlocks.watch(inquiry, this::onDeadlock));
-            try {
-                for (int rank = 0; rank < plan.ranks(); rank++) {
-                    start(rank, tasks.get(rank), server);
-                }
-                StatusFile.write(
-                        stations.scratch(),
-                        server.environment(0, InetAddress.getLoopbackAddress().getHostAddress()));
-                if (plan.settings().get(Settings.DEADLOCK) != Settings.Deadlock.OFF) {
-                    watcher.start();
-                    watchForLatecomers();
-                }
-                return coordinator.awaitOutcome(plan.timeout()).orElseGet(this::timedOut);
-            } finally {
-                watcher.interrupt();
-                stations.stop();
-                if (server.dropped() > 0) {
-                    printer.say("dropped %d control connections that were malformed or lacked the secret"
-                            .formatted(server.dropped()));
-                }
+        ServerSocketChannel socket =
+                plan.settings().network().listen(stations.areAllLocal() ? InetAddress.getLoopbackAddress() : null);
+        int port = socket.socket().getLocalPort();
+        server.listen(socket, secret, supervisor::onCall);
+        try (DeadlockDetector deadlocks = new DeadlockDetector(supervisor.status, this::onDeadlock)) {
+            if (plan.settings().get(Settings.DEADLOCK) != Settings.Deadlock.OFF) {
+                supervisor.hub.onStall(deadlocks::onStall);
+                watchForLatecomers();
+            }
+            for (int rank = 0; rank < plan.ranks(); rank++) {
+                start(rank, tasks.get(rank), port);
+            }
+            StatusFile.write(
+                    stations.scratch(),
+                    new ControlAddress(InetAddress.getLoopbackAddress(), port, secret).environment(0, plan.ranks()));
+            return supervisor.awaitOutcome(plan.timeout()).orElseGet(this::timedOut);
+        } finally {
+            stations.stop();
+            if (server.dropped() > 0) {
+                printer.say("dropped %d control connections that were malformed or lacked the secret"
+                        .formatted(server.dropped()));
             }
         }
     }
@@ -157,13 +155,13 @@ public final class Job implements Station.Listener {
         Settings settings = plan.settings();
         Duration patience =
                 Collections.max(List.of(settings.get(Settings.JOIN_DEADLINE), settings.get(Settings.DEADLOCK_AFTER)));
-        coordinator.firstJoin.thenRunAsync(
+        supervisor.firstJoin.thenRunAsync(
                 () -> warnOfLatecomers(patience),
                 CompletableFuture.delayedExecutor(patience.toMillis(), TimeUnit.MILLISECONDS));
     }
 
     private void warnOfLatecomers(Duration waited) {
-        List<Integer> late = coordinator.latecomers();
+        List<Integer> late = supervisor.latecomers();
         if (!late.isEmpty()) {
             printer.say("warning: the job has waited %d s for %s to call Mpi.init"
                     .formatted(waited.toSeconds(), Phrases.ranks(late)));
@@ -172,15 +170,14 @@ public final class Job implements Station.Listener {
 
     private void onDeadlock(String picture) {
         if (plan.settings().get(Settings.DEADLOCK) == Settings.Deadlock.ABORT) {
-            coordinator.end(new Outcome(DEADLOCKED, picture));
+            supervisor.end(new Outcome(DeadlockDetector.EXIT_STATUS, picture));
         } else {
-            printer.say(picture
-                    + "\n  The job goes on, since another thread might still send. --deadlock abort would end it.");
+            printer.say(picture + DeadlockDetector.goesOn("--deadlock abort"));
         }
     }
 
     private Outcome timedOut() {
-        SortedMap<Integer, Snapshot> snapshots = inquiry.askAll();
+        SortedMap<Integer, Snapshot> snapshots = supervisor.status.askAll();
         BigDecimal seconds = BigDecimal.valueOf(plan.timeout().orElseThrow().toNanos(), 9);
         return new Outcome(
                 TIMED_OUT,
@@ -190,14 +187,15 @@ public final class Job implements Station.Listener {
                                 Deadlock.among(snapshots)
                                         .map(found -> ", in what looks like a " + found.headline())
                                         .orElse(""),
-                                inquiry.picture(snapshots.keySet(), snapshots)));
+                                supervisor.status.describe(snapshots.keySet(), snapshots)));
     }
 
-    private void start(int rank, Task task, ControlServer server) throws IOException {
+    private void start(int rank, Task task, int port) throws IOException {
         Host host = plan.hosts().get(rank);
         Map<String, String> environment = new HashMap<>(plan.environment());
         environment.putAll(task.environment());
-        environment.putAll(server.environment(rank, stations.launcherAddressFrom(host)));
+        InetSocketAddress endpoint = InetSocketAddress.createUnresolved(stations.launcherAddressFrom(host), port);
+        environment.putAll(new ControlAddress(endpoint, secret).environment(rank, plan.ranks()));
         stations.of(host).start(rank, new Task(task.program(), task.jvmOptions(), environment, task.directory()), this);
     }
 
@@ -208,18 +206,18 @@ public final class Job implements Station.Listener {
 
     @Override
     public void onExit(int rank, int status) {
-        coordinator.onExit(rank, status);
+        supervisor.onExit(rank, status);
     }
 
     @Override
     public void onUnreachable(int rank, String cause) {
-        coordinator.onUnreachable(rank, cause);
+        supervisor.onUnreachable(rank, cause);
     }
 
     /** Holds up the JVM's exit, after Ctrl-C or SIGTERM, until the job has ended in order. */
     private void interrupt(CompletableFuture<Void> cleanedUp) {
         if (!cleanedUp.isDone()) {
-            coordinator.end(new Outcome(INTERRUPTED, "the job was interrupted"));
+            supervisor.end(new Outcome(INTERRUPTED, "the job was interrupted"));
             cleanedUp
                     .completeOnTimeout(null, SHUTDOWN_SECONDS, TimeUnit.SECONDS)
                     .join();

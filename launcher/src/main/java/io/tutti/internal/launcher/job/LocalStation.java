@@ -1,12 +1,12 @@
 package io.tutti.internal.launcher.job;
 
+import io.tutti.internal.control.net.Beacon;
+import io.tutti.internal.control.net.Network;
 import io.tutti.internal.control.process.ProcessGroup;
 import io.tutti.internal.control.process.Reaper;
 import io.tutti.internal.launcher.LaunchException;
 import io.tutti.internal.launcher.program.Collector;
 import io.tutti.internal.runtime.bootstrap.JobDirectory;
-import io.tutti.internal.runtime.control.Beacon;
-import io.tutti.internal.runtime.control.Network;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.transport.IpcDriver;
 import io.tutti.internal.transport.LinkKind;
@@ -45,7 +45,7 @@ final class LocalStation implements Station {
         environment.putAll(share.environment());
         Settings settings = new Settings(environment, Map.of());
         LinkKind link = settings.get(Settings.TRANSPORT);
-        Network network = Network.of(settings);
+        Network network = settings.network();
         // The chosen interface is for ranks. A login node may well lack it.
         Network usable = share.nodes().isEmpty() ? new Network("", network.firstPort(), network.lastPort()) : network;
         beacon = share.spansHosts() ? new Beacon(usable) : null;

@@ -1,7 +1,7 @@
 package io.tutti.internal.launcher.job;
 
-import io.tutti.internal.runtime.bootstrap.Placement;
-import io.tutti.internal.runtime.control.ControlChannel;
+import io.tutti.internal.control.Placement;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the launcher knows of one rank. News comes over several paths, so in no fixed order. */
@@ -18,13 +18,8 @@ final class RankState {
     @Nullable
     String accusation;
 
-    /** The connection on which it joined, until that ends. */
-    @Nullable
-    ControlChannel channel;
-
-    /** Its card, while it waits for everyone else's. */
-    @Nullable
-    String card;
+    /** Whether its connection has ended without a leave. */
+    boolean hasHungUp;
 
     /** The rank whose absence last made one of its calls fail. */
     @Nullable
@@ -49,18 +44,17 @@ final class RankState {
                 || accusation != null
                 || stackTrace != null
                 || (exitStatus != null && exitStatus != 0)
-                || (joined && channel == null && !left);
+                || hasHungUp;
     }
 
-    void accuse(String cause) {
-        if (!left && !hasFailed()) {
-            accusation = cause;
-        }
+    /** Whether the hub still counts on it. */
+    boolean isInJob() {
+        return joined && !left && !hasHungUp && accusation == null;
     }
 
-    /** Whether it has failed without closing, and can say no more. */
+    /** Whether it has failed and can say no more. One that has closed counts only if an exception made it close. */
     boolean hasDied() {
-        return accusation != null || (hasFailed() && !left && channel == null);
+        return accusation != null || (hasFailed() && !isInJob() && (!left || stackTrace != null));
     }
 
     /** Whether there is nothing left to wait for. */
@@ -70,18 +64,21 @@ final class RankState {
 
     /** Whether all is known of how it ended. */
     boolean isSettled() {
-        return aborted != null || accusation != null || (channel == null && (stackTrace != null || exitStatus != null));
+        return aborted != null || accusation != null || (!isInJob() && (stackTrace != null || exitStatus != null));
     }
 
-    /** What can be said of it while it cannot be asked. */
-    String standing() {
+    /** Why it cannot say what it is doing, if it cannot. */
+    Optional<String> standing() {
         if (exitStatus != null) {
-            return "has exited with status " + exitStatus;
+            return Optional.of("has exited with status " + exitStatus);
         }
         if (hasFailed()) {
-            return "has failed";
+            return Optional.of("has failed");
         }
-        return left ? "has closed Mpi, and is still running" : "is running, and has not called Mpi.init";
+        if (left) {
+            return Optional.of("has closed Mpi, and is still running");
+        }
+        return joined ? Optional.empty() : Optional.of("is running, and has not called Mpi.init");
     }
 
     @Override

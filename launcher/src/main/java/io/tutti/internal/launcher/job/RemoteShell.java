@@ -76,7 +76,7 @@ final class RemoteShell {
         write("-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData "
                 + String.join(" ", Installation.FLAGS_FOR_ANY_JVM) + " " + Agent.class.getName());
         expect(Agent.GREETING);
-        return watchdog.during(() -> new AgentChannel(process.getInputStream(), process.getOutputStream()));
+        return new AgentChannel(process.getInputStream(), process.getOutputStream());
     }
 
     private void send(Path jar) throws IOException {

@@ -1,9 +1,9 @@
 package io.tutti.internal.launcher.job;
 
-import io.tutti.internal.runtime.control.ControlChannel;
-import io.tutti.internal.runtime.control.ControlMessage;
-import io.tutti.internal.runtime.control.ControlMessage.Kind;
-import java.io.EOFException;
+import io.tutti.internal.control.net.ControlAddress;
+import io.tutti.internal.control.net.ControlChannel;
+import io.tutti.internal.control.protocol.ControlMessage;
+import io.tutti.internal.control.protocol.ControlMessage.Kind;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.DirectoryStream;
@@ -11,22 +11,20 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** How {@code tutti status} finds a running job: a file in the job's directory, which only its owner can enter. */
 public final class StatusFile {
     private static final String NAME = "status.properties";
     private static final String PID = "pid";
-    private static final long PATIENCE_SECONDS = 10;
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     private final Map<String, String> entries;
 
@@ -82,18 +80,11 @@ public final class StatusFile {
         return Long.parseLong(entries.getOrDefault(PID, "-1"));
     }
 
-    /** Passes on what each rank is doing, in rank order. */
-    public void ask(Consumer<String> listener) throws IOException {
-        try (ControlChannel channel = ControlChannel.dial(entries)) {
-            // A launcher that is stopped would never answer.
-            CompletableFuture.delayedExecutor(PATIENCE_SECONDS, TimeUnit.SECONDS)
-                    .execute(channel::close);
-            channel.send(new ControlMessage(Kind.STATUS, 0));
-            while (true) {
-                listener.accept(channel.receive().text());
-            }
-        } catch (EOFException done) {
-            // The launcher hangs up after the last rank.
+    /** What each rank is doing, in rank order. */
+    public String ask() throws IOException {
+        try (ControlChannel channel = ControlChannel.dial(ControlAddress.ofLauncher(entries), 0, PATIENCE)) {
+            channel.send(ControlMessage.of(Kind.STATUS));
+            return channel.receive().text();
         }
     }
 }

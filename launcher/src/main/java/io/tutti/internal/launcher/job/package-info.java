@@ -3,7 +3,7 @@
  *
  * <p>{@code Job} runs a {@code JobPlan}. Each host is a {@code Station}: a {@code LocalStation} starts processes, and
  * a {@code RemoteStation} has an {@code Agent} drive the {@code LocalStation} of another host. Exits from the stations
- * and messages from the ranks meet in the {@code Coordinator}, which decides the {@code Outcome}.
+ * and messages from the ranks meet in the {@code JobSupervisor}, which decides the {@code Outcome}.
  */
 @NullMarked
 package io.tutti.internal.launcher.job;

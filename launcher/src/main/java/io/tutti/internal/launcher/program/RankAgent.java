@@ -1,7 +1,7 @@
 package io.tutti.internal.launcher.program;
 
-import io.tutti.internal.runtime.control.ControlChannel;
-import io.tutti.internal.runtime.control.ControlMessage;
+import io.tutti.internal.control.net.ControlChannel;
+import io.tutti.internal.control.protocol.ControlMessage;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -37,7 +37,7 @@ public final class RankAgent implements Thread.UncaughtExceptionHandler {
         StringWriter trace = new StringWriter();
         thrown.printStackTrace(new PrintWriter(trace));
         try (ControlChannel launcher = ControlChannel.dial(System.getenv())) {
-            launcher.send(new ControlMessage(ControlMessage.Kind.THREW, 0, ControlChannel.clip(trace.toString())));
+            launcher.send(ControlMessage.of(ControlMessage.Kind.THREW, trace.toString()));
             launcher.receive(); // the launcher must know of the exception before it sees the exit
         } catch (IOException unheard) {
             System.err.print(trace);

@@ -9,7 +9,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.net.ProtocolException;
@@ -62,9 +61,7 @@ class AgentFuzzTest {
 
     private static byte[] encode(Serializable message) throws IOException {
         ByteArrayOutputStream wire = new ByteArrayOutputStream();
-        try (ObjectOutputStream out = new ObjectOutputStream(wire)) {
-            out.writeObject(message);
-        }
+        new AgentChannel(InputStream.nullInputStream(), wire).send(message);
         return wire.toByteArray();
     }
 

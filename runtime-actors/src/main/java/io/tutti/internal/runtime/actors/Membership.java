@@ -2,7 +2,7 @@ package io.tutti.internal.runtime.actors;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.runtime.bootstrap.JobListener;
+import io.tutti.internal.control.JobListener;
 import io.tutti.internal.runtime.messaging.Faults;
 import io.tutti.internal.runtime.messaging.Watch;
 import org.apache.pekko.actor.typed.ActorRef;

@@ -1,5 +1,8 @@
 package io.tutti.internal.runtime.diagnosis;
 
+import io.tutti.internal.control.RankInspector;
+import io.tutti.internal.control.diagnosis.Phrases;
+import io.tutti.internal.control.diagnosis.Snapshot;
 import io.tutti.internal.runtime.messaging.Arrival;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.Outstanding;
@@ -17,7 +20,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Takes the {@link Snapshot} of a rank, for a thread that is not the program's. */
-public final class Examiner {
+public final class Examiner implements RankInspector {
     private static final Duration PATIENCE = Duration.ofMillis(500);
     private static final int MAX_THREADS_SHOWN = 4;
 
@@ -32,6 +35,17 @@ public final class Examiner {
         outstanding = new Outstanding(messaging);
     }
 
+    @Override
+    public void pauseDuring(Runnable task) {
+        progress.enter();
+        try {
+            task.run();
+        } finally {
+            progress.exit();
+        }
+    }
+
+    @Override
     public Snapshot snapshot() {
         return progress.inspect(this::examine, PATIENCE)
                 .orElseGet(() ->

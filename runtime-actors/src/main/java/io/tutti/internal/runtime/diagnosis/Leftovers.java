@@ -1,5 +1,7 @@
 package io.tutti.internal.runtime.diagnosis;
 
+import io.tutti.internal.control.diagnosis.FinalizeReport;
+import io.tutti.internal.control.diagnosis.Phrases;
 import io.tutti.internal.runtime.messaging.Arrival;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.Outstanding;
@@ -78,7 +80,7 @@ public final class Leftovers {
     }
 
     /** Call it before the rank's operations are ended. */
-    public Farewell farewell(int jobSize) {
+    public FinalizeReport farewell(int jobSize) {
         List<Need> pending = outstanding.transfers();
         Stream<String> requests = pending.stream()
                 .filter(need -> labels.isUsers(need.context()))
@@ -88,11 +90,12 @@ public final class Leftovers {
                 .map(need -> "pending: a collective" + labels.on(need.context()))
                 .distinct();
         Map<Integer, Long> received = new HashMap<>();
-        List<Farewell.Sent> sent = new ArrayList<>();
+        List<FinalizeReport.Sent> sent = new ArrayList<>();
         for (int peer = 0; peer < jobSize; peer++) {
             Tally out = messaging.sentTo(peer);
             if (isReported(out.lastContext()) && !messaging.faults().isRevoked(out.lastContext())) {
-                sent.add(new Farewell.Sent(peer, out.messages(), labels.envelope(out.lastContext(), out.lastTag())));
+                sent.add(new FinalizeReport.Sent(
+                        peer, out.messages(), labels.envelope(out.lastContext(), out.lastTag())));
             }
             if (messaging.receivedFrom(peer).messages() > 0) {
                 received.put(peer, messaging.receivedFrom(peer).messages());
@@ -100,7 +103,7 @@ public final class Leftovers {
         }
         Stream<String> all = Stream.of(requests, collectives, lines.stream(), unreceived(this::isReported))
                 .flatMap(some -> some);
-        return new Farewell(Phrases.abridge(all, unlisted), received, sent);
+        return new FinalizeReport(Phrases.abridge(all, unlisted), received, sent);
     }
 
     private Stream<String> unreceived(LongPredicate isOfContext) {

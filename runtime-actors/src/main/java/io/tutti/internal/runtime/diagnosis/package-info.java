@@ -1,4 +1,4 @@
-/** What a rank can say of itself when it stands still or leaves work behind, and how that adds up to a deadlock. */
+/** What a rank can say of itself when it stands still or leaves work behind. */
 @NullMarked
 package io.tutti.internal.runtime.diagnosis;
 

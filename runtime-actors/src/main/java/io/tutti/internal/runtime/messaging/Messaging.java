@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -44,7 +43,7 @@ public final class Messaging implements Engine {
     private final Inbound inbound = new Inbound(this);
     private final Backlog backlog = new Backlog();
     private final Links links;
-    private Peer[] peers;
+    private Peer[] peers = {};
     private final Faults faults = new Faults(this);
 
     Predicate<byte[]> probeListener = probe -> true;
@@ -54,22 +53,26 @@ public final class Messaging implements Engine {
     private int lastPeerSincePoll = NO_PEER;
 
     /**
-     * Opens the links, and connects them once all ranks have swapped cards.
+     * Opens the links. They carry nothing until {@link #connect}.
      *
      * @param isSingleThreaded whether no other thread could send to a thread of this rank that waits
      */
-    public Messaging(LinkPlan plan, Function<String, List<String>> swapCards, BooleanSupplier isSingleThreaded) {
+    public Messaging(LinkPlan plan, BooleanSupplier isSingleThreaded) {
         this.isSingleThreaded = isSingleThreaded;
         self = plan.rank();
         jobSize = plan.kinds().size();
-        peers = new Peer[jobSize];
         links = new Links(plan, inbound);
-        try {
-            links.connect(swapCards.apply(links.card()));
-        } catch (RuntimeException e) {
-            links.close();
-            throw e;
-        }
+    }
+
+    /** What the other ranks need in order to reach this one. */
+    public String card() {
+        return links.card();
+    }
+
+    /** Takes the cards of all ranks, in rank order. */
+    public void connect(List<String> cards) {
+        links.connect(cards);
+        peers = new Peer[cards.size()];
         Arrays.setAll(peers, peer -> new Peer(peer, links.to(peer), new Credit(peers.length), backlog));
     }
 

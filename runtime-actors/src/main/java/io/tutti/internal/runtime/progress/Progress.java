@@ -45,7 +45,7 @@ public final class Progress {
     private final Callbacks callbacks = new Callbacks();
     private final long firstThread = Thread.currentThread().getId();
     private final Engine engine;
-    private final IdlePolicy idle;
+    private IdlePolicy idle;
 
     private int waiters;
     private int polls;
@@ -64,6 +64,11 @@ public final class Progress {
         idle = new IdlePolicy(share, System.nanoTime());
         sleepers = new Sleepers(lock, engine);
         tasks = sleepers.tasks();
+    }
+
+    /** Corrects the share, once the rank knows who else runs on its cores. */
+    public void setShare(CoreShare share) {
+        idle = new IdlePolicy(share, System.nanoTime());
     }
 
     public Tasks tasks() {

@@ -9,6 +9,7 @@ import static io.tutti.internal.runtime.settings.Verbosity.USER_DETAIL;
 import com.typesafe.config.Config;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import io.tutti.internal.control.net.Network;
 import io.tutti.internal.transport.LinkKind;
 import java.time.Duration;
 import java.util.HashMap;
@@ -254,6 +255,12 @@ public final class Settings {
     /** Checks variables and system properties, without opening a file that they name. Returns their values. */
     public static Map<String, Value> check(Map<String, String> environment, Map<String, String> properties) {
         return merged(Sources.environment(environment), Sources.properties(properties));
+    }
+
+    /** The part of this machine's network that the job may use. */
+    public Network network() {
+        List<Integer> ports = get(PORTS);
+        return new Network(get(INTERFACE), ports.get(0), ports.get(1));
     }
 
     /** A copy with values from code, by the settings' names. Writing to the copy leaves this as it is. */

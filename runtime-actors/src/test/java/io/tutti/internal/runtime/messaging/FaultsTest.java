@@ -34,8 +34,9 @@ class FaultsTest {
         ranks = IntStream.range(0, SIZE)
                 .mapToObj(
                         rank -> new LinkPlan(rank, kinds, directory, InetAddress.getLoopbackAddress(), SIZE, deadline))
-                .map(plan -> new Messaging(plan, card -> Collections.nCopies(SIZE, card), () -> true))
+                .map(plan -> new Messaging(plan, () -> true))
                 .toList();
+        ranks.forEach(rank -> rank.connect(ranks.stream().map(Messaging::card).toList()));
         watch = new Watch(ranks.get(0), deadline, (peer, cause) -> accusations.add(peer + ": " + cause));
     }
 

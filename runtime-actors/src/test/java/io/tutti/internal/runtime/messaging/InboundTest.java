@@ -23,7 +23,8 @@ class InboundTest {
     void randomFramesAreCountedAndNeverWriteOutsideAReceive(@ForAll long seed) {
         LinkPlan plan = new LinkPlan(
                 0, List.of(LinkKind.RING), Path.of("."), InetAddress.getLoopbackAddress(), 1, Duration.ofSeconds(9));
-        Messaging messaging = new Messaging(plan, List::of, () -> true);
+        Messaging messaging = new Messaging(plan, () -> true);
+        messaging.connect(List.of(messaging.card()));
         Inbound inbound = new Inbound(messaging);
         byte[] memory = new byte[48];
         Receive receive = new Receive(messaging).from(0, 0, Envelope.ANY, Region.of(Buffer.of(memory, 16, 16)));
