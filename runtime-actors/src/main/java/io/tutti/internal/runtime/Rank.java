@@ -275,18 +275,16 @@ public final class Rank implements AutoCloseable {
         // The watch ends this wait if a peer stays silent.
         progress.awaitUninterruptibly(messaging::isDrained, Progress.FOREVER);
         MpiException breakdown = messaging.faults().breakdown();
-        if (breakdown != null && !breakdown.errorClass().equals(ErrorClass.PROC_ABORTED)) {
+        if (breakdown != null) {
             // What it sent may be lost, so the others must not take this for an orderly end.
             bootstrap.accuse(number(), String.valueOf(breakdown.getMessage()));
             return;
         }
         OwedSends owed = new OwedSends(messaging);
-        if (breakdown == null) {
-            boolean owesSends = !owed.isReached();
-            awaitControl(CompletableFuture.allOf(bootstrap.leave(farewell, owesSends), roster.leave(owesSends)));
-        }
+        boolean owesSends = !owed.isReached();
+        awaitControl(CompletableFuture.allOf(bootstrap.leave(farewell, owesSends), roster.leave(owesSends)));
         // These are delivered however late their receivers come for them.
-        if (!owed.isReached()) {
+        if (owesSends) {
             progress.awaitUninterruptibly(closeGuard.around(owed, false), Progress.FOREVER);
             owed.abandon(closed);
             progress.awaitUninterruptibly(messaging::isDrained, Progress.FOREVER);
