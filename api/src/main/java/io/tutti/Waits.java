@@ -145,7 +145,7 @@ final class Waits implements Goal {
         if (deadlocked != null) {
             throw deadlocked.reporter.report(
                     deadlocked.call,
-                    new MpiException(ErrorClass.PENDING, "its scope was closed in a deadlock, and has cancelled it"));
+                    new MpiException(ErrorClass.PENDING, CloseGuard.DEADLOCK + ", so its scope has cancelled it"));
         } else if (failed != null) {
             failed.check();
         } else if (interrupted != null) {

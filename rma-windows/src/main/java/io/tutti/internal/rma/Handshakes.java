@@ -2,6 +2,7 @@ package io.tutti.internal.rma;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import io.tutti.internal.runtime.diagnosis.CloseGuard;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -90,7 +91,7 @@ final class Handshakes {
             return absence == null && mayUnwind && home.closeGuard.isDeadlocked(false)
                     ? new MpiException(
                             ErrorClass.RMA_SYNC,
-                            "rank %d does not come to %s: the ranks are in a deadlock".formatted(sender, notice.event))
+                            "rank %d does not come to %s: %s".formatted(sender, notice.event, CloseGuard.DEADLOCK))
                     : absence;
         };
         home.runLocked(() -> home.await(() -> home.control.count(notice, sender) >= count, obstacle));

@@ -1,9 +1,13 @@
 package io.tutti.internal.launcher.job;
 
+import io.tutti.internal.runtime.diagnosis.CloseGuard;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Finds the failure that the others follow from. A rank that throws closes in good order on its way out, so the error
@@ -11,6 +15,7 @@ import java.util.Set;
  */
 final class FirstCause {
     private static final int SIGNALLED = 128;
+    private static final Pattern FAILED_CALL = Pattern.compile(": [\\w.]+ on rank \\d+");
 
     /** The signals that have the same number on Linux and macOS. */
     private static final Map<Integer, String> SIGNALS = Map.of(
@@ -24,7 +29,7 @@ final class FirstCause {
      *
      * @param overdue whether to make do with what is known; if not, the result is empty while more may come
      */
-    static Optional<Outcome> behind(RankState failed, boolean overdue) {
+    static Optional<Outcome> behind(RankState failed, List<RankState> ranks, boolean overdue) {
         Set<RankState> seen = new HashSet<>(Set.of(failed));
         RankState cause = failed;
         RankState waiter = failed;
@@ -43,6 +48,9 @@ final class FirstCause {
             waiter = cause;
             cause = blamed;
         }
+        if (headline(lastFailed).contains(CloseGuard.DEADLOCK)) {
+            return behindDeadlock(lastFailed, ranks, overdue);
+        }
         Outcome failure = describe(lastFailed);
         if (cause == lastFailed) {
             return Optional.of(failure);
@@ -50,6 +58,24 @@ final class FirstCause {
         String message = "%s closed while rank %d still waited for it\nAs a result, %s"
                 .formatted(cause, waiter.placement.rank(), failure.message());
         return Optional.of(new Outcome(failure.status(), message));
+    }
+
+    /** A close has given up. Unless its own rank has thrown something else, the cause is behind another's close. */
+    private static Optional<Outcome> behindDeadlock(RankState gaveUp, List<RankState> ranks, boolean overdue) {
+        if (!overdue && !ranks.stream().allMatch(RankState::isSettled)) {
+            return Optional.empty();
+        }
+        RankState cause = ranks.stream()
+                .filter(rank -> rank.stackTrace != null && rank.stackTrace.contains("\n\tSuppressed: "))
+                .filter(rank -> !headline(rank).contains(CloseGuard.DEADLOCK))
+                // A call's error may be a result too, with those of further closes suppressed under it.
+                .min(Comparator.comparing(rank -> FAILED_CALL.matcher(headline(rank)).find()))
+                .orElse(gaveUp);
+        return Optional.of(describe(cause));
+    }
+
+    private static String headline(RankState rank) {
+        return rank.stackTrace == null ? "" : rank.stackTrace.lines().findFirst().orElse("");
     }
 
     static Outcome describe(RankState rank) {

@@ -211,7 +211,7 @@ final class JobSupervisor implements Hub.Owner {
         long failedAt = System.nanoTime();
         while (outcome == null) {
             long left = GRACE_NANOS - (System.nanoTime() - failedAt);
-            outcome = FirstCause.behind(Objects.requireNonNull(firstFailed), left <= 0)
+            outcome = FirstCause.behind(Objects.requireNonNull(firstFailed), ranks, left <= 0)
                     .orElse(null);
             if (outcome == null) {
                 TimeUnit.NANOSECONDS.timedWait(this, left);

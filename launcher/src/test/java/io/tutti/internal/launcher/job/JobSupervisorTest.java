@@ -12,6 +12,7 @@ import io.tutti.internal.control.net.ControlAddress;
 import io.tutti.internal.control.net.ControlChannel;
 import io.tutti.internal.control.net.ControlServer;
 import io.tutti.internal.control.protocol.ControlMessage;
+import io.tutti.internal.runtime.diagnosis.CloseGuard;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -92,6 +93,22 @@ class JobSupervisorTest {
         threw(1, "Cause");
         assertThat(supervisor.awaitOutcome(Optional.empty()).orElseThrow())
                 .isEqualTo(new Outcome(1, "rank 1 on here threw Cause"));
+    }
+
+    @Test
+    void aCloseThatGivesUpFirstDoesNotHideTheExceptionBehindAnother() throws Exception {
+        try (Bootstrap innocent = join(0);
+                Bootstrap culprit = join(1)) {
+            leave(innocent);
+            newsOf(culprit).take();
+            culprit.blame(0);
+            leave(culprit);
+            newsOf(innocent).take();
+        }
+        threw(0, "Result: receive on rank 0: " + CloseGuard.DEADLOCK);
+        threw(1, "Cause\n\tSuppressed: Result");
+        assertThat(supervisor.awaitOutcome(Optional.empty()).orElseThrow())
+                .isEqualTo(new Outcome(1, "rank 1 on here threw Cause\n\tSuppressed: Result"));
     }
 
     @Test

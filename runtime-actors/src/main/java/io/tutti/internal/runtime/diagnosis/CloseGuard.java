@@ -28,6 +28,9 @@ import java.util.stream.Stream;
  * them, none ever will. Needs the progress lock.
  */
 public final class CloseGuard {
+    /** What the error of a close that gives up says. The launcher then looks for an exception behind another close. */
+    public static final String DEADLOCK = "the ranks are in a deadlock";
+
     /** A shorter wait is not looked into. */
     private static final long MIN_INTERVAL_NS = 200_000_000;
 
