@@ -161,8 +161,9 @@ public final class Call extends Operation {
     @Override
     public void interrupt() {
         if (run != null) {
-            run.fail(new MpiException(
-                    ErrorClass.OTHER, "its thread was interrupted in " + collective.label(isBlocking)));
+            // A scope that an exception leaves ends its calls this way too.
+            String what = Thread.currentThread().isInterrupted() ? "its thread was interrupted in " : "it abandoned ";
+            run.fail(new MpiException(ErrorClass.OTHER, what + collective.label(isBlocking)));
         }
     }
 

@@ -142,11 +142,6 @@ public final class Protocol {
         }
     }
 
-    void onFailed(Run run, MpiException cause) {
-        abandon(cause);
-        onEnded(run, false);
-    }
-
     void onActorStopped() {
         isStopped = true;
         List.copyOf(runs).forEach(run -> run.fail(stopped()));

@@ -287,8 +287,10 @@ final class Run extends Coordinator.Command {
     void fail(MpiException cause) {
         if (!hasFailed) {
             hasFailed = true;
+            // The revocation goes first, so that the others learn why these transfers stop.
+            protocol().abandon(cause);
             workspace.abandonTransfers(cause);
-            protocol().onFailed(this, cause);
+            protocol().onEnded(this, false);
             call().end(cause);
         }
     }

@@ -100,9 +100,9 @@ public final class Faults {
     }
 
     /** Why the rest of a peer's message will not come. */
-    MpiException abandonedBy(int number) {
+    MpiException abandonedBy(int number, long context) {
         Peer peer = messaging.peer(number);
-        MpiException cause = end != null || !peer.hasFailed ? end : peer.departure;
+        MpiException cause = end != null || !peer.hasFailed ? obstacle(context, Envelope.ANY) : peer.departure;
         return cause != null
                 ? cause
                 : new PeerFailure(
@@ -181,16 +181,27 @@ public final class Faults {
         if (end != null || isRevoked(context)) {
             return;
         }
-        Revocation news = cause instanceof PeerFailure failure
+        spread(revocationOf(context, cause), members.peers().mapToObj(messaging::peer));
+        messaging.flush();
+        failContext(context, cause);
+    }
+
+    /** The receiver of a send that is given up may not have heard why yet. */
+    void passOnRevocation(long context, Peer receiver) {
+        MpiException cause = revoked.get(context);
+        if (cause != null) {
+            spread(revocationOf(context, cause), Stream.of(receiver));
+        }
+    }
+
+    private Revocation revocationOf(long context, MpiException cause) {
+        return cause instanceof PeerFailure failure
                 ? new Revocation(context, failure.culprit(), cause.errorClass(), String.valueOf(cause.getMessage()))
                 : new Revocation(
                         context,
                         messaging.self,
                         cause.errorClass(),
                         "rank " + messaging.self + " gave up: " + cause.getMessage());
-        spread(news, members.peers().mapToObj(messaging::peer));
-        messaging.flush();
-        failContext(context, cause);
     }
 
     private void spread(Revocation news, Stream<Peer> peers) {

@@ -132,7 +132,7 @@ final class Inbound implements FrameHandler {
         if (arrival != null) {
             arrival.isAbandoned = true;
         } else if (receive != null) {
-            receive.abandon(messaging.faults().abandonedBy(peer.number));
+            receive.abandon(messaging.faults().abandonedBy(peer.number, receive.context));
         }
     }
 

@@ -137,7 +137,7 @@ final class Peer {
     }
 
     void signal(byte kind, long id, long value) {
-        if (isReachable && !(signals.isEmpty() && writeSignal(kind, id, value))) {
+        if (isReachable && !(signals.isEmpty() && notices.isEmpty() && writeSignal(kind, id, value))) {
             signals.addLong(kind);
             signals.addLong(id);
             signals.addLong(value);
@@ -224,15 +224,16 @@ final class Peer {
         return isReachable ? pumpSignals() + pumpEnvelopes() + pumpStreams() : 0;
     }
 
+    /** No signal overtakes a notice, since a revocation explains the abandoned sends that follow it. */
     private int pumpSignals() {
         int frames = 0;
-        for (long frame; !signals.isEmpty() && (frame = claim(Frame.HEADER_LENGTH)) != Link.FULL; frames++) {
+        for (; !notices.isEmpty() && notices.element().writeTo(this); frames++) {
+            notices.remove();
+        }
+        for (long frame; notices.isEmpty() && !signals.isEmpty() && (frame = claim(Frame.HEADER_LENGTH)) != Link.FULL; frames++) {
             byte kind = (byte) signals.pollLong();
             Frame.putHeader(frame, kind, signals.pollLong(), signals.pollLong());
             commit(kind);
-        }
-        for (; !notices.isEmpty() && notices.element().writeTo(this); frames++) {
-            notices.remove();
         }
         return frames;
     }

@@ -133,7 +133,7 @@ public non-sealed class Receive extends Transfer implements Envelope {
         if (announcedId == Arrival.EAGER) {
             end();
         } else if (isAbandoned) {
-            fail(messaging.faults().abandonedBy(peer));
+            fail(messaging.faults().abandonedBy(peer, context));
         } else {
             clear(announcedId);
         }

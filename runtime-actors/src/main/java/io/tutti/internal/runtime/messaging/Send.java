@@ -222,6 +222,7 @@ public non-sealed class Send extends Transfer {
         peer().unqueue(this);
         if (stage != Stage.QUEUED) {
             peer().forget(id);
+            messaging.faults().passOnRevocation(context, peer());
             peer().signal(Frame.ABANDON, id, 0);
         }
         fail(cause);
