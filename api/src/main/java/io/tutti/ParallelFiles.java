@@ -28,10 +28,12 @@ public final class ParallelFiles {
                 throw new MpiException(ErrorClass.COMM, "an intercommunicator cannot open files");
             }
             // An aggregator that gives up on a dead rank no longer serves the living.
-            Communicator ranks = new Communicator(context.privateDuplicate().needingAll());
-            FileTracer tracer = new FileTracer(context, ranks.context.id());
+            Context own = context.privateDuplicate().needingAll();
+            FileTracer tracer = new FileTracer(context, own.id());
             try (Location at = tracer.enter("open")) {
-                OpenFile file = OpenFile.open(ranks, ranks.context, path, hints, modes);
+                context.awaitAllHave(own);
+                Communicator ranks = new Communicator(own);
+                OpenFile file = OpenFile.open(ranks, own, path, hints, modes);
                 tracer.onOpened(at, path, file.modes());
                 return new ParallelFile(ranks, path, file, tracer);
             }

@@ -95,7 +95,7 @@ public final class Session implements AutoCloseable {
         return call(
                 "communicator",
                 () -> fresh(
-                        new Communicator(Creation.ofGroup(instance.world(), Group.membersOf(instance, group), tag))));
+                        new Communicator(Creation.ofGroup(instance, Group.membersOf(instance, group), tag))));
     }
 
     /** Returns a new intercommunicator. The members of both groups call this, each with its own as {@code local}. */

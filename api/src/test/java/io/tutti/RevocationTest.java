@@ -1,14 +1,23 @@
 package io.tutti;
 
 import static io.tutti.Checks.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tutti.buffer.Buffer;
+import io.tutti.buffer.Datatype;
 import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What the other ranks' calls do when one rank gives up on a communicator. */
 @Timeout(30)
@@ -41,6 +50,77 @@ class RevocationTest {
                 world.barrier();
             }
         });
+    }
+
+    @Test
+    void aRevocationFailsTheCallsThatMakeSomething(@TempDir Path directory) {
+        ranks.run(mpi -> {
+            Communicator world = mpi.world();
+            int side = world.rank() == 0 ? 0 : 1;
+            try (Communicator all = world.duplicate();
+                    Communicator half = world.split(side, 0);
+                    Intercommunicator both = half.intercommunicator(0, world, 1 - side, 0);
+                    Communicator bridge = world.duplicate()) {
+                world.barrier();
+                // Rank 1 is the leader of its half, and makes none of the calls.
+                if (world.rank() == 1) {
+                    Stream.of(all, half, both, bridge).forEach(each -> each.recovery().revoke());
+                } else {
+                    Stream.<Runnable>of(
+                                    () -> all.files().open(directory.resolve("f"), FileMode.CREATE, FileMode.WRITE_ONLY),
+                                    () -> all.createAmong(all.group().include(1, 0, 2), ""),
+                                    () -> both.merge(false),
+                                    () -> half.intercommunicator(0, bridge, 1 - side, 0))
+                            .forEach(call -> assertFails(ErrorClass.REVOKED, "has revoked", call));
+                }
+                world.barrier();
+            }
+            assertNothingWaits(mpi);
+        });
+    }
+
+    @Test
+    void aWindowOrFileThatOnlySomeRanksGetClosesAndLeavesNothing(@TempDir Path directory) {
+        ranks.run(mpi -> {
+            for (int round = 0; round < 150; round++) {
+                try (Communicator doomed = mpi.world().duplicate()) {
+                    mpi.world().barrier();
+                    CompletableFuture<Void> revocation = CompletableFuture.runAsync(() -> {
+                        if (doomed.rank() == 0) {
+                            doomed.recovery().revoke();
+                        }
+                    });
+                    try {
+                        makeAndCloseUntilRevoked(doomed, round % 3, directory.resolve("f"));
+                    } catch (MpiException e) {
+                        assertThat(e).hasMessageContaining("has revoked");
+                    }
+                    revocation.join();
+                }
+            }
+            assertNothingWaits(mpi);
+        });
+    }
+
+    private static void makeAndCloseUntilRevoked(Communicator doomed, int kind, Path path) {
+        while (true) {
+            switch (kind) {
+                case 0 -> doomed.windows().create(Checks.one(0)).free();
+                case 1 -> doomed.windows().allocate(Datatype.INT, 1).free();
+                default -> doomed.files().open(path, FileMode.CREATE, FileMode.WRITE_ONLY).close();
+            }
+        }
+    }
+
+    private static void assertNothingWaits(Mpi mpi) {
+        try (PerformanceSession session = mpi.tools().session()) {
+            List<PerformanceHandle> queues = List.of(session.handle("posted-queue"), session.handle("unexpected-queue"));
+            long endNs = System.nanoTime() + TimeUnit.SECONDS.toNanos(10);
+            while (queues.stream().anyMatch(queue -> queue.read() > 0)) {
+                assertThat(System.nanoTime() - endNs).as("the time past the deadline").isNegative();
+                mpi.self().tryProbe(0, 0);
+            }
+        }
     }
 
     @Test

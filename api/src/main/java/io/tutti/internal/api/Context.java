@@ -6,7 +6,9 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.trace.CommunicatorTracer;
 import io.tutti.internal.api.trace.Trace;
+import io.tutti.internal.collectives.protocol.Call;
 import io.tutti.internal.collectives.protocol.Protocol;
+import io.tutti.internal.collectives.schedule.Collective;
 import io.tutti.internal.collectives.schedule.Layout;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.runtime.Roster;
@@ -147,6 +149,37 @@ public final class Context implements Reporter {
             progress.exit();
         }
         return this;
+    }
+
+    /**
+     * Readies a new context in which a collective call on this one will do its work. The call then fails on all ranks
+     * if this one is revoked before, and sends nothing to a rank that never makes it. A failure closes the child.
+     */
+    public void awaitAllHave(Context child) {
+        boolean allHaveIt = false;
+        try {
+            barrier();
+            allHaveIt = true;
+            barrier();
+        } catch (MpiException e) {
+            progress.enter();
+            try {
+                if (allHaveIt) {
+                    // Some may have passed the second barrier.
+                    messaging.faults().revoke(child.id + ContextIds.COLLECTIVE, child.members, e);
+                }
+            } finally {
+                progress.exit();
+                child.close();
+            }
+            throw e;
+        }
+    }
+
+    private void barrier() {
+        run(new Call(protocol(), true)
+                .of(Collective.BARRIER, Region.EMPTY, Region.EMPTY)
+                .sized(0, 0));
     }
 
     /** Counts a creation. Every rank does, also one that is left out of the new communicator. */

@@ -52,13 +52,23 @@ public final class Creation {
 
     /** Only the members call it. Their first picks the id, so no rank has to count such calls. */
     public static Context ofGroup(Context parent, Members group, String tag) {
+        return ofGroup(parent, group, Handshake.within(parent, purpose(parent, tag), group.peers()));
+    }
+
+    /** The same for a session, which does not depend on what becomes of the world communicator. */
+    public static Context ofGroup(Instance instance, Members group, String tag) {
+        Context world = instance.world();
+        return ofGroup(world, group, Handshake.among(instance, purpose(world, tag), group.peers()));
+    }
+
+    private static Context ofGroup(Context parent, Members group, Handshake handshake) {
         checkIntra(parent);
         checkWithin(parent, group);
         Instance instance = parent.instance;
         checkMember(instance, group);
         return parent.tracer().call("fromGroup", () -> {
-            Handshake.Terms terms = Handshake.among(instance, purpose(parent, tag), group.peers())
-                    .spread(group, 0, () -> new Handshake.Terms(instance.freshCreation(), NOBODY));
+            Handshake.Terms terms = 
+                    handshake.spread(group, 0, () -> new Handshake.Terms(instance.freshCreation(), NOBODY));
             return parent.child(terms.creation(), group, null, null);
         });
     }
@@ -67,7 +77,7 @@ public final class Creation {
     public static Context connect(Context local, int leader, @Nullable Context bridge, int otherLeader, int tag) {
         checkIntra(local);
         local.checkRank(leader, "local leader", ErrorClass.RANK);
-        Handshake within = Handshake.among(local.instance, local.nextCreation(), IntStream.empty());
+        Handshake within = Handshake.within(local, local.nextCreation(), IntStream.empty());
         return joined(local, local.members, within.spread(local.members, leader, () -> {
             Context across = Arguments.present(bridge, "bridge", ErrorClass.COMM);
             across.checkOpen();
@@ -170,6 +180,7 @@ public final class Creation {
                     inFixedOrder(context.instance, context.members, context.addressees),
                     null,
                     null);
+            context.awaitAllHave(both);
             try {
                 return new Choices(both, color, key);
             } finally {

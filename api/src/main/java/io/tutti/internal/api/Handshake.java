@@ -29,6 +29,12 @@ record Handshake(Instance instance, long channel, int tag) {
         return new Handshake(instance, channel + ContextIds.INTERNAL, 0);
     }
 
+    /** The same in a communicator's own channel, so that it is revoked and closed with that. */
+    static Handshake within(Context parent, long purpose, IntStream peers) {
+        int tag = (int) (among(parent.instance, purpose, peers).channel >>> (Integer.SIZE + 1));
+        return new Handshake(parent.instance, parent.id + ContextIds.INTERNAL, tag);
+    }
+
     /** Gives all members the terms that their leader makes, down a binary tree. If it cannot, they all fail. */
     Terms spread(Members members, int leader, Supplier<Terms> atLeader) {
         int size = members.size();

@@ -4,7 +4,6 @@ import io.tutti.internal.runtime.progress.Goal;
 import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.runtime.progress.Progress;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Closes a window on one rank. Others may still need its memory, so it waits until they have closed too, or never can.
@@ -23,15 +22,12 @@ final class Closing implements Goal {
     }
 
     /** Needs the progress lock. An interrupt ends the wait too, and stays set. */
-    void run() {
+    void run(Server server) {
         for (Target target : targets) {
             target.line.send(Notice.CLOSE);
         }
         home.progress.await(isPatient ? this : home.closeGuard.around(this, true), Progress.FOREVER);
-        if (IntStream.range(0, targets.length).anyMatch(rank -> home.control.count(Notice.CLOSE, rank) == 0)) {
-            // A rank that is gone sends no notice that would make the server look again whether it can stop.
-            targets[home.self].line.send(Notice.CLOSE);
-        }
+        server.onClosed();
         for (Target target : targets) {
             home.progress.await(target.line::isQuiet, Progress.FOREVER);
         }

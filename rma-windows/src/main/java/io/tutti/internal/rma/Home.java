@@ -44,6 +44,8 @@ final class Home {
     /** Guarded by the progress lock. */
     long requestsSent;
 
+    boolean isRetired;
+
     Home(Rank rank, long context, Members members, Control control, Store store) {
         this.context = context;
         this.members = members;
@@ -67,6 +69,7 @@ final class Home {
 
     /** No rank will use the window again. Needs the progress lock. */
     void retire() {
+        isRetired = true;
         messaging.retireContext(context);
         control = control.copy();
         store = new PrivateStore();
@@ -116,7 +119,9 @@ final class Home {
 
     /** Whether a rank has closed the window, left the job or failed. Needs the progress lock. */
     boolean isGone(int rank) {
-        return control.count(Notice.CLOSE, rank) > 0 || messaging.obstacle(context, members.peerAt(rank)) != null;
+        return isRetired
+                || control.count(Notice.CLOSE, rank) > 0
+                || messaging.obstacle(context, members.peerAt(rank)) != null;
     }
 
     Need needOfOthers(String action) {

@@ -19,6 +19,7 @@ public final class OpenWindow {
     private final Epochs epochs;
     private final Accesses accesses;
     private final OpenWindows siblings;
+    private final Server server;
 
     OpenWindow(Rank rank, Home home, Target[] all, OpenWindows siblings) {
         this.home = home;
@@ -26,7 +27,8 @@ public final class OpenWindow {
         targets = new Targets(home, all, rank.placement());
         epochs = new Epochs(home, targets);
         accesses = new Accesses(epochs);
-        home.runLocked(() -> new Server(home, rank.actors()).resume());
+        server = home.locked(() -> new Server(home, rank.actors()));
+        home.runLocked(server::resume);
         siblings.add(targets);
     }
 
@@ -121,7 +123,7 @@ public final class OpenWindow {
         try {
             targets.flushAll();
         } finally {
-            home.runLocked(closing::run);
+            home.runLocked(() -> closing.run(server));
         }
     }
 

@@ -37,6 +37,7 @@ final class Server extends Receive {
     private boolean isRetryDue;
     private boolean isResuming;
     private boolean isStopped;
+    private boolean isClosed;
 
     /** Needs the progress lock. */
     Server(Home home, Actors actors) {
@@ -52,6 +53,14 @@ final class Server extends Receive {
         isStopped = true;
         cancel();
         home.retire();
+    }
+
+    /** Ranks that are gone send no notice, and a revoked window takes none, so this looks whether it can stop. */
+    void onClosed() {
+        isClosed = true;
+        if (!home.isRetired && home.messaging.faults().end() == null) {
+            synchronizer.tell(new Synchronizer.Noticed(home.self, Notice.CLOSE));
+        }
     }
 
     /** Takes requests until one has to be waited for. It loops, since recursing through a backlog would overflow. */
@@ -89,6 +98,9 @@ final class Server extends Receive {
     private void onRequest() {
         isRetryDue = false;
         isStopped |= isCancelled() || home.messaging.obstacle(home.context, ANY) != null;
+        if (isStopped && isClosed) {
+            onClosed();
+        }
         int origin = isStopped || failure() != null ? Members.ABSENT : home.members.rankOf(peer());
         if (origin != Members.ABSENT) {
             try {

@@ -43,6 +43,7 @@ public final class WindowSetup {
     private final OpenWindows siblings;
     private final int self;
     private @Nullable MpiException ownFailure;
+    private boolean haveAllBegun;
 
     /** The context is used for nothing else, and is the same on all members. */
     public WindowSetup(Rank rank, long context, Members members, Exchange exchange, OpenWindows siblings) {
@@ -70,6 +71,7 @@ public final class WindowSetup {
     private OpenWindow ofPrivate(PrivateStore store, Supplier<Part> part) {
         long[] cards = share(() -> checked(part.get()), 0);
         agree(cards);
+        exchange(0);
         return open(cards, Control.unshared(members.size()), store, new MappedStore[members.size()]);
     }
 
@@ -100,7 +102,7 @@ public final class WindowSetup {
     private long[] retry(Supplier<Part> create, long file) {
         System.gc();
         LockSupport.parkNanos(COLLECTION_NS);
-        exchange.allgather(0);
+        exchange(0);
         return share(create, file);
     }
 
@@ -158,8 +160,30 @@ public final class WindowSetup {
         } catch (MpiException failure) {
             ownFailure = failure;
         }
-        return exchange.allgather(
-                ownFailure == null ? 0 : ownFailure.errorClass().code(), part.bytes(), part.unit(), file);
+        return exchange(ownFailure == null ? 0 : ownFailure.errorClass().code(), part.bytes(), part.unit(), file);
+    }
+
+    /**
+     * The last exchange may fail here and succeed elsewhere, so those ranks are told that their window is of no use.
+     * The first is never the last, which spares ranks that have not begun the call a message that they would keep.
+     */
+    private long[] exchange(long... values) {
+        try {
+            long[] all = exchange.allgather(values);
+            haveAllBegun = true;
+            return all;
+        } catch (MpiException e) {
+            rank.progress().enter();
+            try {
+                if (haveAllBegun) {
+                    rank.messaging().faults().revoke(context, members, e);
+                }
+                rank.messaging().retireContext(context);
+            } finally {
+                rank.progress().exit();
+            }
+            throw e;
+        }
     }
 
     private void agree(long[] cards) {
