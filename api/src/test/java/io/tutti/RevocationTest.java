@@ -18,6 +18,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the other ranks' calls do when one rank gives up on a communicator. */
 @Timeout(30)
@@ -98,6 +100,30 @@ class RevocationTest {
                     revocation.join();
                 }
             }
+            assertNothingWaits(mpi);
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRankKeepsNothingOfStreamsAndPartitionedSendsThatItNeverOpened(boolean closesFirst) {
+        ranks.run(mpi -> {
+            Communicator doomed = mpi.world().duplicate();
+            if (closesFirst && doomed.rank() == 1) {
+                doomed.close();
+            }
+            mpi.world().barrier();
+            if (doomed.rank() == 0) {
+                Flows.collect(doomed.streams().receive(Long.class, 1, 0));
+                try (PartitionedSend send = doomed.persistent().sendPartitioned(Checks.one(0), 1, 1, 0)) {
+                    send.start();
+                }
+                mpi.world().send(Checks.one(0), 1, 0);
+                doomed.recovery().revoke();
+            } else if (doomed.rank() == 1) {
+                Checks.receiveInt(mpi.world(), 0, 0);
+            }
+            doomed.close();
             assertNothingWaits(mpi);
         });
     }

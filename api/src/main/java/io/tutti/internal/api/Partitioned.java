@@ -40,6 +40,7 @@ public final class Partitioned {
             return Messages.nothing();
         }
         int peer = context.peerOf(destination, "destination");
+        sender.stamp(context.id);
         // Synchronous, since an eager send would take partitions that are not ready.
         return sender.to(pair(context, true, peer, tag), peer, tag, region, true);
     }
@@ -53,6 +54,7 @@ public final class Partitioned {
             return Messages.nothing();
         }
         int peer = context.peerOf(source, "source");
+        receiver.stamp(context.id);
         return receiver.from(pair(context, false, peer, tag), peer, tag, region).among(context.addressees);
     }
 

@@ -64,6 +64,7 @@ final class Wire {
                 Region<?> payload = Region.of(Buffer.of(note.payload()));
                 Send send = new Send(messaging)
                         .to(route.outbound(), route.peer(), KINDS.indexOf(note.kind()), payload, false);
+                send.stamp(context.id());
                 sends.add(send);
                 send.listen(this::onSent);
                 send.start();
@@ -102,6 +103,7 @@ final class Wire {
         // However strict the policy is about elements, the other notes must get through.
         ObjectPolicy lenient = policy.withMaxBytes(Math.max(policy.maxBytes(), Batches.MAX_BYTES));
         Receive receive = StreamContexts.newReceive(context, route, lenient);
+        receive.stamp(context.id());
         receive.listen(ended -> onReceived(receive));
         receive.start();
     }

@@ -163,13 +163,21 @@ public final class Faults {
         }
     }
 
-    /** Makes a context fail here together with its parent. */
+    /**
+     * Makes a context fail here together with its parent. Its messages are {@linkplain Transfer#stamp stamped} with the
+     * parent's id, so that a rank which closes the parent without having opened the context can drop them.
+     */
     public void tie(long context, long parent) {
+        messaging.unopened.remove(context);
         parents.put(context, Long.valueOf(parent));
         MpiException revocation = revoked.get(parent);
         if (revocation != null) {
             failContext(context, revocation);
         }
+    }
+
+    boolean isTied(long context) {
+        return parents.containsKey(context);
     }
 
     public boolean isRevoked(long context) {
@@ -230,7 +238,7 @@ public final class Faults {
         }
     }
 
-    private static <V> long[] keysWhere(Long2ObjectHashMap<V> map, Predicate<V> test) {
+    static <V> long[] keysWhere(Long2ObjectHashMap<V> map, Predicate<V> test) {
         return map.entrySet().stream()
                 .filter(entry -> test.test(entry.getValue()))
                 .mapToLong(Map.Entry::getKey)

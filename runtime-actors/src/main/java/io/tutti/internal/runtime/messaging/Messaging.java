@@ -18,7 +18,9 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's traffic with all ranks of its job. Every method needs the progress lock. */
@@ -27,6 +29,9 @@ public final class Messaging implements Engine {
 
     /** Both ends of a link must reckon credit alike, whatever the sizes of their jobs. */
     private static final int JOB_SIZE_FOR_GUESTS = 64;
+
+    /** Is set in the ids of the contexts of streams and partitioned transfers. */
+    private static final long TIED_KINDS = 2;
 
     final PostedReceives posted = new PostedReceives();
     final Arrivals arrivals = new Arrivals();
@@ -37,6 +42,9 @@ public final class Messaging implements Engine {
 
     /** The contexts that are closed here. Any other that is not in use may be one that this rank has yet to make. */
     final RecentContexts retired = new RecentContexts();
+
+    /** The parents of the {@linkplain Faults#tie tied} contexts that only a peer has opened so far. */
+    final Long2ObjectHashMap<Long> unopened = new Long2ObjectHashMap<>();
 
     final BooleanSupplier isSingleThreaded;
 
@@ -255,6 +263,10 @@ public final class Messaging implements Engine {
         for (Arrival arrival; (arrival = arrivals.oldest(context, Envelope.ANY, Envelope.ANY)) != null; ) {
             drop(arrival);
         }
+        if (!unopened.isEmpty()) {
+            unopened.remove(context);
+            LongStream.of(Faults.keysWhere(unopened, parent -> parent == context)).forEach(this::retireContext);
+        }
     }
 
     /** Shows the listener each message that is dropped because it has come after its context was retired. */
@@ -267,6 +279,12 @@ public final class Messaging implements Engine {
         if (retired.contains(arrival.context)) {
             lateListener.accept(arrival);
             drop(arrival);
+        } else if ((arrival.context & TIED_KINDS) != 0 && arrival.fingerprint != 0 && !faults.isTied(arrival.context)) {
+            if (retired.contains(arrival.fingerprint)) {
+                retireContext(arrival.context);
+            } else {
+                unopened.put(arrival.context, Long.valueOf(arrival.fingerprint));
+            }
         }
     }
 
