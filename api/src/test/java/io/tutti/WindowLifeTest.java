@@ -36,6 +36,19 @@ class WindowLifeTest {
     }
 
     @Test
+    void anInterruptIsNotTakenForALackOfMemory() {
+        try (Ranks ranks = Ranks.over("ring", 1)) {
+            ranks.run(mpi -> {
+                Thread.currentThread().interrupt();
+                try (Window<long[]> window = mpi.world().windows().allocate(Datatype.LONG, 8)) {
+                    assertThat(Thread.interrupted()).isTrue();
+                    assertThat(window.bytesOf(0)).isEqualTo(64);
+                }
+            });
+        }
+    }
+
+    @Test
     void aSharedWindowShowsEveryPartAndItsViewsOutliveIt() {
         job.run(mpi -> {
             int self = mpi.world().rank();

@@ -2,9 +2,11 @@ package io.tutti.internal.rma;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.MappedByteBuffer;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +27,7 @@ record Segment(Path directory, long name) {
             Files.createFile(
                     path(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
             // Writing reserves the pages. A full file system would otherwise show as a crash at some later store.
-            try (OutputStream file = Files.newOutputStream(path())) {
+            try (OutputStream file = new FileOutputStream(path().toFile())) {
                 byte[] zeros = new byte[ZEROS_BYTES];
                 for (int left = bytes; left > 0; left -= ZEROS_BYTES) {
                     file.write(zeros, 0, Math.min(left, ZEROS_BYTES));
@@ -38,14 +40,32 @@ record Segment(Path directory, long name) {
         }
     }
 
+    /** An interrupt closes the channel, so this tries again. It stays set, for the call's next wait. */
     MappedByteBuffer map(long bytes) {
+        boolean wasInterrupted = false;
+        try {
+            while (true) {
+                try {
+                    return mapInterruptibly(bytes);
+                } catch (ClosedByInterruptException e) {
+                    wasInterrupted |= Thread.interrupted();
+                }
+            }
+        } catch (IOException e) {
+            throw failure("map", bytes, e);
+        } finally {
+            if (wasInterrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private MappedByteBuffer mapInterruptibly(long bytes) throws IOException {
         try (FileChannel file = FileChannel.open(path(), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
             if (file.size() != bytes) {
                 throw new IOException("the file has " + file.size());
             }
             return file.map(FileChannel.MapMode.READ_WRITE, 0, bytes);
-        } catch (IOException e) {
-            throw failure("map", bytes, e);
         }
     }
 
