@@ -2,10 +2,8 @@ package io.tutti;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
-import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.op.LongOp;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -17,9 +15,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /**
  * One rank of a job that runs random collectives, checks every result, and recovers while ranks are killed and paused.
@@ -107,20 +103,24 @@ public final class Chaos {
     }
 
     private void strike(Runnable fault, int delayMicros) {
-        blow = CompletableFuture.runAsync(
-                fault,
-                task -> new Thread(() -> {
-                            LockSupport.parkNanos(MICROSECONDS.toNanos(delayMicros));
-                            task.run();
-                        })
-                        .start());
+        blow = after(delayMicros, fault);
+    }
+
+    /** Runs a task on a thread of its own, after a delay. */
+    public static CompletableFuture<Void> after(int delayMicros, Runnable task) {
+        return CompletableFuture.runAsync(
+                () -> {
+                    LockSupport.parkNanos(MICROSECONDS.toNanos(delayMicros));
+                    task.run();
+                },
+                delayed -> new Thread(delayed).start());
     }
 
     private boolean attempt(int batch) {
         SplittableRandom random = new SplittableRandom(seed * 1000 - batch - 1);
         return survives(() -> {
             for (int call = 0; call < CALLS_PER_BATCH; call++) {
-                callAndCheck(random);
+                RandomCollective.draw(random, ranks.size()).callAndCheck(ranks, members());
             }
             return true;
         });
@@ -141,63 +141,6 @@ public final class Chaos {
                 throw e;
             }
             return false;
-        }
-    }
-
-    /** Element {@code i} of a rank's input is {@code i} times one more than its rank in the job. */
-    private void callAndCheck(SplittableRandom random) {
-        int[] members = members();
-        int size = members.length;
-        int rank = ranks.rank();
-        int count = 1 + random.nextInt(1 << random.nextInt(15));
-        int root = random.nextInt(size);
-        long[] input = LongStream.range(0, (long) count * size)
-                .map(i -> i * (self + 1))
-                .toArray();
-        long[] output = new long[count * size];
-        Buffer<long[]> block = Buffer.of(input, 0, count);
-        Buffer<long[]> result = Buffer.of(output, 0, count);
-        long all = IntStream.of(members).sum() + size;
-        switch (random.nextInt(8)) {
-            case 0 -> ranks.barrier();
-            case 1 -> {
-                ranks.broadcast(block, root);
-                check("broadcast", input, count, i -> i * (members[root] + 1L));
-            }
-            case 2 -> {
-                ranks.allreduce(block, result, LongOp.SUM);
-                check("allreduce", output, count, i -> i * all);
-            }
-            case 3 -> {
-                ranks.nonBlocking().reduce(block, result, LongOp.SUM, root).await();
-                check("reduce", output, rank == root ? count : 0, i -> i * all);
-            }
-            case 4 -> {
-                ranks.allgather(block, Buffer.of(output));
-                check("allgather", output, output.length, i -> i % count * (members[i / count] + 1L));
-            }
-            case 5 -> {
-                ranks.alltoall(Buffer.of(input), Buffer.of(output));
-                check("alltoall", output, output.length, i -> (rank * count + i % count) * (members[i / count] + 1L));
-            }
-            case 6 -> {
-                ranks.reduceScatterBlock(Buffer.of(input), result, LongOp.SUM);
-                check("reduceScatterBlock", output, count, i -> (rank * count + i) * all);
-            }
-            default -> {
-                long upToHere = IntStream.of(members).limit(rank + 1).sum() + rank + 1;
-                ranks.scan(block, result, LongOp.SUM);
-                check("scan", output, count, i -> i * upToHere);
-            }
-        }
-    }
-
-    private void check(String call, long[] values, int count, IntToLongFunction expected) {
-        for (int i = 0; i < count; i++) {
-            if (values[i] != expected.applyAsLong(i)) {
-                throw new AssertionError(
-                        "seed %d: %s gave %d at %d on rank %d".formatted(seed, call, values[i], i, self));
-            }
         }
     }
 

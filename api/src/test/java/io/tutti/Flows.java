@@ -16,13 +16,13 @@ import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 
 /** Publishers and subscribers for the tests of streams. */
-final class Flows {
+public final class Flows {
     static final long PATIENCE_SECONDS = 30;
 
     private Flows() {}
 
     /** Makes each element when it is requested, on the requester's thread. It fails if {@code element} throws. */
-    static <T> Flow.Publisher<T> generate(long count, LongFunction<T> element) {
+    public static <T> Flow.Publisher<T> generate(long count, LongFunction<T> element) {
         return subscriber -> subscriber.onSubscribe(new Flow.Subscription() {
             private long next;
             private volatile boolean isOver;
@@ -58,7 +58,7 @@ final class Flows {
         return LongStream.range(0, count).boxed().toList();
     }
 
-    static <T> CompletionStage<Void> pipe(Flow.Publisher<T> publisher, StreamSender<T> sender) {
+    public static <T> CompletionStage<Void> pipe(Flow.Publisher<T> publisher, StreamSender<T> sender) {
         publisher.subscribe(sender);
         return sender.done();
     }
@@ -73,7 +73,7 @@ final class Flows {
         return failure instanceof CompletionException ? failure.getCause() : failure;
     }
 
-    static <T> Collector<T> collect(Flow.Publisher<T> publisher) {
+    public static <T> Collector<T> collect(Flow.Publisher<T> publisher) {
         return collect(publisher, Long.MAX_VALUE);
     }
 
@@ -83,13 +83,13 @@ final class Flows {
         return collector;
     }
 
-    static class Collector<T> implements Flow.Subscriber<T> {
-        final CompletableFuture<Flow.Subscription> subscription = new CompletableFuture<>();
-        final BlockingQueue<T> elements = new LinkedBlockingQueue<>();
-        final CompletableFuture<Void> end = new CompletableFuture<>();
+    public static class Collector<T> implements Flow.Subscriber<T> {
+        public final CompletableFuture<Flow.Subscription> subscription = new CompletableFuture<>();
+        public final BlockingQueue<T> elements = new LinkedBlockingQueue<>();
+        public final CompletableFuture<Void> end = new CompletableFuture<>();
         private final long demand;
 
-        Collector(long demand) {
+        public Collector(long demand) {
             this.demand = demand;
         }
 
