@@ -26,6 +26,7 @@ import io.tutti.internal.transport.LinkKind;
 import io.tutti.internal.transport.LinkPlan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.pekko.actor.typed.ActorRef;
@@ -102,6 +103,7 @@ public final class Rank implements AutoCloseable {
         if (settings.get(Settings.DEADLOCK) != Settings.Deadlock.OFF) {
             bootstrap.watchForDeadlocks(settings.get(Settings.DEADLOCK) == Settings.Deadlock.ABORT);
         }
+        progress.tasks().supervisor().onBreakdown(this::breakDown);
         progress.onStall(settings.get(Settings.DEADLOCK_AFTER), bootstrap::onStall);
         membership.tell(new Membership.AllJoined());
         progressThread = new ProgressThread(progress, placement.rank());
@@ -233,6 +235,22 @@ public final class Rank implements AutoCloseable {
     /** What this rank is doing. Any thread that does not hold the progress lock may ask, and changes nothing. */
     public Snapshot snapshot() {
         return examiner.snapshot();
+    }
+
+    /** Fails this rank's calls, and has the others told: it answers them no more, and may not close for long. */
+    private void breakDown(MpiException failure) {
+        try {
+            messaging.faults().failAll(failure);
+        } finally {
+            actors.stopAll(failure);
+            if (!isClosed) {
+                // The job may end this process before a call here can throw, so this is all that the user may see.
+                Throwable cause = Objects.requireNonNull(failure.getCause());
+                StackTraceElement[] stack = cause.getStackTrace();
+                bootstrap.accuse(number(), "it broke down with " + cause + (stack.length > 0 ? " at " + stack[0] : ""));
+                roster.close();
+            }
+        }
     }
 
     /**

@@ -6,6 +6,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.ChildFailed;
 import org.apache.pekko.actor.typed.ExtensibleBehavior;
 import org.apache.pekko.actor.typed.PostStop;
 import org.apache.pekko.actor.typed.Signal;
@@ -38,6 +39,9 @@ final class Coordinator extends ExtensibleBehavior<Coordinator.Command> {
         if (spansNodes) {
             teams.put(Role.NODE, context.spawn(team(self), "node", PlainMailbox.PROPS));
             teams.put(Role.LEADERS, context.spawn(team(self), "leaders", PlainMailbox.PROPS));
+            for (ActorRef<Command> team : teams.values()) {
+                context.watch(team);
+            }
         }
     }
 
@@ -85,6 +89,8 @@ final class Coordinator extends ExtensibleBehavior<Coordinator.Command> {
     public Behavior<Command> receiveSignal(TypedActorContext<Command> context, Signal signal) {
         if (signal instanceof PostStop) {
             protocol.onActorStopped();
+        } else if (signal instanceof ChildFailed failed) {
+            protocol.onTeamFailed(failed.cause());
         }
         return this;
     }

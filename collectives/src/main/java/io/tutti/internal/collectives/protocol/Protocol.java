@@ -142,6 +142,10 @@ public final class Protocol {
         }
     }
 
+    void onTeamFailed(Throwable cause) {
+        rank.progress().tasks().supervisor().report(cause);
+    }
+
     void onActorStopped() {
         isStopped = true;
         List.copyOf(runs).forEach(run -> run.fail(stopped()));
@@ -151,6 +155,10 @@ public final class Protocol {
     }
 
     private MpiException stopped() {
+        MpiException breakdown = rank.messaging().faults().breakdown();
+        if (breakdown != null && !isClosed) {
+            return breakdown;
+        }
         return new MpiException(
                 ErrorClass.COMM,
                 isClosed ? "the communicator is closed" : "the actor of the communicator's collectives has stopped");

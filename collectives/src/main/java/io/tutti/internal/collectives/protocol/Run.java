@@ -279,19 +279,26 @@ final class Run extends Coordinator.Command {
         }
         owner.plans.onRun(Objects.requireNonNull(plan));
         call = null;
-        owner.onEnded(this, workspace.isWorthKeeping());
-        ended.end(null);
+        try {
+            owner.onEnded(this, workspace.isWorthKeeping());
+        } finally {
+            ended.end(null);
+        }
     }
 
     /** Ends the call at once. A failed run is never used again, since it may still lie in a mailbox. */
     void fail(MpiException cause) {
         if (!hasFailed) {
             hasFailed = true;
-            // The revocation goes first, so that the others learn why these transfers stop.
-            protocol().abandon(cause);
-            workspace.abandonTransfers(cause);
-            protocol().onEnded(this, false);
-            call().end(cause);
+            try {
+                // The revocation goes first, so that the others learn why these transfers stop.
+                protocol().abandon(cause);
+                workspace.abandonTransfers(cause);
+                protocol().onEnded(this, false);
+            } finally {
+                // Not even the rank's breakdown would end it later.
+                call().end(cause);
+            }
         }
     }
 

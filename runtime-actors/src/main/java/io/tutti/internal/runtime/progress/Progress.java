@@ -305,8 +305,12 @@ public final class Progress {
         return !followsBlocker && fruitfulPolls != fruitfulBefore;
     }
 
-    /** Returns whether that has ended the wait. */
+    /** Returns whether that may have ended the wait. */
     private boolean review(Sleeper sleeper, long waitedNs) {
+        if (tasks.supervisor().handlePending()) {
+            sleepers.wakeThoseDone();
+            return true;
+        }
         sleeper.goal.onStall();
         if (sleeper.goal.isReached()) {
             return true;
@@ -331,6 +335,26 @@ public final class Progress {
         } finally {
             exit();
         }
+    }
+
+    /** Acts on a failure that the {@link Supervisor} could not act on at once. */
+    void superviseUnattended() {
+        if (tasks.supervisor().isPending()) {
+            lock.lock();
+            try {
+                tasks.supervisor().handlePending();
+            } finally {
+                exit();
+            }
+        }
+    }
+
+    /** Takes a failure of the progress thread, which may have struck before it gave the lock back. */
+    void onUnattendedFailure(Throwable failure) {
+        if (lock.isHeldByCaller()) {
+            lock.unlock();
+        }
+        tasks.supervisor().report(failure);
     }
 
     /**

@@ -10,6 +10,9 @@ import java.util.concurrent.locks.LockSupport;
 public final class ProgressThread implements AutoCloseable {
     private static final long TAKEOVER_NS = 4_000_000;
 
+    /** With a full heap, each attempt costs a full collection. */
+    private static final long RETRY_NS = 100_000_000;
+
     private final Progress progress;
     private final Thread thread;
     private volatile boolean isRunning = true;
@@ -21,7 +24,19 @@ public final class ProgressThread implements AutoCloseable {
         thread.start();
     }
 
+    /** It outlives a failure, since the rank may have no other thread to break it down and tell the job. */
     private void run() {
+        while (isRunning) {
+            try {
+                poll();
+            } catch (RuntimeException | Error e) {
+                progress.onUnattendedFailure(e);
+                LockSupport.parkNanos(this, RETRY_NS);
+            }
+        }
+    }
+
+    private void poll() {
         Callbacks callbacks = progress.callbacks();
         long reviewedNs = System.nanoTime();
         while (isRunning) {
@@ -29,6 +44,7 @@ public final class ProgressThread implements AutoCloseable {
             LockSupport.parkNanos(this, callbacks.isExpecting() ? Sleepers.TAKEOVER_NS : TAKEOVER_NS);
             boolean isNeeded = callbacks.takeNews() || progress.pollCount() == pollsBefore;
             do {
+                progress.superviseUnattended();
                 if (callbacks.isExpecting() && System.nanoTime() - reviewedNs >= Progress.REVIEW_NS) {
                     progress.reviewUnattended();
                     reviewedNs = System.nanoTime();

@@ -8,12 +8,19 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 public final class Tasks {
     private final ProgressLock lock;
     private final Sleepers sleepers;
+    private final Supervisor supervisor;
     private final Queue<Runnable> fromPoller = new ArrayDeque<>();
     private final Queue<Runnable> fromElsewhere = new ConcurrentLinkedQueue<>();
 
     Tasks(ProgressLock lock, Sleepers sleepers) {
         this.sleepers = sleepers;
         this.lock = lock;
+        supervisor = new Supervisor(lock);
+    }
+
+    /** Where the failure of a task goes. */
+    public Supervisor supervisor() {
+        return supervisor;
     }
 
     /** Any thread may call this. */
@@ -40,8 +47,9 @@ public final class Tasks {
         for (Runnable task; (task = fromPoller.poll()) != null || (task = fromElsewhere.poll()) != null; count++) {
             try {
                 task.run();
-            } catch (RuntimeException e) {
-                throw e;
+            } catch (RuntimeException | Error e) {
+                // From a mailbox, these are the errors that Pekko calls fatal and keeps from an actor's parent.
+                supervisor.report(e);
             } catch (Exception interrupted) {
                 // A mailbox turns the interrupt flag into an undeclared exception; it belongs to the application.
                 Thread.currentThread().interrupt();

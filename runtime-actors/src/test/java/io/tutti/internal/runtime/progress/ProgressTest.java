@@ -168,6 +168,38 @@ class ProgressTest {
     }
 
     @Test
+    void aFailureOfTheProgressThreadIsActedOnOnceThereIsMemory() {
+        Error failure = new NoClassDefFoundError("Missing");
+        AtomicInteger attempts = new AtomicInteger();
+        CompletableFuture<Throwable> handled = new CompletableFuture<>();
+        progress.tasks().supervisor().onBreakdown(breakdown -> {
+            if (attempts.incrementAndGet() == 1) {
+                throw new OutOfMemoryError();
+            }
+            handled.complete(breakdown.getCause());
+        });
+        events.add(() -> {
+            throw failure;
+        });
+        try (ProgressThread thread = new ProgressThread(progress, 0)) {
+            assertThat(handled.join()).isSameAs(failure);
+        }
+    }
+
+    @Test
+    void aWaiterThrowsWhileTheHeapIsTooFullForABreakdown() {
+        events.hasTimer = true;
+        progress.tasks().supervisor().onBreakdown(breakdown -> {
+            throw new OutOfMemoryError("still full");
+        });
+        progress.tasks().add(() -> {
+            throw new OutOfMemoryError("full");
+        });
+
+        assertThatThrownBy(() -> await(() -> false, Progress.FOREVER)).hasMessage("still full");
+    }
+
+    @Test
     void callingBackInIsAnErrorAndNotADeadlock() {
         events.add(progress::enter);
 
