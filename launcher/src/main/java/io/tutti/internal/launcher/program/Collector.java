@@ -18,7 +18,15 @@ public final class Collector {
     private static final Pattern CHOICE =
             Pattern.compile("-XX:([+-]?(Use\\w+GC|G1|Z|Shenandoah)|Flags=|VMOptionsFile=|MaxGCPause)|(^|\\s)@");
 
+    private static final String PARALLEL = "-XX:+UseParallelGC";
+    private static final String SERIAL = "-XX:+UseSerialGC";
+
     private Collector() {}
+
+    /** Whether a JVM with these options may divide its heap into regions. */
+    static boolean mayHaveRegions(List<String> jvmOptions) {
+        return !jvmOptions.contains(PARALLEL) && !jvmOptions.contains(SERIAL);
+    }
 
     /** The JVM options of a rank that has so many cores, with the collector's in front if nothing else chooses one. */
     public static List<String> before(
@@ -29,7 +37,7 @@ public final class Collector {
                         OPTION_VARIABLES.stream().map(name -> environment.getOrDefault(name, "")))
                 .flatMap(words -> words)
                 .anyMatch(words -> CHOICE.matcher(words).find());
-        String collector = cores > 1 ? "-XX:+UseParallelGC" : "-XX:+UseSerialGC";
+        String collector = cores > 1 ? PARALLEL : SERIAL;
         return isChosen ? jvmOptions : Program.join(List.of(collector), jvmOptions);
     }
 }
