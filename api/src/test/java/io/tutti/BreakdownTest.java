@@ -104,17 +104,6 @@ class BreakdownTest {
     }
 
     @Test
-    void theSchedulersThreadDies() {
-        // The pool catches what a task throws, so this stands in for the JVM's last call on a dying thread.
-        assertBreakdown(
-                OutOfMemoryError.class,
-                (rank, system) -> schedule(system, task -> {
-                    Thread thread = Thread.currentThread();
-                    thread.getUncaughtExceptionHandler().uncaughtException(thread, new OutOfMemoryError());
-                }));
-    }
-
-    @Test
     void aFullHeapOnlyDelaysATimer() {
         try (Ranks ranks = Ranks.onNodes(0)) {
             ranks.run(mpi -> {

@@ -77,7 +77,7 @@ class FullHeapTest extends Jobs {
                         + "\tat io.tutti.system.FullHeapTest\\$Leaking.main\\(FullHeapTest.java:\\d+\\)");
     }
 
-    /** Whether a tick needs memory just as the last of it goes is a matter of timing. Either way the job ends. */
+    /** Only a tick that is under way just as the last memory goes breaks the rank down. Either way the job ends. */
     @Test
     void failureDetectionGoesOnOrTheRankSaysWhyNot() throws Exception {
         assertThat(run("-n 2 -J -Xmx32m --set deadline=2s", Recovering.class)

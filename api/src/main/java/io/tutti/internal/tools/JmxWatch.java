@@ -40,12 +40,21 @@ final class JmxWatch implements AutoCloseable {
         try {
             while (!isClosed && beans == null) {
                 wait(LOOK_INTERVAL_MS);
-                if (!isClosed && Beans.hasServer()) {
+                if (!isClosed && hasServer()) {
                     beans = new Beans(monitor);
                 }
             }
         } catch (InterruptedException e) {
             // A host that interrupts the threads of its application wants them to end.
+        }
+    }
+
+    private static boolean hasServer() {
+        try {
+            return Beans.hasServer();
+        } catch (OutOfMemoryError full) {
+            // The program may yet free its heap.
+            return false;
         }
     }
 

@@ -96,7 +96,7 @@ public final class Actors {
         this.tasks = tasks;
         system = ActorSystem.create(
                 "tutti-" + rank, ActorSystemSetup.create(ActorSettings.setup(), new PollingExecutor.Queue(tasks)));
-        ((TicklessScheduler) system.scheduler()).reportTo(tasks.supervisor());
+        ((TicklessScheduler) system.scheduler()).start(tasks.supervisor());
         // The typed view is what asks for a logger, so it is made apart from the system.
         QuietLogging.run(() -> Adapter.toTyped(system));
         guardian = system.actorOf(org.apache.pekko.actor.Props.create(Guardian.class, Guardian::new), "guardian");
