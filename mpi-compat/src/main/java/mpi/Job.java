@@ -20,11 +20,11 @@ final class Job {
     /**
      * A rank that has joined.
      *
-     * @param farewell for the barrier at the end, which no failed collective of the program's can spoil
+     * @param finalBarrier for the barrier at the end, which no failed collective of the program's can spoil
      * @param mayBeginAgain as under MPJ Express, where {@code Init} may follow {@code Finalize}, so that the rank stays
      *     in the job until its process exits
      */
-    private record Membership(Mpi mpi, Communicator farewell, boolean mayBeginAgain) {}
+    private record Membership(Mpi mpi, Communicator finalBarrier, boolean mayBeginAgain) {}
 
     private static volatile @Nullable Membership membership;
 
@@ -111,7 +111,7 @@ final class Job {
         Membership leaving = current();
         try {
             // Past this barrier every rank has received all that it ever will, buffered sends included.
-            leaving.farewell().barrier();
+            leaving.finalBarrier().barrier();
         } catch (MpiException e) {
             throw new MPIException(e.errorClass().code(), e);
         } finally {

@@ -3,10 +3,10 @@ package io.tutti;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.CollectiveCalls;
-import io.tutti.internal.api.Context;
+import io.tutti.internal.api.CommunicatorState;
 import io.tutti.internal.api.Tuner;
-import io.tutti.internal.collectives.protocol.Call;
-import io.tutti.internal.collectives.protocol.Plans;
+import io.tutti.internal.collectives.protocol.CollectiveCall;
+import io.tutti.internal.collectives.protocol.PlanCache;
 import io.tutti.internal.collectives.schedule.Phase;
 import io.tutti.internal.collectives.selection.Choice;
 import io.tutti.internal.collectives.selection.Explanation;
@@ -26,7 +26,7 @@ import java.util.function.Consumer;
  */
 public final class Algorithms {
     private final Communicator communicator;
-    private final Context context;
+    private final CommunicatorState context;
     private final CollectiveCalls calls;
 
     Algorithms(Communicator communicator) {
@@ -47,7 +47,7 @@ public final class Algorithms {
 
     /** Returns, without reasons, the steps in which this rank took part in the latest collective that ended here. */
     public Optional<Selection> lastRun() {
-        return context.call("lastRun", () -> calls.withPlans(Plans::lastRun))
+        return context.call("lastRun", () -> calls.withPlans(PlanCache::lastRun))
                 .map(plan -> new Selection(
                         plan.composition(),
                         plan.phases().stream().map(Phase::algorithm).toList(),
@@ -101,14 +101,14 @@ public final class Algorithms {
         }
 
         @Override
-        Call newCall() {
+        CollectiveCall newCall() {
             return Algorithms.this.calls.newCall(isBlocking);
         }
 
         @Override
         Selection submit(String name, Operation operation) {
-            Call call = (Call) operation;
-            Explanation explanation = Algorithms.this.calls.withPlans(plans -> plans.explain(call.shape()));
+            CollectiveCall call = (CollectiveCall) operation;
+            Explanation explanation = Algorithms.this.calls.withPlans(plans -> plans.explain(call.planKey()));
             return new Selection(explanation.composition(), explanation.algorithms(), explanation.reasons());
         }
     }

@@ -4,9 +4,9 @@ import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.trace.WindowTracer;
 import io.tutti.internal.rma.Accesses;
+import io.tutti.internal.rma.AtomicType;
 import io.tutti.internal.rma.OpenWindows;
-import io.tutti.internal.rma.Reach;
-import io.tutti.internal.rma.Word;
+import io.tutti.internal.rma.ReleaseScope;
 import io.tutti.internal.tracing.record.Location;
 import io.tutti.op.Operator;
 import org.jspecify.annotations.Nullable;
@@ -34,15 +34,15 @@ public abstract sealed class Atomics<T> permits LongAtomics, IntAtomics, DoubleA
     /** The targets on which a release completes earlier operations, in all windows of the rank. */
     public enum Scope {
         /** The calling rank. */
-        PROCESS(Reach.PROCESS),
+        PROCESS(ReleaseScope.PROCESS),
         /** The ranks on its node. */
-        NODE(Reach.NODE),
+        NODE(ReleaseScope.NODE),
         /** All ranks. */
-        JOB(Reach.JOB);
+        JOB(ReleaseScope.JOB);
 
-        private final Reach reach;
+        private final ReleaseScope reach;
 
-        Scope(Reach reach) {
+        Scope(ReleaseScope reach) {
             this.reach = reach;
         }
     }
@@ -55,7 +55,7 @@ public abstract sealed class Atomics<T> permits LongAtomics, IntAtomics, DoubleA
     private final OpenWindows siblings;
 
     /** Null unless it releases. */
-    private final @Nullable Reach released;
+    private final @Nullable ReleaseScope released;
 
     Atomics(Access access) {
         window = access.window();
@@ -77,7 +77,7 @@ public abstract sealed class Atomics<T> permits LongAtomics, IntAtomics, DoubleA
     abstract T of(Access access);
 
     // Every access below is volatile or passes through the progress lock, so acquiring takes nothing more.
-    final long apply(String call, int rank, long displacement, Word word, Operator operator, long operand) {
+    final long apply(String call, int rank, long displacement, AtomicType word, Operator operator, long operand) {
         try (Location at = tracer.enter("fetchAndOp")) {
             release();
             long old = accesses.fetchAndOp(rank, displacement, word, operator, operand);
@@ -88,7 +88,7 @@ public abstract sealed class Atomics<T> permits LongAtomics, IntAtomics, DoubleA
         }
     }
 
-    final long swap(String call, int rank, long displacement, Word word, long expected, long value) {
+    final long swap(String call, int rank, long displacement, AtomicType word, long expected, long value) {
         try (Location at = tracer.enter("compareAndSwap")) {
             release();
             long old = accesses.compareAndSwap(rank, displacement, word, expected, value);
@@ -99,8 +99,8 @@ public abstract sealed class Atomics<T> permits LongAtomics, IntAtomics, DoubleA
         }
     }
 
-    private static int bytesOf(Word word) {
-        return word == Word.INT || word == Word.FLOAT ? Integer.BYTES : Long.BYTES;
+    private static int bytesOf(AtomicType word) {
+        return word == AtomicType.INT || word == AtomicType.FLOAT ? Integer.BYTES : Long.BYTES;
     }
 
     private void release() {

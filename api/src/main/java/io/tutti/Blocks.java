@@ -2,7 +2,7 @@ package io.tutti;
 
 import io.tutti.buffer.Buffer;
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.api.Division;
+import io.tutti.internal.api.DividedBuffer;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -12,15 +12,15 @@ import org.jspecify.annotations.Nullable;
  * view, which serves any number of calls. Counts and displacements are in items of the buffer's datatype.
  */
 public final class Blocks {
-    private final Division division;
+    private final DividedBuffer division;
 
-    private Blocks(Division division) {
+    private Blocks(DividedBuffer division) {
         this.division = division;
     }
 
     /** Returns blocks that follow one another from the start of a buffer. */
     public static Blocks of(Buffer<?> buffer, long[] counts) {
-        return new Blocks(Division.of(buffer, Arguments.present(counts, "array of counts"), null));
+        return new Blocks(DividedBuffer.of(buffer, Arguments.present(counts, "array of counts"), null));
     }
 
     /** Returns blocks that follow one another from the start of a buffer. */
@@ -30,7 +30,7 @@ public final class Blocks {
 
     /** Returns blocks that lie anywhere in a buffer. */
     public static Blocks of(Buffer<?> buffer, long[] counts, long[] displacements) {
-        return new Blocks(Division.of(
+        return new Blocks(DividedBuffer.of(
                 buffer,
                 Arguments.present(counts, "array of counts"),
                 Arguments.present(displacements, "array of displacements")));
@@ -43,7 +43,7 @@ public final class Blocks {
 
     /** Returns blocks that each have their own memory and type. */
     public static Blocks of(List<? extends Buffer<?>> blocks) {
-        return new Blocks(Division.of(blocks));
+        return new Blocks(DividedBuffer.of(blocks));
     }
 
     /** Returns the number of blocks. */
@@ -56,7 +56,7 @@ public final class Blocks {
         return division.blocks().get(index);
     }
 
-    static @Nullable Division unwrap(@Nullable Blocks blocks) {
+    static @Nullable DividedBuffer unwrap(@Nullable Blocks blocks) {
         return blocks == null ? null : blocks.division;
     }
 

@@ -1,14 +1,14 @@
 package io.tutti;
 
-import io.tutti.internal.api.Context;
-import io.tutti.internal.api.Creation;
+import io.tutti.internal.api.CommunicatorFactory;
+import io.tutti.internal.api.CommunicatorState;
 import io.tutti.internal.api.Topologies;
 
 /** A communicator whose ranks form a {@link Grid}. A rank's neighbors are the lower and upper one of each dimension. */
 public final class CartesianCommunicator extends Communicator {
     private final Grid grid;
 
-    CartesianCommunicator(Context context, Grid grid) {
+    CartesianCommunicator(CommunicatorState context, Grid grid) {
         super(context);
         this.grid = grid;
     }
@@ -49,7 +49,8 @@ public final class CartesianCommunicator extends Communicator {
             Grid.warnIfFlags("sub", dimensions);
         }
         Group slice = group().include(grid.slice(context.rank(), dimensions));
-        Context child = Creation.subset(context, slice.members, Topologies.ofGrid(part, slice.rank()))
+        CommunicatorState child = CommunicatorFactory.subset(
+                        context, slice.members, Topologies.ofGrid(part, slice.rank()))
                 .orElseThrow();
         return adopt(new CartesianCommunicator(child, part));
     }

@@ -3,7 +3,7 @@ package io.tutti;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.CollectiveCalls;
-import io.tutti.internal.collectives.protocol.Call;
+import io.tutti.internal.collectives.protocol.CollectiveCall;
 import io.tutti.internal.runtime.progress.Operation;
 import io.tutti.op.Op;
 import java.util.function.UnaryOperator;
@@ -141,11 +141,11 @@ public abstract class CollectiveOperations<R> {
         return collective("exscan", call -> calls.reductions.exscan(call, input, result, op));
     }
 
-    Call newCall() {
+    CollectiveCall newCall() {
         return calls.newCall(false);
     }
 
-    private R collective(String name, UnaryOperator<Call> describe) {
+    private R collective(String name, UnaryOperator<CollectiveCall> describe) {
         try {
             return submit(name, describe.apply(newCall()));
         } catch (MpiException e) {

@@ -3,7 +3,7 @@ package io.tutti;
 import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
 import io.tutti.buffer.ObjectType;
-import io.tutti.internal.api.Context;
+import io.tutti.internal.api.CommunicatorState;
 import io.tutti.internal.api.ObjectCalls;
 import io.tutti.internal.api.VaryingCalls;
 import java.nio.ByteBuffer;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class Collectives extends ScalarCollectives permits Communicator {
     private final VaryingCalls varying = new VaryingCalls(calls);
 
-    Collectives(Context context) {
+    Collectives(CommunicatorState context) {
         super(context);
     }
 

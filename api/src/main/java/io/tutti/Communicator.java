@@ -5,8 +5,8 @@ import io.tutti.buffer.ObjectPolicy;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.api.Context;
-import io.tutti.internal.api.Creation;
+import io.tutti.internal.api.CommunicatorFactory;
+import io.tutti.internal.api.CommunicatorState;
 import io.tutti.internal.api.Errors;
 import io.tutti.internal.api.Topologies;
 import io.tutti.internal.data.AttributeTable;
@@ -35,7 +35,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
     private volatile String name = "";
     private volatile Info info = Info.EMPTY;
 
-    Communicator(Context context) {
+    Communicator(CommunicatorState context) {
         super(context);
         errors = new Errors<>(context, this);
         context.reportTo(errors);
@@ -112,7 +112,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
         return duplicateAs(Communicator::new);
     }
 
-    final <C extends Communicator> C duplicateAs(Function<Context, C> kind) {
+    final <C extends Communicator> C duplicateAs(Function<CommunicatorState, C> kind) {
         C duplicate = adopt(kind.apply(context.call("duplicate", context::duplicate)));
         attributes.copyTo(((Communicator) duplicate).attributes);
         return duplicate;
@@ -138,13 +138,14 @@ public sealed class Communicator extends Collectives implements AutoCloseable
                 throw new MpiException(
                         ErrorClass.ARG, "the color is " + color.getAsInt() + ", but colors are not negative");
             }
-            return Creation.split(context, color.orElse(Creation.NO_COLOR), key).map(this::wrap);
+            return CommunicatorFactory.split(context, color.orElse(CommunicatorFactory.NO_COLOR), key)
+                    .map(this::wrap);
         });
     }
 
     /** Divides the ranks into those that can share memory, as {@link #split(int, int)} does. */
     public final Communicator splitByNode(int key) {
-        return split(Creation.node(context), key);
+        return split(CommunicatorFactory.node(context), key);
     }
 
     /**
@@ -154,7 +155,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
     public final Optional<Communicator> create(Group group) {
         return context.call(
                 "create",
-                () -> Creation.subset(context, Group.membersOf(context.instance(), group), null)
+                () -> CommunicatorFactory.subset(context, Group.membersOf(context.instance(), group), null)
                         .map(this::wrap));
     }
 
@@ -165,7 +166,8 @@ public sealed class Communicator extends Collectives implements AutoCloseable
      */
     public final Communicator createAmong(Group group, String tag) {
         return context.call(
-                "createAmong", () -> wrap(Creation.ofGroup(context, Group.membersOf(context.instance(), group), tag)));
+                "createAmong",
+                () -> wrap(CommunicatorFactory.ofGroup(context, Group.membersOf(context.instance(), group), tag)));
     }
 
     /**
@@ -180,8 +182,8 @@ public sealed class Communicator extends Collectives implements AutoCloseable
             int leader, @Nullable Communicator bridge, int remoteLeader, int tag) {
         return context.call(
                 "intercommunicator",
-                () -> adopt(new Intercommunicator(
-                        Creation.connect(context, leader, bridge == null ? null : bridge.context, remoteLeader, tag))));
+                () -> adopt(new Intercommunicator(CommunicatorFactory.connect(
+                        context, leader, bridge == null ? null : bridge.context, remoteLeader, tag))));
     }
 
     /** Lays the first ranks out as a grid, in their order. Those that it has no room for get nothing. */
@@ -218,7 +220,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
     /** Returns how alike this communicator and another are. For intercommunicators, both sides count. */
     public final Similarity compare(Communicator other) {
         return context.call("compare", () -> {
-            Context theirs = Arguments.present(other, "communicator", ErrorClass.COMM).context;
+            CommunicatorState theirs = Arguments.present(other, "communicator", ErrorClass.COMM).context;
             theirs.checkOpen();
             if (theirs == context) {
                 return Similarity.IDENTICAL;
@@ -235,7 +237,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
         return new Group(context.instance(), context.addressees());
     }
 
-    final Communicator wrap(Context child) {
+    final Communicator wrap(CommunicatorState child) {
         return adopt(child.isInter() ? new Intercommunicator(child) : new Communicator(child));
     }
 
@@ -334,7 +336,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
     }
 
     /** The context, for a call that needs it open and cannot fail otherwise. */
-    final Context open(String call) {
+    final CommunicatorState open(String call) {
         return context.isClosed() ? context.call(call, () -> context) : context;
     }
 

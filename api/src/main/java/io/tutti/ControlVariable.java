@@ -3,7 +3,7 @@ package io.tutti;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.runtime.settings.Labels;
+import io.tutti.internal.runtime.settings.EnumNames;
 import io.tutti.internal.runtime.settings.Setting;
 import io.tutti.internal.runtime.settings.Settings;
 import java.time.Duration;
@@ -75,7 +75,7 @@ public final class ControlVariable {
 
     /** Returns the name of its {@link Tools.Category}. */
     public String category() {
-        return Labels.of(setting.category());
+        return EnumNames.of(setting.category());
     }
 
     /** Returns whether it can be written. */

@@ -1,6 +1,6 @@
 package io.tutti;
 
-import io.tutti.internal.rma.Word;
+import io.tutti.internal.rma.AtomicType;
 import io.tutti.op.Operator;
 
 /** {@link Atomics} on {@code double} values. Each returns the old value. */
@@ -40,14 +40,14 @@ public final class DoubleAtomics extends Atomics<DoubleAtomics> {
                 "compareAndSwap",
                 rank,
                 displacement,
-                Word.DOUBLE,
+                AtomicType.DOUBLE,
                 Double.doubleToRawLongBits(expected),
                 Double.doubleToRawLongBits(value)));
     }
 
     private double update(String call, int rank, long displacement, Operator operator, double operand) {
         return Double.longBitsToDouble(
-                apply(call, rank, displacement, Word.DOUBLE, operator, Double.doubleToRawLongBits(operand)));
+                apply(call, rank, displacement, AtomicType.DOUBLE, operator, Double.doubleToRawLongBits(operand)));
     }
 
     @Override

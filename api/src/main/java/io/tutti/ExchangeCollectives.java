@@ -3,7 +3,7 @@ package io.tutti;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.CollectiveCalls;
-import io.tutti.internal.api.Context;
+import io.tutti.internal.api.CommunicatorState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,7 @@ public abstract sealed class ExchangeCollectives extends PointToPoint permits Re
 
     final CollectiveCalls calls;
 
-    ExchangeCollectives(Context context) {
+    ExchangeCollectives(CommunicatorState context) {
         super(context);
         calls = new CollectiveCalls(context);
     }

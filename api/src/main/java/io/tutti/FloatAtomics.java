@@ -1,6 +1,6 @@
 package io.tutti;
 
-import io.tutti.internal.rma.Word;
+import io.tutti.internal.rma.AtomicType;
 import io.tutti.op.Operator;
 
 /** {@link Atomics} on {@code float} values. Each returns the old value. */
@@ -40,14 +40,14 @@ public final class FloatAtomics extends Atomics<FloatAtomics> {
                 "compareAndSwap",
                 rank,
                 displacement,
-                Word.FLOAT,
+                AtomicType.FLOAT,
                 Float.floatToRawIntBits(expected),
                 Float.floatToRawIntBits(value)));
     }
 
     private float update(String call, int rank, long displacement, Operator operator, float operand) {
         return Float.intBitsToFloat(
-                (int) apply(call, rank, displacement, Word.FLOAT, operator, Float.floatToRawIntBits(operand)));
+                (int) apply(call, rank, displacement, AtomicType.FLOAT, operator, Float.floatToRawIntBits(operand)));
     }
 
     @Override

@@ -3,7 +3,7 @@ package io.tutti;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.api.Context;
+import io.tutti.internal.api.CommunicatorState;
 import io.tutti.internal.api.Neighbors;
 import io.tutti.internal.api.Topologies;
 import java.util.List;
@@ -20,14 +20,17 @@ public final class GraphCommunicator extends Communicator {
     private final @Nullable List<List<Integer>> adjacency;
 
     private GraphCommunicator(
-            Context context, List<Edge> incoming, List<Edge> outgoing, @Nullable List<List<Integer>> adjacency) {
+            CommunicatorState context,
+            List<Edge> incoming,
+            List<Edge> outgoing,
+            @Nullable List<List<Integer>> adjacency) {
         super(context);
         this.incoming = incoming;
         this.outgoing = outgoing;
         this.adjacency = adjacency;
     }
 
-    static Optional<GraphCommunicator> whole(Context parent, int[][] neighbors) {
+    static Optional<GraphCommunicator> whole(CommunicatorState parent, int[][] neighbors) {
         int size = Arguments.present(neighbors, "graph", ErrorClass.TOPOLOGY).length;
         List<List<Integer>> adjacency = Stream.of(neighbors)
                 .map(row -> IntStream.of(Arguments.present(row, "array of neighbors", ErrorClass.TOPOLOGY))
@@ -49,7 +52,7 @@ public final class GraphCommunicator extends Communicator {
                 });
     }
 
-    static GraphCommunicator adjacent(Context parent, List<Edge> incoming, List<Edge> outgoing) {
+    static GraphCommunicator adjacent(CommunicatorState parent, List<Edge> incoming, List<Edge> outgoing) {
         List<Edge> in = endingHere(parent, incoming, Edge::destination);
         List<Edge> out = endingHere(parent, outgoing, Edge::source);
         Neighbors neighbors = new Neighbors(
@@ -60,7 +63,7 @@ public final class GraphCommunicator extends Communicator {
                 Topologies.ofFirst(parent, parent.size(), rank -> neighbors).orElseThrow(), in, out, null);
     }
 
-    static GraphCommunicator distributed(Context parent, List<Edge> edges) {
+    static GraphCommunicator distributed(CommunicatorState parent, List<Edge> edges) {
         List<Edge> own = Topologies.deliver(parent, edges);
         return adjacent(
                 parent,
@@ -68,7 +71,7 @@ public final class GraphCommunicator extends Communicator {
                 own.stream().filter(edge -> edge.source() == parent.rank()).toList());
     }
 
-    private static List<Edge> endingHere(Context context, List<Edge> edges, ToIntFunction<Edge> end) {
+    private static List<Edge> endingHere(CommunicatorState context, List<Edge> edges, ToIntFunction<Edge> end) {
         List<Edge> checked = Topologies.checked(edges, context.size());
         for (Edge edge : checked) {
             if (end.applyAsInt(edge) != context.rank()) {

@@ -3,7 +3,7 @@ package io.tutti;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.api.Instance;
+import io.tutti.internal.api.MpiInstance;
 import io.tutti.internal.runtime.messaging.Members;
 import java.util.BitSet;
 import java.util.List;
@@ -37,10 +37,10 @@ public final class Group {
         }
     }
 
-    final Instance instance;
+    final MpiInstance instance;
     final Members members;
 
-    Group(Instance instance, Members members) {
+    Group(MpiInstance instance, Members members) {
         this.instance = instance;
         this.members = members;
     }
@@ -123,7 +123,7 @@ public final class Group {
     }
 
     /** The members of a group that a user passed to a call of {@code instance}. */
-    static Members membersOf(Instance instance, Group group) {
+    static Members membersOf(MpiInstance instance, Group group) {
         if (Arguments.present(group, "group", ErrorClass.GROUP).instance != instance) {
             throw new MpiException(ErrorClass.GROUP, group + " belongs to another Mpi");
         }

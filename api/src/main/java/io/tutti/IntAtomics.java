@@ -1,6 +1,6 @@
 package io.tutti;
 
-import io.tutti.internal.rma.Word;
+import io.tutti.internal.rma.AtomicType;
 import io.tutti.op.Operator;
 
 /** {@link Atomics} on {@code int} values. Each returns the old value. */
@@ -66,16 +66,16 @@ public final class IntAtomics extends Atomics<IntAtomics> {
 
     /** Sets the value to 1 if it is 0. So the caller has set it if this returns 0. */
     public int testAndSet(int rank, long displacement) {
-        return (int) swap("testAndSet", rank, displacement, Word.INT, 0, 1);
+        return (int) swap("testAndSet", rank, displacement, AtomicType.INT, 0, 1);
     }
 
     /** Replaces the value if it equals {@code expected}. */
     public int compareAndSwap(int rank, long displacement, int expected, int value) {
-        return (int) swap("compareAndSwap", rank, displacement, Word.INT, expected, value);
+        return (int) swap("compareAndSwap", rank, displacement, AtomicType.INT, expected, value);
     }
 
     private int update(String call, int rank, long displacement, Operator operator, int operand) {
-        return (int) apply(call, rank, displacement, Word.INT, operator, operand);
+        return (int) apply(call, rank, displacement, AtomicType.INT, operator, operand);
     }
 
     @Override

@@ -1,12 +1,12 @@
 package io.tutti;
 
-import io.tutti.internal.api.Context;
-import io.tutti.internal.api.Creation;
+import io.tutti.internal.api.CommunicatorFactory;
+import io.tutti.internal.api.CommunicatorState;
 
 /** Two disjoint groups that talk to each other. The sources, destinations and roots of calls are remote ranks. */
 public final class Intercommunicator extends Communicator {
 
-    Intercommunicator(Context context) {
+    Intercommunicator(CommunicatorState context) {
         super(context);
     }
 
@@ -28,6 +28,6 @@ public final class Intercommunicator extends Communicator {
 
     /** Returns a communicator of both groups. All of a group pass one value; a group that says false goes first. */
     public Communicator merge(boolean high) {
-        return context.call("merge", () -> wrap(Creation.merge(context, high)));
+        return context.call("merge", () -> wrap(CommunicatorFactory.merge(context, high)));
     }
 }

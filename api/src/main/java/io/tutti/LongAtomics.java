@@ -1,6 +1,6 @@
 package io.tutti;
 
-import io.tutti.internal.rma.Word;
+import io.tutti.internal.rma.AtomicType;
 import io.tutti.op.Operator;
 
 /** {@link Atomics} on {@code long} values. Each returns the old value. */
@@ -66,16 +66,16 @@ public final class LongAtomics extends Atomics<LongAtomics> {
 
     /** Sets the value to 1 if it is 0. So the caller has set it if this returns 0. */
     public long testAndSet(int rank, long displacement) {
-        return swap("testAndSet", rank, displacement, Word.LONG, 0, 1);
+        return swap("testAndSet", rank, displacement, AtomicType.LONG, 0, 1);
     }
 
     /** Replaces the value if it equals {@code expected}. */
     public long compareAndSwap(int rank, long displacement, long expected, long value) {
-        return swap("compareAndSwap", rank, displacement, Word.LONG, expected, value);
+        return swap("compareAndSwap", rank, displacement, AtomicType.LONG, expected, value);
     }
 
     private long update(String call, int rank, long displacement, Operator operator, long operand) {
-        return apply(call, rank, displacement, Word.LONG, operator, operand);
+        return apply(call, rank, displacement, AtomicType.LONG, operator, operand);
     }
 
     @Override

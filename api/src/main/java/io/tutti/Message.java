@@ -5,7 +5,7 @@ import io.tutti.buffer.ObjectType;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.api.Matched;
+import io.tutti.internal.api.ProbedMessage;
 import io.tutti.internal.runtime.progress.Operation;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 /** A message that was {@linkplain PointToPoint#claim claimed}: no other receive can get it. Receive it once. */
 public final class Message {
     private final Communicator communicator;
-    private final Matched matched;
+    private final ProbedMessage matched;
 
-    Message(Communicator communicator, Matched matched) {
+    Message(Communicator communicator, ProbedMessage matched) {
         this.communicator = communicator;
         this.matched = matched;
     }

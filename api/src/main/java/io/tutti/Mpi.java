@@ -3,9 +3,9 @@ package io.tutti;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.api.Context;
-import io.tutti.internal.api.Instance;
-import io.tutti.internal.api.Names;
+import io.tutti.internal.api.CommunicatorState;
+import io.tutti.internal.api.MpiInstance;
+import io.tutti.internal.api.PortNames;
 import io.tutti.internal.control.Bootstrap;
 import io.tutti.internal.data.JvmAccess;
 import io.tutti.internal.runtime.bootstrap.Bootstraps;
@@ -40,7 +40,7 @@ public final class Mpi implements AutoCloseable {
     private final long startNs = System.nanoTime();
     private final ReentrantLock closing = new ReentrantLock();
     private volatile boolean isClosed;
-    private final Instance instance;
+    private final MpiInstance instance;
     private final Communicator world;
     private final Communicator self;
     private final Tracing tracing;
@@ -52,7 +52,7 @@ public final class Mpi implements AutoCloseable {
     }
 
     Mpi(Bootstrap bootstrap, Settings settings, @Nullable String parentPort) {
-        instance = new Instance(bootstrap, settings);
+        instance = new MpiInstance(bootstrap, settings);
         tracing = new Tracing(instance.trace());
         world = new Communicator(instance.world());
         world.setName("world");
@@ -101,7 +101,7 @@ public final class Mpi implements AutoCloseable {
 
     /** Returns the name of the port that is {@linkplain Port#publish published} as {@code service}, if one is. */
     public Optional<String> lookUp(String service) {
-        return self.context.call("lookUp", () -> new Names(instance.rank().settings()).read(service));
+        return self.context.call("lookUp", () -> new PortNames(instance.rank().settings()).read(service));
     }
 
     /** Opens a session. */
@@ -132,7 +132,7 @@ public final class Mpi implements AutoCloseable {
         Progress progress = instance.rank().progress();
         Supplier<Boolean> flush = () -> progress.await(instance.rank().bufferedSends(), Progress.FOREVER);
         if (!self.context.tracer().call("flushBufferedSends", () -> Waits.locked(progress, flush))) {
-            throw self.context.report("flushBufferedSends", Context.interrupted());
+            throw self.context.report("flushBufferedSends", CommunicatorState.interrupted());
         }
     }
 

@@ -5,7 +5,7 @@ import io.tutti.buffer.Datatype;
 import io.tutti.buffer.ObjectType;
 import io.tutti.error.ErrorClass;
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.api.Messages;
+import io.tutti.internal.api.PointToPointCalls;
 import io.tutti.internal.runtime.progress.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +36,7 @@ public sealed class NonBlocking extends Operations<Request> permits RequestScope
     /** Like {@link Communicator#duplicate()}. */
     public final ValueRequest<Communicator> duplicate() {
         Communicator duplicate = communicator.duplicate();
-        return launch(new ValueRequest<>(communicator, "duplicate", Messages.nothing(), () -> duplicate));
+        return launch(new ValueRequest<>(communicator, "duplicate", PointToPointCalls.nothing(), () -> duplicate));
     }
 
     /** Like {@link PointToPoint#sendObject}. The object is copied before this returns, so it may be changed at once. */
@@ -67,7 +67,8 @@ public sealed class NonBlocking extends Operations<Request> permits RequestScope
     public final ValueRequest<byte[]> receiveBytes(int source, int tag) {
         Operation receive = communicator.context.call(
                 "receiveBytes", () -> communicator.messages.newArrayReceive(Datatype.BYTE, source, tag));
-        return launch(new ValueRequest<>(communicator, "receiveBytes", receive, () -> Messages.bytesOf(receive)));
+        return launch(
+                new ValueRequest<>(communicator, "receiveBytes", receive, () -> PointToPointCalls.bytesOf(receive)));
     }
 
     final <T> ValueRequest<@Nullable T> launchObjectReceive(Operation receive, ObjectType<T> type) {

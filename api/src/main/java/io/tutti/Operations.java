@@ -2,7 +2,7 @@ package io.tutti;
 
 import io.tutti.buffer.Buffer;
 import io.tutti.error.MpiException;
-import io.tutti.internal.api.Messages;
+import io.tutti.internal.api.PointToPointCalls;
 import io.tutti.internal.runtime.progress.Operation;
 import java.util.function.Function;
 
@@ -58,7 +58,7 @@ public abstract class Operations<R> extends CollectiveOperations<R> {
         return submit("send", communicator.messages.newSend(data, destination, tag, mode));
     }
 
-    final R describe(String call, Function<Messages, Operation> description) {
+    final R describe(String call, Function<PointToPointCalls, Operation> description) {
         return communicator.context.call(call, () -> submit(call, description.apply(communicator.messages)));
     }
 }

@@ -7,8 +7,8 @@ import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.Errors;
 import io.tutti.internal.api.trace.FileTracer;
 import io.tutti.internal.io.FileOperation;
+import io.tutti.internal.io.FileTransfer;
 import io.tutti.internal.io.OpenFile;
-import io.tutti.internal.io.Transfer;
 import io.tutti.internal.runtime.progress.Operation;
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.tracing.record.Location;
@@ -56,7 +56,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
     }
 
     @Override
-    Status submit(Transfer transfer) {
+    Status submit(FileTransfer transfer) {
         return status(call(
                 transfer.call(),
                 () -> tracer.run(transfer, () -> file.transfers().run(transfer))));
@@ -69,7 +69,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
     public FileAccess<Request> nonBlocking() {
         return new FileAccess<>() {
             @Override
-            Request submit(Transfer transfer) {
+            Request submit(FileTransfer transfer) {
                 return start(transfer, false);
             }
         };
@@ -79,7 +79,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
     public CollectiveFileAccess<ParallelFile> begin() {
         return new CollectiveFileAccess<>() {
             @Override
-            ParallelFile submit(Transfer transfer) {
+            ParallelFile submit(FileTransfer transfer) {
                 if (split != null) {
                     throw errors.report(
                             transfer.call(),
@@ -101,7 +101,7 @@ public final class ParallelFile extends FileAccess<Status> implements AutoClosea
         }
     }
 
-    private Request start(Transfer transfer, boolean isSplit) {
+    private Request start(FileTransfer transfer, boolean isSplit) {
         try (Location at = tracer.enterStart(transfer, isSplit)) {
             CompletableFuture<Long> work =
                     call(transfer.call(), () -> file.transfers().start(transfer));

@@ -2,7 +2,7 @@ package io.tutti;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.api.Context;
+import io.tutti.internal.api.CommunicatorState;
 import io.tutti.internal.api.trace.FileTracer;
 import io.tutti.internal.io.OpenFile;
 import io.tutti.internal.tracing.record.Location;
@@ -10,9 +10,9 @@ import java.nio.file.Path;
 
 /** Opens files for a communicator's ranks. Failures here are thrown, and do not reach its error handler. */
 public final class ParallelFiles {
-    private final Context context;
+    private final CommunicatorState context;
 
-    ParallelFiles(Context context) {
+    ParallelFiles(CommunicatorState context) {
         this.context = context;
     }
 
@@ -28,7 +28,7 @@ public final class ParallelFiles {
                 throw new MpiException(ErrorClass.COMM, "an intercommunicator cannot open files");
             }
             // An aggregator that gives up on a dead rank no longer serves the living.
-            Context own = context.privateDuplicate().needingAll();
+            CommunicatorState own = context.privateDuplicate().needingAll();
             FileTracer tracer = new FileTracer(context, own.id());
             try (Location at = tracer.enter("open")) {
                 context.awaitAllHave(own);

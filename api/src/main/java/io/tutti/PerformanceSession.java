@@ -3,8 +3,8 @@ package io.tutti;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.api.Context;
-import io.tutti.internal.runtime.settings.Labels;
+import io.tutti.internal.api.CommunicatorState;
+import io.tutti.internal.runtime.settings.EnumNames;
 import io.tutti.internal.tools.Monitor;
 import io.tutti.internal.tools.Reading;
 import io.tutti.internal.tools.Variable;
@@ -37,7 +37,7 @@ public final class PerformanceSession implements AutoCloseable {
      * Returns a handle of a variable of the link to a rank of a communicator; of an intercommunicator, a remote one.
      */
     public PerformanceHandle handle(String variable, Communicator communicator, int rank) {
-        Context context = own(Arguments.present(communicator, "communicator", ErrorClass.COMM).context);
+        CommunicatorState context = own(Arguments.present(communicator, "communicator", ErrorClass.COMM).context);
         context.checkOpen();
         int peer = context.addressees()
                 .peerAt(Arguments.rank(rank, context.addressees().size(), "rank", ErrorClass.RANK));
@@ -46,7 +46,7 @@ public final class PerformanceSession implements AutoCloseable {
 
     /** Returns a handle of a variable of a communicator. It keeps its last value once that is closed. */
     public PerformanceHandle handle(String variable, Communicator communicator) {
-        Context context = own(Arguments.present(communicator, "communicator", ErrorClass.COMM).context);
+        CommunicatorState context = own(Arguments.present(communicator, "communicator", ErrorClass.COMM).context);
         return open(variable, PerformanceVariable.Binding.COMMUNICATOR, Monitor.subjectOf(context));
     }
 
@@ -82,7 +82,7 @@ public final class PerformanceSession implements AutoCloseable {
         });
     }
 
-    private Context own(Context context) {
+    private CommunicatorState own(CommunicatorState context) {
         if (!context.instance().rank().equals(monitor.rank())) {
             throw new MpiException(ErrorClass.ARG, "the object belongs to another rank than the session");
         }
@@ -95,7 +95,7 @@ public final class PerformanceSession implements AutoCloseable {
             throw new MpiException(
                     ErrorClass.ARG,
                     "%s is a variable of a %s, not of a %s"
-                            .formatted(name, Labels.of(variable.binding()), Labels.of(binding)));
+                            .formatted(name, EnumNames.of(variable.binding()), EnumNames.of(binding)));
         }
         return monitor.locked(() -> {
             checkOpen();

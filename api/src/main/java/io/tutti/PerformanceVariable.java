@@ -1,6 +1,6 @@
 package io.tutti;
 
-import io.tutti.internal.runtime.settings.Labels;
+import io.tutti.internal.runtime.settings.EnumNames;
 import io.tutti.internal.tools.Variable;
 import java.util.List;
 
@@ -76,7 +76,7 @@ public final class PerformanceVariable {
 
     /** Returns the name of its {@link Tools.Category}. */
     public String category() {
-        return Labels.of(variable.category());
+        return EnumNames.of(variable.category());
     }
 
     /** Returns whom it is for. */

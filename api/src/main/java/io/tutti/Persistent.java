@@ -2,7 +2,7 @@ package io.tutti;
 
 import io.tutti.buffer.Buffer;
 import io.tutti.internal.api.Partitioned;
-import io.tutti.internal.collectives.protocol.Call;
+import io.tutti.internal.collectives.protocol.CollectiveCall;
 import io.tutti.internal.runtime.progress.Operation;
 import io.tutti.internal.tracing.record.Location;
 
@@ -17,7 +17,7 @@ public final class Persistent extends Operations<PersistentRequest> {
     PersistentRequest submit(String call, Operation operation) {
         Location at = communicator.context.tracer().enterPersist(call, operation);
         try (at) {
-            if (operation instanceof Call collective) {
+            if (operation instanceof CollectiveCall collective) {
                 communicator.context.progress().enter();
                 try {
                     collective.persist();

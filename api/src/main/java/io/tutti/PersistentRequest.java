@@ -3,7 +3,7 @@ package io.tutti;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.api.Context;
+import io.tutti.internal.api.CommunicatorState;
 import io.tutti.internal.api.PersistentRequests;
 import io.tutti.internal.runtime.progress.Operation;
 import io.tutti.internal.tracing.record.Location;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed class PersistentRequest extends Request implements AutoCloseable
         permits PartitionedReceive, PartitionedSend {
-    private final Context context;
+    private final CommunicatorState context;
     private final PersistentRequests.Entry entry;
     private boolean wasStarted;
     private boolean isClosed;

@@ -6,8 +6,8 @@ import io.tutti.buffer.ObjectType;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.api.Context;
-import io.tutti.internal.api.Messages;
+import io.tutti.internal.api.CommunicatorState;
+import io.tutti.internal.api.PointToPointCalls;
 import io.tutti.internal.runtime.progress.Operation;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -29,12 +29,12 @@ public abstract sealed class PointToPoint permits ExchangeCollectives {
     /** As a source or destination: nobody. The call succeeds at once, which simplifies the edges of a grid. */
     public static final int PROC_NULL = -3;
 
-    final Context context;
-    final Messages messages;
+    final CommunicatorState context;
+    final PointToPointCalls messages;
 
-    PointToPoint(Context context) {
+    PointToPoint(CommunicatorState context) {
         this.context = context;
-        messages = Messages.of(context);
+        messages = PointToPointCalls.of(context);
     }
 
     /**

@@ -2,8 +2,8 @@ package io.tutti;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.api.Context;
-import io.tutti.internal.api.Names;
+import io.tutti.internal.api.CommunicatorState;
+import io.tutti.internal.api.PortNames;
 import io.tutti.internal.control.net.PortListener;
 import io.tutti.internal.runtime.Rank;
 import java.io.IOException;
@@ -14,18 +14,19 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Port implements AutoCloseable {
     final PortListener listener;
 
-    private final Context context;
-    private final Names names;
+    private final CommunicatorState context;
+    private final PortNames names;
     private final Set<Port> openPorts;
     private final Set<String> services = ConcurrentHashMap.newKeySet();
 
-    Port(Context context, Set<Port> openPorts) {
+    Port(CommunicatorState context, Set<Port> openPorts) {
         this.context = context;
         this.openPorts = openPorts;
         Rank rank = context.instance().rank();
-        names = new Names(rank.settings());
+        names = new PortNames(rank.settings());
         try {
-            listener = new PortListener(rank.settings().network(), rank.roster().address());
+            listener =
+                    new PortListener(rank.settings().network(), rank.peerTable().address());
         } catch (IOException e) {
             throw new MpiException(ErrorClass.PORT, "cannot open a port: " + e.getMessage(), e);
         }

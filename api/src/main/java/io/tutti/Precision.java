@@ -1,6 +1,6 @@
 package io.tutti;
 
-import io.tutti.internal.api.Recoding;
+import io.tutti.internal.api.ConvertingOperator;
 import io.tutti.op.FloatOp;
 import io.tutti.op.HalfFloat;
 import io.tutti.op.Op;
@@ -14,7 +14,7 @@ public final class Precision {
      * layout. On its way a double takes 552 bytes, and a float 104.
      */
     public static <A> Op<A> exactSum() {
-        return new Recoding.Exact<>();
+        return new ConvertingOperator.Exact<>();
     }
 
     /**
@@ -22,6 +22,6 @@ public final class Precision {
      * results are rounded to nearest-even.
      */
     public static Op<float[]> half(FloatOp op, HalfFloat format, HalfFloat.Rounding rounding) {
-        return new Recoding.Half(op, format, rounding);
+        return new ConvertingOperator.Half(op, format, rounding);
     }
 }

@@ -2,9 +2,9 @@ package io.tutti;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.api.Children;
-import io.tutti.internal.api.Context;
-import io.tutti.internal.api.Introduction;
+import io.tutti.internal.api.CommunicatorState;
+import io.tutti.internal.api.ConnectAccept;
+import io.tutti.internal.api.SpawnedJob;
 import io.tutti.internal.control.net.PortListener;
 import io.tutti.internal.runtime.settings.Settings;
 import java.time.Duration;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Processes {
     private final Communicator local;
-    private final Context context;
+    private final CommunicatorState context;
     private final Duration deadline;
 
     Processes(Communicator local) {
@@ -39,7 +39,7 @@ public final class Processes {
                 "spawn",
                 ErrorClass.SPAWN,
                 root,
-                () -> Children.spawn(context.instance().rank(), List.of(Arguments.present(commands, "commands"))));
+                () -> SpawnedJob.spawn(context.instance().rank(), List.of(Arguments.present(commands, "commands"))));
     }
 
     /** Waits for a job that connects to the root's port, for as long as that is open. */
@@ -50,7 +50,7 @@ public final class Processes {
                 root,
                 () -> Arguments.present(port, "port")
                         .listener
-                        .accept(deadline, context.instance().rank().roster()::countDropped));
+                        .accept(deadline, context.instance().rank().peerTable()::countDropped));
     }
 
     /** Joins the job that has the {@linkplain Port#name named} port, which must accept by the deadline. */
@@ -69,10 +69,10 @@ public final class Processes {
         local.close();
     }
 
-    private Intercommunicator join(String call, ErrorClass errorClass, int root, Introduction.Opening opening) {
+    private Intercommunicator join(String call, ErrorClass errorClass, int root, ConnectAccept.Opening opening) {
         return context.call(
                 call,
                 () -> local.adopt(
-                        new Intercommunicator(new Introduction(local, context, errorClass).make(root, opening))));
+                        new Intercommunicator(new ConnectAccept(local, context, errorClass).make(root, opening))));
     }
 }

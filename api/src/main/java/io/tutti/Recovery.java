@@ -2,8 +2,8 @@ package io.tutti;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.api.Context;
-import io.tutti.internal.api.Repair;
+import io.tutti.internal.api.CommunicatorState;
+import io.tutti.internal.api.RecoveryCalls;
 import io.tutti.internal.runtime.recovery.Agreement;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -25,13 +25,13 @@ import java.util.function.Supplier;
  */
 public final class Recovery {
     private final Communicator communicator;
-    private final Context context;
-    private final Repair repair;
+    private final CommunicatorState context;
+    private final RecoveryCalls recovery;
 
     Recovery(Communicator communicator) {
         this.communicator = communicator;
         context = communicator.context;
-        repair = new Repair(context);
+        recovery = new RecoveryCalls(context);
     }
 
     /**
@@ -40,19 +40,19 @@ public final class Recovery {
      */
     public void revoke() {
         locked("revoke", () -> {
-            repair.revoke();
+            recovery.revoke();
             return this;
         });
     }
 
     /** Returns whether this rank has heard that the communicator is revoked. */
     public boolean isRevoked() {
-        return locked("isRevoked", repair::isRevoked);
+        return locked("isRevoked", recovery::isRevoked);
     }
 
     /** Returns the ranks that this one knows to have failed, oldest first. One that has closed has not failed. */
     public Group failed() {
-        return new Group(context.instance(), locked("failed", repair::failed));
+        return new Group(context.instance(), locked("failed", recovery::failed));
     }
 
     /** Acknowledges all {@link #failed} ranks and returns them. Receives from any source then work without them. */
@@ -62,7 +62,7 @@ public final class Recovery {
 
     /** Acknowledges at most the first {@code count} {@link #failed} ranks, and returns all acknowledged so far. */
     public Group acknowledgeFailures(int count) {
-        return new Group(context.instance(), locked("acknowledgeFailures", () -> repair.acknowledge(count)));
+        return new Group(context.instance(), locked("acknowledgeFailures", () -> recovery.acknowledge(count)));
     }
 
     /** Returns whether all ranks gave true, as {@link #agree(int)} does for bits. */
@@ -100,11 +100,11 @@ public final class Recovery {
     }
 
     private int flagsOf(Agreement agreement) {
-        return Waits.locked(context.progress(), () -> repair.flagsOf(agreement));
+        return Waits.locked(context.progress(), () -> recovery.flagsOf(agreement));
     }
 
     private Communicator survivorsOf(Agreement agreement) {
-        return communicator.wrap(repair.survivorsOf(agreement));
+        return communicator.wrap(recovery.survivorsOf(agreement));
     }
 
     private <T> T run(String call, int flags, Function<Agreement, T> outcome) {
@@ -125,7 +125,7 @@ public final class Recovery {
     }
 
     private Agreement newAgreement(int flags) {
-        return Waits.locked(context.progress(), () -> repair.newAgreement(flags));
+        return Waits.locked(context.progress(), () -> recovery.newAgreement(flags));
     }
 
     private <T> T locked(String call, Supplier<T> body) {

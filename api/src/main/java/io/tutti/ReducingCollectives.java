@@ -2,8 +2,8 @@ package io.tutti;
 
 import io.tutti.buffer.Buffer;
 import io.tutti.error.MpiException;
-import io.tutti.internal.api.Context;
-import io.tutti.internal.api.Recoding;
+import io.tutti.internal.api.CommunicatorState;
+import io.tutti.internal.api.ConvertingOperator;
 import io.tutti.op.Op;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class ReducingCollectives extends ExchangeCollectives permits ScalarCollectives {
 
-    ReducingCollectives(Context context) {
+    ReducingCollectives(CommunicatorState context) {
         super(context);
     }
 
@@ -79,6 +79,6 @@ public abstract sealed class ReducingCollectives extends ExchangeCollectives per
      * how the terms are spread over them.
      */
     public final double exactSum(Buffer<double[]> terms) {
-        return context.call("exactSum", () -> Recoding.Exact.sum(calls, terms));
+        return context.call("exactSum", () -> ConvertingOperator.Exact.sum(calls, terms));
     }
 }

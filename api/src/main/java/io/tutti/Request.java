@@ -2,9 +2,9 @@ package io.tutti;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.api.Context;
+import io.tutti.internal.api.CommunicatorState;
+import io.tutti.internal.api.ErrorReporter;
 import io.tutti.internal.api.Partitioned;
-import io.tutti.internal.api.Reporter;
 import io.tutti.internal.api.trace.Tracer;
 import io.tutti.internal.runtime.messaging.Receive;
 import io.tutti.internal.runtime.messaging.Send;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed class Request permits PersistentRequest, ValueRequest {
     final Progress progress;
-    final Reporter reporter;
+    final ErrorReporter reporter;
     final Tracer tracer;
     final String call;
     final Operation operation;
@@ -46,7 +46,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
     /** {@code status} is asked once the operation has succeeded, perhaps with the progress lock held. */
     Request(
             Progress progress,
-            Reporter reporter,
+            ErrorReporter reporter,
             Tracer tracer,
             String call,
             Operation operation,
@@ -62,7 +62,12 @@ public sealed class Request permits PersistentRequest, ValueRequest {
         }
     }
 
-    Request(Progress progress, Context context, String call, Operation operation, Function<Operation, Status> status) {
+    Request(
+            Progress progress,
+            CommunicatorState context,
+            String call,
+            Operation operation,
+            Function<Operation, Status> status) {
         this(progress, context, context.tracer(), call, operation, status);
     }
 
@@ -227,7 +232,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
             progress.exit();
         }
         if (operation.isCancelled()) {
-            throw reporter.report(call, Context.interrupted());
+            throw reporter.report(call, CommunicatorState.interrupted());
         }
         return true;
     }

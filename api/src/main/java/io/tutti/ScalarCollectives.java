@@ -2,7 +2,7 @@ package io.tutti;
 
 import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
-import io.tutti.internal.api.Context;
+import io.tutti.internal.api.CommunicatorState;
 import io.tutti.op.Op;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ public abstract sealed class ScalarCollectives extends ReducingCollectives permi
     private final Cell<double[]> doubles = new Cell<>(double[]::new, Datatype.DOUBLE);
     private final Cell<boolean[]> booleans = new Cell<>(boolean[]::new, Datatype.BOOLEAN);
 
-    ScalarCollectives(Context context) {
+    ScalarCollectives(CommunicatorState context) {
         super(context);
     }
 

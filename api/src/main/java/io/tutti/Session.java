@@ -4,9 +4,9 @@ import io.tutti.buffer.ObjectPolicy;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.api.Creation;
+import io.tutti.internal.api.CommunicatorFactory;
 import io.tutti.internal.api.Errors;
-import io.tutti.internal.api.Instance;
+import io.tutti.internal.api.MpiInstance;
 import io.tutti.internal.control.Placement;
 import io.tutti.internal.runtime.messaging.Members;
 import java.util.List;
@@ -28,13 +28,13 @@ public final class Session implements AutoCloseable {
 
     private static final List<String> PROCESS_SETS = List.of(WORLD, SELF, NODE);
 
-    private final Instance instance;
+    private final MpiInstance instance;
     private final Info info;
     private final Errors<Session> errors;
     private final Runnable onClose;
     private volatile boolean isClosed;
 
-    Session(Instance instance, Info hints, Runnable onClose) {
+    Session(MpiInstance instance, Info hints, Runnable onClose) {
         this.instance = instance;
         this.onClose = onClose;
         info = Info.EMPTY.withAll(hints).with("thread_level", "MPI_THREAD_MULTIPLE");
@@ -94,15 +94,15 @@ public final class Session implements AutoCloseable {
     public Communicator communicator(Group group, String tag) {
         return call(
                 "communicator",
-                () -> fresh(
-                        new Communicator(Creation.ofGroup(instance, Group.membersOf(instance, group), tag))));
+                () -> fresh(new Communicator(
+                        CommunicatorFactory.ofGroup(instance, Group.membersOf(instance, group), tag))));
     }
 
     /** Returns a new intercommunicator. The members of both groups call this, each with its own as {@code local}. */
     public Intercommunicator intercommunicator(Group local, Group remote, String tag) {
         return call(
                 "intercommunicator",
-                () -> fresh(new Intercommunicator(Creation.connect(
+                () -> fresh(new Intercommunicator(CommunicatorFactory.connect(
                         instance.world(), Group.membersOf(instance, local), Group.membersOf(instance, remote), tag))));
     }
 

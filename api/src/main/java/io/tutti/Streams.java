@@ -1,8 +1,8 @@
 package io.tutti;
 
 import io.tutti.error.MpiException;
-import io.tutti.internal.api.Context;
-import io.tutti.internal.stream.Channels;
+import io.tutti.internal.api.CommunicatorState;
+import io.tutti.internal.stream.StreamCalls;
 import java.util.concurrent.Flow;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -27,14 +27,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Streams {
     /** As the key of an element in a {@link #shuffle}: each rank gets a copy. It suits watermarks. */
-    public static final Object EVERY_RANK = Channels.EVERY_RANK;
+    public static final Object EVERY_RANK = StreamCalls.EVERY_RANK;
 
-    private final Context context;
-    private final Channels channels;
+    private final CommunicatorState context;
+    private final StreamCalls channels;
 
-    Streams(Context context) {
+    Streams(CommunicatorState context) {
         this.context = context;
-        channels = new Channels(context);
+        channels = new StreamCalls(context);
     }
 
     /**

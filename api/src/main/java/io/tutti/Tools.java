@@ -1,7 +1,7 @@
 package io.tutti;
 
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.runtime.settings.Labels;
+import io.tutti.internal.runtime.settings.EnumNames;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.tools.Monitor;
 import io.tutti.internal.tools.Variables;
@@ -116,7 +116,7 @@ public final class Tools {
     /** Returns the topics. Each variable is in one. */
     public List<Category> categories() {
         return Stream.of(io.tutti.internal.runtime.settings.Category.values())
-                .map(topic -> new Category(Labels.of(topic), topic.description()))
+                .map(topic -> new Category(EnumNames.of(topic), topic.description()))
                 .toList();
     }
 

@@ -3,13 +3,13 @@ package io.tutti;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.api.Context;
+import io.tutti.internal.api.CommunicatorState;
 import io.tutti.internal.api.trace.Tracer;
 import io.tutti.internal.runtime.diagnosis.CloseGuard;
-import io.tutti.internal.runtime.progress.Goal;
-import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.runtime.progress.Operation;
 import io.tutti.internal.runtime.progress.Progress;
+import io.tutti.internal.runtime.progress.WaitCondition;
+import io.tutti.internal.runtime.progress.WaitDependency;
 import io.tutti.internal.tracing.record.Location;
 import java.time.Duration;
 import java.util.List;
@@ -19,8 +19,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One wait for several requests. As a goal, it is reached when all have ended or one is seen to have failed. */
-final class Waits implements Goal {
+/** One wait for several requests. As a condition, it is reached when all have ended or one is seen to have failed. */
+final class Waits implements WaitCondition {
     private final Request[] requests;
 
     /** All before this one have ended well, so a wait costs one look at each however long it polls. */
@@ -57,12 +57,12 @@ final class Waits implements Goal {
         }
     }
 
-    private static boolean reach(Progress progress, Goal goal, long timeoutNs) {
+    private static boolean reach(Progress progress, WaitCondition condition, long timeoutNs) {
         if (timeoutNs > 0) {
-            return progress.await(goal, timeoutNs);
+            return progress.await(condition, timeoutNs);
         }
         progress.poll();
-        return goal.isReached();
+        return condition.isReached();
     }
 
     @Override
@@ -82,8 +82,8 @@ final class Waits implements Goal {
     }
 
     @Override
-    public List<Need> needs() {
-        return Need.ofAll(Stream.of(requests).map(request -> request.operation));
+    public List<WaitDependency> dependencies() {
+        return WaitDependency.ofAll(Stream.of(requests).map(request -> request.operation));
     }
 
     private void seekFailure() {
@@ -112,7 +112,7 @@ final class Waits implements Goal {
         all(guard.around(this, false), Progress.FOREVER);
     }
 
-    private boolean all(Goal goal, long timeoutNs) {
+    private boolean all(WaitCondition condition, long timeoutNs) {
         if (requests.length == 0) {
             return true;
         }
@@ -123,7 +123,7 @@ final class Waits implements Goal {
         progress.enter();
         try {
             isTest = timeoutNs == 0;
-            if (reach(progress, goal, timeoutNs)) {
+            if (reach(progress, condition, timeoutNs)) {
                 deadlocked = isReached() ? null : requests[next];
             } else {
                 seekFailure();
@@ -149,7 +149,7 @@ final class Waits implements Goal {
         } else if (failed != null) {
             failed.check();
         } else if (interrupted != null) {
-            throw interrupted.reporter.report(interrupted.call, Context.interrupted());
+            throw interrupted.reporter.report(interrupted.call, CommunicatorState.interrupted());
         }
         return true;
     }
@@ -221,7 +221,7 @@ final class Waits implements Goal {
             progress.exit();
         }
         if (ended == null) {
-            throw requests[open[0]].reporter.report(requests[open[0]].call, Context.interrupted());
+            throw requests[open[0]].reporter.report(requests[open[0]].call, CommunicatorState.interrupted());
         }
         // A failure goes first, so that its exception takes no other request's end with it.
         IntStream.of(ended).filter(i -> requests[i].operation.failure() != null).forEach(i -> requests[i].check());
@@ -254,8 +254,8 @@ final class Waits implements Goal {
         return !isTest;
     }
 
-    private Goal anyOf(int[] indices) {
-        return new Goal() {
+    private WaitCondition anyOf(int[] indices) {
+        return new WaitCondition() {
             @Override
             public boolean isReached() {
                 for (int index : indices) {
@@ -272,8 +272,8 @@ final class Waits implements Goal {
             }
 
             @Override
-            public List<Need> needs() {
-                return Need.ofAny(active());
+            public List<WaitDependency> dependencies() {
+                return WaitDependency.ofAny(active());
             }
 
             private Stream<Operation> active() {

@@ -5,9 +5,9 @@ import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.api.Context;
+import io.tutti.internal.api.CommunicatorState;
 import io.tutti.internal.api.Errors;
-import io.tutti.internal.api.Messages;
+import io.tutti.internal.api.PointToPointCalls;
 import io.tutti.internal.api.trace.WindowTracer;
 import io.tutti.internal.data.AttributeTable;
 import io.tutti.internal.data.Region;
@@ -58,7 +58,7 @@ public final class Window<A> extends WindowEpochs<A> implements AutoCloseable {
     private volatile Info info = Info.EMPTY;
     private volatile boolean allowsLocks;
 
-    Window(Context context, OpenWindow window, WindowTracer tracer, Flavor flavor, Info hints) {
+    Window(CommunicatorState context, OpenWindow window, WindowTracer tracer, Flavor flavor, Info hints) {
         super(context, window, tracer);
         this.window = window;
         this.flavor = flavor;
@@ -258,7 +258,7 @@ public final class Window<A> extends WindowEpochs<A> implements AutoCloseable {
     Request completion(String call, int rank) {
         Operation operation;
         try {
-            operation = rank == PointToPoint.PROC_NULL ? Messages.nothing() : accesses.completion(rank);
+            operation = rank == PointToPoint.PROC_NULL ? PointToPointCalls.nothing() : accesses.completion(rank);
         } catch (MpiException e) {
             throw report(call, e);
         }

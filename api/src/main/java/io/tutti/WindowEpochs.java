@@ -3,7 +3,7 @@ package io.tutti;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.api.Context;
+import io.tutti.internal.api.CommunicatorState;
 import io.tutti.internal.api.trace.WindowTracer;
 import io.tutti.internal.rma.Epochs;
 import io.tutti.internal.rma.LockMode;
@@ -40,11 +40,11 @@ public abstract sealed class WindowEpochs<A> extends WindowOperations<A> permits
     private static final Set<Assertion> FOR_POST = EnumSet.of(Assertion.NO_CHECK, Assertion.NO_STORE, Assertion.NO_PUT);
     private static final Set<Assertion> FOR_ACCESS = EnumSet.of(Assertion.NO_CHECK);
 
-    final Context context;
+    final CommunicatorState context;
 
     private final Epochs epochs;
 
-    WindowEpochs(Context context, OpenWindow window, WindowTracer tracer) {
+    WindowEpochs(CommunicatorState context, OpenWindow window, WindowTracer tracer) {
         super(window.accesses(), tracer);
         this.context = context;
         epochs = window.epochs();

@@ -6,13 +6,13 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.CollectiveCalls;
-import io.tutti.internal.api.Context;
-import io.tutti.internal.api.Instance;
+import io.tutti.internal.api.CommunicatorState;
+import io.tutti.internal.api.MpiInstance;
 import io.tutti.internal.api.trace.WindowTracer;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.data.TypeMap;
 import io.tutti.internal.rma.OpenWindow;
-import io.tutti.internal.rma.Part;
+import io.tutti.internal.rma.PartGeometry;
 import io.tutti.internal.rma.WindowSetup;
 import io.tutti.internal.tracing.record.Location;
 import java.util.function.Function;
@@ -58,7 +58,7 @@ public final class Windows {
 
     /** Allocates zeroed bytes, with displacements that count {@code unitBytes}. */
     public Window<byte[]> allocate(long bytes, long unitBytes, Info hints) {
-        return allocate(Window.Flavor.ALLOCATED, () -> new Part(bytes, unitBytes), hints);
+        return allocate(Window.Flavor.ALLOCATED, () -> new PartGeometry(bytes, unitBytes), hints);
     }
 
     /**
@@ -71,10 +71,10 @@ public final class Windows {
 
     /** Like {@link #allocateShared(Datatype, long)}, in bytes and with displacements that count {@code unitBytes}. */
     public Window<byte[]> allocateShared(long bytes, long unitBytes, Info hints) {
-        return allocate(Window.Flavor.SHARED, () -> new Part(bytes, unitBytes), hints);
+        return allocate(Window.Flavor.SHARED, () -> new PartGeometry(bytes, unitBytes), hints);
     }
 
-    private <A> Window<A> allocate(Window.Flavor flavor, Supplier<Part> part, Info hints) {
+    private <A> Window<A> allocate(Window.Flavor flavor, Supplier<PartGeometry> part, Info hints) {
         boolean isShared = flavor == Window.Flavor.SHARED;
         return open(
                 isShared ? "allocateShared" : "allocate",
@@ -97,12 +97,12 @@ public final class Windows {
                 setup -> setup.dynamic(() -> Arguments.present(hints, "info", ErrorClass.INFO)));
     }
 
-    private static Part partOf(Datatype<?> type, long count) {
+    private static PartGeometry partOf(Datatype<?> type, long count) {
         long extent = TypeMap.of(type).extent();
         if (count < 0 || extent <= 0 || count >= Long.MAX_VALUE / extent) {
             throw new MpiException(ErrorClass.SIZE, "cannot allocate " + count + " x " + type);
         }
-        return new Part(count * extent, extent);
+        return new PartGeometry(count * extent, extent);
     }
 
     private static <T> T checked(Info hints, T value) {
@@ -111,14 +111,14 @@ public final class Windows {
     }
 
     private <A> Window<A> open(String call, Window.Flavor flavor, Info hints, Function<WindowSetup, OpenWindow> make) {
-        Context context = communicator.context;
+        CommunicatorState context = communicator.context;
         // Not context.call, which would trace "create" as the making of a communicator.
         try {
             context.checkOpen();
             if (context.isInter()) {
                 throw new MpiException(ErrorClass.COMM, "an intercommunicator cannot have windows");
             }
-            Instance instance = context.instance();
+            MpiInstance instance = context.instance();
             long id = context.privateDuplicate().id();
             WindowTracer tracer =
                     new WindowTracer(context, id, flavor == Window.Flavor.ALLOCATED || flavor == Window.Flavor.SHARED);

@@ -77,24 +77,24 @@ public final class Chaos {
         List<Integer> order =
                 new ArrayList<>(IntStream.range(0, ranks.size()).boxed().toList());
         Collections.shuffle(order, new Random(new SplittableRandom(seed).nextLong()));
-        SplittableRandom fate = new SplittableRandom(seed * 1000 + self);
+        SplittableRandom termination = new SplittableRandom(seed * 1000 + self);
         int place = order.indexOf(ranks.rank());
-        Runnable fault = place < kills ? kill : place == kills || fate.nextBoolean() ? pause : () -> {};
-        int faultyBatch = fate.nextInt(BATCHES - 1);
-        boolean strikesInRecovery = place > 0 && fate.nextBoolean();
+        Runnable fault = place < kills ? kill : place == kills || termination.nextBoolean() ? pause : () -> {};
+        int faultyBatch = termination.nextInt(BATCHES - 1);
+        boolean strikesInRecovery = place > 0 && termination.nextBoolean();
 
         for (int batch = 0; batch < BATCHES; ) {
             if (blow != null) {
                 blow.join();
             } else if (batch == faultyBatch) {
-                strike(fault, fate.nextInt(MAX_DELAY_MICROS));
+                strike(fault, termination.nextInt(MAX_DELAY_MICROS));
             }
             if (agree(attempt(batch))) {
                 history.add(ranks.size());
                 batch++;
             } else {
                 if (strikesInRecovery && blow == null) {
-                    strike(fault, fate.nextInt(MAX_DELAY_MICROS / 10));
+                    strike(fault, termination.nextInt(MAX_DELAY_MICROS / 10));
                 }
                 ranks = ranks.recovery().shrink();
             }

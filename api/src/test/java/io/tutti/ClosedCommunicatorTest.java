@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.internal.runtime.Rank;
-import io.tutti.internal.runtime.messaging.Outstanding;
+import io.tutti.internal.runtime.messaging.OutstandingMessages;
 import io.tutti.op.IntOp;
 import java.util.List;
 import java.util.function.Function;
@@ -118,7 +118,7 @@ class ClosedCommunicatorTest extends OnEachLink {
     private static long keptMessages(Communicator world, Communicator closed) {
         return inspect(
                 world,
-                rank -> new Outstanding(rank.messaging())
+                rank -> new OutstandingMessages(rank.messaging())
                         .arrivals().stream()
                                 .filter(message -> message.context() == closed.context.id())
                                 .count());

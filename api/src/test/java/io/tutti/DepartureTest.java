@@ -175,7 +175,7 @@ class DepartureTest {
                 }
                 assertFails(ErrorClass.PROC_FAILED, "has closed", () -> world.probe(2, 0));
                 if (world.rank() == 1) {
-                    world.context.instance().rank().roster().onFailed(2, "it threw");
+                    world.context.instance().rank().peerTable().onFailed(2, "it threw");
                 }
                 assertFails(
                         ErrorClass.PROC_FAILED,

@@ -30,7 +30,7 @@ class JmxTest {
     }
 
     private Set<ObjectName> beans(Mpi mpi, String pattern) throws JMException {
-        long job = mpi.world().context.instance().rank().roster().identityOf(0) >>> Integer.SIZE;
+        long job = mpi.world().context.instance().rank().peerTable().identityOf(0) >>> Integer.SIZE;
         return server.queryNames(new ObjectName("io.tutti:job=%08x,%s".formatted(job, pattern)), null);
     }
 

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(30)
 class LeftoversTest {
     private final Ranks ranks = Ranks.onNodes(0, 0);
-    private final SortedMap<Integer, FinalizeReport> farewells = new ConcurrentSkipListMap<>();
+    private final SortedMap<Integer, FinalizeReport> reports = new ConcurrentSkipListMap<>();
 
     @AfterEach
     void close() {
@@ -41,25 +41,25 @@ class LeftoversTest {
             if (closesCommunicator) {
                 pair.close();
             }
-            noteFarewell(mpi);
+            noteFinalizeReport(mpi);
         });
 
-        assertThat(FinalizeReport.warnings(farewells)).containsExactly("""
+        assertThat(FinalizeReport.warnings(reports)).containsExactly("""
                 rank 1 closed with work unfinished:
                   not received: 4 bytes from rank 0 in a collective on pair""");
     }
 
     @Test
     void soIsOneThatCameAfterItsReceiverHadClosed() {
-        ranks.run(this::noteFarewell);
+        ranks.run(this::noteFinalizeReport);
         ranks.run(mpi -> {
             if (mpi.world().rank() == 0) {
                 mpi.world().broadcast(one(7), 0);
-                noteFarewell(mpi);
+                noteFinalizeReport(mpi);
             }
         });
 
-        assertThat(FinalizeReport.warnings(farewells)).containsExactly("""
+        assertThat(FinalizeReport.warnings(reports)).containsExactly("""
                 rank 1 closed with work unfinished:
                   not received: a message from rank 0 in a collective on world, which came too late""");
     }
@@ -82,10 +82,10 @@ class LeftoversTest {
             }
             assertThat(value).containsExactly(7);
             mpi.world().barrier();
-            noteFarewell(mpi);
+            noteFinalizeReport(mpi);
         });
 
-        assertThat(FinalizeReport.warnings(farewells)).isEmpty();
+        assertThat(FinalizeReport.warnings(reports)).isEmpty();
     }
 
     @ParameterizedTest
@@ -109,20 +109,20 @@ class LeftoversTest {
                 pair.send(one(7), 1, 5);
             }
             mpi.world().barrier();
-            noteFarewell(mpi);
+            noteFinalizeReport(mpi);
         });
 
-        assertThat(FinalizeReport.warnings(farewells)).isEqualTo(isRevoked ? List.of() : List.of("""
+        assertThat(FinalizeReport.warnings(reports)).isEqualTo(isRevoked ? List.of() : List.of("""
                 rank 1 closed with work unfinished:
                   not received: 4 bytes from rank 0 with tag 4 on pair
                   not received: 4 bytes from rank 0 with tag 5 on a communicator that was closed"""));
     }
 
-    private void noteFarewell(Mpi mpi) {
+    private void noteFinalizeReport(Mpi mpi) {
         Rank rank = mpi.world().context.instance().rank();
         rank.progress().enter();
         try {
-            farewells.put(rank.number(), rank.leftovers().farewell(2));
+            reports.put(rank.number(), rank.leftovers().report(2));
         } finally {
             rank.progress().exit();
         }

@@ -66,10 +66,12 @@ class RevocationTest {
                 world.barrier();
                 // Rank 1 is the leader of its half, and makes none of the calls.
                 if (world.rank() == 1) {
-                    Stream.of(all, half, both, bridge).forEach(each -> each.recovery().revoke());
+                    Stream.of(all, half, both, bridge)
+                            .forEach(each -> each.recovery().revoke());
                 } else {
                     Stream.<Runnable>of(
-                                    () -> all.files().open(directory.resolve("f"), FileMode.CREATE, FileMode.WRITE_ONLY),
+                                    () -> all.files()
+                                            .open(directory.resolve("f"), FileMode.CREATE, FileMode.WRITE_ONLY),
                                     () -> all.createAmong(all.group().include(1, 0, 2), ""),
                                     () -> both.merge(false),
                                     () -> half.intercommunicator(0, bridge, 1 - side, 0))
@@ -133,17 +135,23 @@ class RevocationTest {
             switch (kind) {
                 case 0 -> doomed.windows().create(Checks.one(0)).free();
                 case 1 -> doomed.windows().allocate(Datatype.INT, 1).free();
-                default -> doomed.files().open(path, FileMode.CREATE, FileMode.WRITE_ONLY).close();
+                default ->
+                    doomed.files()
+                            .open(path, FileMode.CREATE, FileMode.WRITE_ONLY)
+                            .close();
             }
         }
     }
 
     private static void assertNothingWaits(Mpi mpi) {
         try (PerformanceSession session = mpi.tools().session()) {
-            List<PerformanceHandle> queues = List.of(session.handle("posted-queue"), session.handle("unexpected-queue"));
+            List<PerformanceHandle> queues =
+                    List.of(session.handle("posted-queue"), session.handle("unexpected-queue"));
             long endNs = System.nanoTime() + TimeUnit.SECONDS.toNanos(10);
             while (queues.stream().anyMatch(queue -> queue.read() > 0)) {
-                assertThat(System.nanoTime() - endNs).as("the time past the deadline").isNegative();
+                assertThat(System.nanoTime() - endNs)
+                        .as("the time past the deadline")
+                        .isNegative();
                 mpi.self().tryProbe(0, 0);
             }
         }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
 import io.tutti.error.ErrorClass;
-import io.tutti.internal.runtime.settings.Labels;
+import io.tutti.internal.runtime.settings.EnumNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -124,11 +124,11 @@ class ToolsTest {
                     .map(variable -> "| `%s` | %s | %s | %s | %s | %s |"
                             .formatted(
                                     variable.name(),
-                                    Labels.of(variable.kind()),
-                                    Labels.of(variable.binding()),
+                                    EnumNames.of(variable.kind()),
+                                    EnumNames.of(variable.binding()),
                                     variable.description(),
                                     variable.category(),
-                                    Labels.of(variable.verbosity())))
+                                    EnumNames.of(variable.verbosity())))
                     .toList();
 
             assertThat(manual.stream()

@@ -66,7 +66,8 @@ final class CommunicatorSteps {
         return new Step("in a communicator from " + creation, body, self -> {
             Communicator ranks = self.ranks;
             int[] all = IntStream.range(0, self.size).toArray();
-            int[] part = IntStream.of(all).filter(rank -> rank % 2 == self.rank % 2).toArray();
+            int[] part =
+                    IntStream.of(all).filter(rank -> rank % 2 == self.rank % 2).toArray();
             Group group = ranks.group().include(part);
             switch (creation) {
                 case DUPLICATE -> self.within(ranks.duplicate(), running(body, self, all));

@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
  */
 record Fault(Kind kind, int victim, Step step, int checkpoints, int delayMicros) {
     private static final Pattern NAMED_RANK = Pattern.compile("(?<! on |\\()rank (\\d+)( of the job)?");
-    private static final Pattern GAVE_UP = Pattern.compile("has revoked|gave up: it abandoned|closed the window|closed the file");
+    private static final Pattern GAVE_UP =
+            Pattern.compile("has revoked|gave up: it abandoned|closed the window|closed the file");
 
     enum Kind {
         NONE,

@@ -84,7 +84,8 @@ final class FileSteps {
                 writers[place] = write == Write.SHARED ? data.rankOf(block[0]) : place;
                 data.check(block, writers[place]);
             }
-            assertThat(writers).containsExactlyInAnyOrder(IntStream.range(0, self.size).toArray());
+            assertThat(writers)
+                    .containsExactlyInAnyOrder(IntStream.range(0, self.size).toArray());
         });
     }
 

@@ -93,11 +93,14 @@ record JvmResources(Map<String, Long> counts) {
 
     /** Waits until the JVM holds no more than it did. */
     void awaitReturn(String after) {
-        awaitNone("what is left after " + after, () -> now().counts.entrySet().stream()
-                .filter(count -> count.getValue() > before(count.getKey()) + slackOf(count.getKey()))
-                .map(count -> "%s: %d, from %d".formatted(count.getKey(), count.getValue(), before(count.getKey())))
-                .sorted()
-                .toList());
+        awaitNone(
+                "what is left after " + after,
+                () -> now().counts.entrySet().stream()
+                        .filter(count -> count.getValue() > before(count.getKey()) + slackOf(count.getKey()))
+                        .map(count ->
+                                "%s: %d, from %d".formatted(count.getKey(), count.getValue(), before(count.getKey())))
+                        .sorted()
+                        .toList());
     }
 
     private long before(String kind) {

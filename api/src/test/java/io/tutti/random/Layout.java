@@ -38,7 +38,12 @@ enum Layout {
     Ranks start() {
         // A close that an exception has led into a deadlock then gives up sooner.
         Map<String, String> settings = Map.of(
-                "TUTTI_TRANSPORT", isOneNode() ? links : "auto", "TUTTI_DEADLOCK_AFTER", "100ms", "TUTTI_DEADLOCK", "off");
+                "TUTTI_TRANSPORT",
+                isOneNode() ? links : "auto",
+                "TUTTI_DEADLOCK_AFTER",
+                "100ms",
+                "TUTTI_DEADLOCK",
+                "off");
         return new Ranks(
                 settings,
                 IntStream.range(0, size).map(rank -> isOneNode() ? 0 : rank % 2).toArray());

@@ -48,7 +48,8 @@ class RandomProgramsTest {
     void programsEndWellAndLeaveNothing(List<Program> programs) {
         Layout layout = programs.get(0).layout();
         JvmResources beforeJobs = JvmResources.now();
-        runInOneJob(layout, programs.stream().filter(program -> !program.endsJob()).toList());
+        runInOneJob(
+                layout, programs.stream().filter(program -> !program.endsJob()).toList());
         programs.stream().filter(Program::endsJob).forEach(program -> {
             try (Ranks job = layout.start()) {
                 new Execution(program, job, directory).runAndCheck();

@@ -38,7 +38,8 @@ final class StreamSteps {
             CompletionStage<Void> sent = Flows.pipe(own, streams.send(Long.class, self.neighbor(1), data.tag()));
             self.checkpoint();
             Flow.Publisher<Long> incoming = streams.receive(Long.class, self.neighbor(-1), data.tag());
-            Collector<Long> got = end == End.IS_CANCELLED ? cancelAfter(incoming, data.count()) : Flows.collect(incoming);
+            Collector<Long> got =
+                    end == End.IS_CANCELLED ? cancelAfter(incoming, data.count()) : Flows.collect(incoming);
             self.checkpoint();
             assertThat(endOf(got.end)).isEqualTo(end == End.FAILS ? end : End.COMPLETES);
             assertThat(endOf(sent)).isEqualTo(end);
@@ -95,7 +96,8 @@ final class StreamSteps {
             Streams streams = self.ranks.streams();
             Flow.Processor<Long, Long> shuffle = streams.shuffle(Long.class, value -> value, data.tag());
             Collector<Long> got = Flows.collect(shuffle);
-            Flows.generate(data.count(), index -> data.valueAt(self.rank, index)).subscribe(shuffle);
+            Flows.generate(data.count(), index -> data.valueAt(self.rank, index))
+                    .subscribe(shuffle);
             self.checkpoint();
             Member.join(got.end);
             int expected = 0;

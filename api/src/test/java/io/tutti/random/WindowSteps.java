@@ -32,19 +32,20 @@ final class WindowSteps {
         List<Step> body = choose.steps(3, next -> next.oneIn(4) ? next.step() : access(next, count));
         int late = choose.rank();
         int pauseMicros = choose.pauseMicros();
-        return new Step("in a window, %s, that rank %d closes %d us late".formatted(flavor, late, pauseMicros), body, self -> {
-            Window<long[]> outer = self.window;
-            try (Window<long[]> window = open(self, flavor, DATA + count)) {
-                self.window = window;
-                window.setErrorHandler(self.errorHandler());
-                // A rank that has no window could not close it.
-                self.ranks.barrier();
-                self.run(body);
-                self.pause(late, pauseMicros);
-                self.checkpoint();
-            }
-            self.window = outer;
-        });
+        return new Step(
+                "in a window, %s, that rank %d closes %d us late".formatted(flavor, late, pauseMicros), body, self -> {
+                    Window<long[]> outer = self.window;
+                    try (Window<long[]> window = open(self, flavor, DATA + count)) {
+                        self.window = window;
+                        window.setErrorHandler(self.errorHandler());
+                        // A rank that has no window could not close it.
+                        self.ranks.barrier();
+                        self.run(body);
+                        self.pause(late, pauseMicros);
+                        self.checkpoint();
+                    }
+                    self.window = outer;
+                });
     }
 
     private static Window<long[]> open(Member self, Window.Flavor flavor, int count) {

@@ -67,9 +67,9 @@ public final class ConjugateGradient {
         double[] residual = sample((x, y) -> 2 * (x * (1 - x) + y * (1 - y)) * step * step);
         System.arraycopy(residual, 0, direction, 0, residual.length);
         double norm = dot(residual, residual);
-        double goal = norm * TOLERANCE * TOLERANCE;
+        double condition = norm * TOLERANCE * TOLERANCE;
         int iterations = 0;
-        for (; norm > goal && iterations < 10 * size; iterations++) {
+        for (; norm > condition && iterations < 10 * size; iterations++) {
             applyLaplacian(image);
             double alpha = norm / dot(direction, image);
             for (int i = width; i < (rows + 1) * width; i++) {

@@ -8,12 +8,12 @@ import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.trace.CommunicatorTracer;
-import io.tutti.internal.collectives.protocol.Call;
-import io.tutti.internal.collectives.protocol.Plans;
-import io.tutti.internal.collectives.protocol.Protocol;
+import io.tutti.internal.collectives.protocol.CollectiveCall;
+import io.tutti.internal.collectives.protocol.CollectiveProtocol;
+import io.tutti.internal.collectives.protocol.PlanCache;
 import io.tutti.internal.collectives.schedule.Collective;
-import io.tutti.internal.collectives.schedule.Layout;
-import io.tutti.internal.collectives.schedule.Shape;
+import io.tutti.internal.collectives.schedule.PlanKey;
+import io.tutti.internal.collectives.schedule.RankLayout;
 import io.tutti.internal.collectives.selection.Choice;
 import io.tutti.internal.data.Region;
 import java.util.concurrent.atomic.AtomicReference;
@@ -32,28 +32,28 @@ public final class CollectiveCalls {
     public final ReductionCalls reductions = new ReductionCalls(this);
     public final NeighborCalls neighbors = new NeighborCalls(this);
 
-    final Context context;
+    final CommunicatorState context;
     private final @Nullable CommunicatorTracer tracer;
 
     /** Taken for the length of a blocking call, so that threads that wrongly overlap cannot share it. */
-    private final AtomicReference<@Nullable Call> spare = new AtomicReference<>();
+    private final AtomicReference<@Nullable CollectiveCall> spare = new AtomicReference<>();
 
     /** Spares each call the context's monitor. Threads may race to set it, since all find the same. */
-    private @Nullable Protocol protocol;
+    private @Nullable CollectiveProtocol protocol;
 
-    public CollectiveCalls(Context context) {
+    public CollectiveCalls(CommunicatorState context) {
         this.context = context;
         tracer = context.tracer().isOn() ? context.tracer() : null;
     }
 
     /** A call to describe and then {@link #run}. */
-    public Call blocking() {
+    public CollectiveCall blocking() {
         context.checkOpen();
-        Call call = spare.getAndSet(null);
+        CollectiveCall call = spare.getAndSet(null);
         return call != null ? call : newCall(true);
     }
 
-    public void run(Call call) {
+    public void run(CollectiveCall call) {
         if (tracer == null) {
             context.run(call);
         } else {
@@ -64,18 +64,18 @@ public final class CollectiveCalls {
     }
 
     /** A call to describe and then start, or ask about. */
-    public Call newCall(boolean isBlocking) {
+    public CollectiveCall newCall(boolean isBlocking) {
         context.checkOpen();
-        return new Call(protocol(), isBlocking);
+        return new CollectiveCall(protocol(), isBlocking);
     }
 
-    public Call barrier(Call call) {
+    public CollectiveCall barrier(CollectiveCall call) {
         return call.of(Collective.BARRIER, Region.EMPTY, Region.EMPTY).sized(0, 0);
     }
 
-    public Call broadcast(Call call, @Nullable Buffer<?> data, int root) {
+    public CollectiveCall broadcast(CollectiveCall call, @Nullable Buffer<?> data, int root) {
         int at = locate(root);
-        Region<?> region = at == Shape.NO_ROOT ? Region.EMPTY : Operands.region(data, "buffer");
+        Region<?> region = at == PlanKey.NO_ROOT ? Region.EMPTY : Operands.region(data, "buffer");
         if (!isMe(at)) {
             Operands.checkWritable(region);
         }
@@ -84,33 +84,38 @@ public final class CollectiveCalls {
                 .rootedAt(at);
     }
 
-    public Call gather(Call call, @Nullable Buffer<?> own, @Nullable Buffer<?> all, int root) {
+    public CollectiveCall gather(CollectiveCall call, @Nullable Buffer<?> own, @Nullable Buffer<?> all, int root) {
         return oneAndAll(call, Collective.GATHER, own, all, locate(root));
     }
 
-    public Call gatherv(Call call, @Nullable Buffer<?> own, @Nullable Division all, int root) {
+    public CollectiveCall gatherv(CollectiveCall call, @Nullable Buffer<?> own, @Nullable DividedBuffer all, int root) {
         return oneAndAll(call, Collective.GATHERV, own, all, locate(root));
     }
 
-    public Call scatter(Call call, @Nullable Buffer<?> all, @Nullable Buffer<?> own, int root) {
+    public CollectiveCall scatter(CollectiveCall call, @Nullable Buffer<?> all, @Nullable Buffer<?> own, int root) {
         return oneAndAll(call, Collective.SCATTER, own, all, locate(root));
     }
 
-    public Call scatterv(Call call, @Nullable Division all, @Nullable Buffer<?> own, int root) {
+    public CollectiveCall scatterv(
+            CollectiveCall call, @Nullable DividedBuffer all, @Nullable Buffer<?> own, int root) {
         return oneAndAll(call, Collective.SCATTERV, own, all, locate(root));
     }
 
-    public Call allgather(Call call, Buffer<?> own, Buffer<?> all) {
-        return oneAndAll(call, Collective.ALLGATHER, own, all, Shape.NO_ROOT);
+    public CollectiveCall allgather(CollectiveCall call, Buffer<?> own, Buffer<?> all) {
+        return oneAndAll(call, Collective.ALLGATHER, own, all, PlanKey.NO_ROOT);
     }
 
-    public Call allgatherv(Call call, Buffer<?> own, @Nullable Division all) {
-        return oneAndAll(call, Collective.ALLGATHERV, own, all, Shape.NO_ROOT);
+    public CollectiveCall allgatherv(CollectiveCall call, Buffer<?> own, @Nullable DividedBuffer all) {
+        return oneAndAll(call, Collective.ALLGATHERV, own, all, PlanKey.NO_ROOT);
     }
 
     /** A call between one block on each rank, and a buffer of equal blocks on the root or on all. */
-    private Call oneAndAll(
-            Call call, Collective collective, @Nullable Buffer<?> ownBuffer, @Nullable Buffer<?> allBuffer, int root) {
+    private CollectiveCall oneAndAll(
+            CollectiveCall call,
+            Collective collective,
+            @Nullable Buffer<?> ownBuffer,
+            @Nullable Buffer<?> allBuffer,
+            int root) {
         boolean scatters = collective == Collective.SCATTER;
         boolean hasOwn = !collective.isRooted() || contributes(root);
         boolean hasAll = !collective.isRooted() || isMe(root);
@@ -141,26 +146,31 @@ public final class CollectiveCalls {
     }
 
     /** The same with blocks of any size. */
-    private Call oneAndAll(
-            Call call, Collective collective, @Nullable Buffer<?> ownBuffer, @Nullable Division division, int root) {
+    private CollectiveCall oneAndAll(
+            CollectiveCall call,
+            Collective collective,
+            @Nullable Buffer<?> ownBuffer,
+            @Nullable DividedBuffer division,
+            int root) {
         boolean scatters = collective == Collective.SCATTERV;
         boolean hasOwn = !collective.isRooted() || contributes(root);
         boolean hasAll = !collective.isRooted() || isMe(root);
         Region<?> own = hasOwn ? Operands.region(ownBuffer, scatters ? OUTPUT : INPUT) : Region.EMPTY;
-        Division all = hasAll ? Operands.divided(division, peers(), scatters ? INPUT : OUTPUT) : Division.NONE;
+        DividedBuffer all =
+                hasAll ? Operands.divided(division, peers(), scatters ? INPUT : OUTPUT) : DividedBuffer.NONE;
         boolean inPlace = false;
         if (hasAll && !layout().isInter()) {
             Region<?> block = all.blocks().get(layout().rank());
             inPlace = Aliasing.isSame(own, block);
             Operands.checkFit(scatters ? block : own, scatters ? own : block);
         }
-        Division one = Division.single(inPlace ? Region.EMPTY : own, own.bytes());
+        DividedBuffer one = DividedBuffer.single(inPlace ? Region.EMPTY : own, own.bytes());
         return Operands.describe(call, collective, scatters ? all : one, scatters ? one : all)
                 .rootedAt(root)
                 .inPlace(inPlace);
     }
 
-    public Call alltoall(Call call, Buffer<?> send, Buffer<?> receive) {
+    public CollectiveCall alltoall(CollectiveCall call, Buffer<?> send, Buffer<?> receive) {
         Region<?> in = Operands.region(send, INPUT);
         Region<?> out = Operands.region(receive, OUTPUT);
         long sent = Operands.bytesPerBlock(in, peers());
@@ -175,29 +185,32 @@ public final class CollectiveCalls {
                 .inPlace(inPlace);
     }
 
-    public Call alltoallv(Call call, @Nullable Division send, @Nullable Division receive) {
+    public CollectiveCall alltoallv(
+            CollectiveCall call, @Nullable DividedBuffer send, @Nullable DividedBuffer receive) {
         return alltoall(call, Collective.ALLTOALLV, send, receive);
     }
 
-    public Call alltoallw(Call call, @Nullable Division send, @Nullable Division receive) {
+    public CollectiveCall alltoallw(
+            CollectiveCall call, @Nullable DividedBuffer send, @Nullable DividedBuffer receive) {
         return alltoall(call, Collective.ALLTOALLW, send, receive);
     }
 
-    private Call alltoall(Call call, Collective collective, @Nullable Division send, @Nullable Division receive) {
-        Division in = Operands.divided(send, peers(), INPUT);
-        Division out = Operands.divided(receive, peers(), OUTPUT);
+    private CollectiveCall alltoall(
+            CollectiveCall call, Collective collective, @Nullable DividedBuffer send, @Nullable DividedBuffer receive) {
+        DividedBuffer in = Operands.divided(send, peers(), INPUT);
+        DividedBuffer out = Operands.divided(receive, peers(), OUTPUT);
         boolean inPlace = false;
         if (!layout().isInter()) {
             inPlace = in.isSameAs(out);
             Operands.checkFit(in.blocks().get(layout().rank()), out.blocks().get(layout().rank()));
         }
-        return Operands.describe(call, collective, inPlace ? Division.NONE : in, out)
+        return Operands.describe(call, collective, inPlace ? DividedBuffer.NONE : in, out)
                 .sized(in.sizes(), out.sizes())
                 .inPlace(inPlace);
     }
 
-    private Protocol protocol() {
-        Protocol known = protocol;
+    private CollectiveProtocol protocol() {
+        CollectiveProtocol known = protocol;
         if (known == null) {
             known = context.protocol();
             protocol = known;
@@ -206,8 +219,8 @@ public final class CollectiveCalls {
     }
 
     /** Does something with the communicator's plans, under the progress lock. */
-    public <T> T withPlans(Function<Plans, T> action) {
-        Plans plans = plans();
+    public <T> T withPlans(Function<PlanCache, T> action) {
+        PlanCache plans = plans();
         context.progress.enter();
         try {
             return action.apply(plans);
@@ -217,7 +230,7 @@ public final class CollectiveCalls {
     }
 
     /** Using them needs the progress lock. */
-    public Plans plans() {
+    public PlanCache plans() {
         return protocol().plans();
     }
 
@@ -230,7 +243,7 @@ public final class CollectiveCalls {
 
     /** Does the work between two calls that belong together. If it fails, no rank is left waiting in the second. */
     <T> T between(Supplier<T> work) {
-        return between(work, Protocol::failureOf);
+        return between(work, CollectiveProtocol::failureOf);
     }
 
     /** The same, with the error that the other ranks get for what the work throws. */
@@ -238,7 +251,7 @@ public final class CollectiveCalls {
         try {
             return work.get();
         } catch (RuntimeException | Error e) {
-            Protocol abandoned = protocol();
+            CollectiveProtocol abandoned = protocol();
             context.progress.enter();
             try {
                 abandoned.abandon(errorOf.apply(e));
@@ -249,7 +262,7 @@ public final class CollectiveCalls {
         }
     }
 
-    Layout layout() {
+    RankLayout layout() {
         return protocol().layout();
     }
 
@@ -258,14 +271,14 @@ public final class CollectiveCalls {
         return layout().isInter() ? layout().remoteSize() : layout().size();
     }
 
-    /** Checks the root that the user gave, and returns it as a {@link Shape} names it. */
+    /** Checks the root that the user gave, and returns it as a {@link PlanKey} names it. */
     int locate(int root) {
         boolean isInter = layout().isInter();
         if (root >= 0 && root < peers()) {
             return isInter ? layout().size() + root : root;
         }
         if (isInter && (root == ROOT || root == PointToPoint.PROC_NULL)) {
-            return root == ROOT ? layout().rank() : Shape.NO_ROOT;
+            return root == ROOT ? layout().rank() : PlanKey.NO_ROOT;
         }
         throw new MpiException(
                 ErrorClass.ROOT,

@@ -9,7 +9,7 @@ import io.tutti.error.MpiException;
  *
  * @param <H> the kind of handle
  */
-public final class Errors<H> implements Reporter {
+public final class Errors<H> implements ErrorReporter {
 
     /** How a handler asks for the end of the job, which it could not reach by itself. */
     public static final class Fatal extends RuntimeException {
@@ -20,12 +20,12 @@ public final class Errors<H> implements Reporter {
         }
     }
 
-    private final Context context;
+    private final CommunicatorState context;
     private final H handle;
     private volatile ErrorHandler<? super H> handler = ErrorHandler.throwing();
 
     /** Errors name ranks by their numbers in {@code context}. */
-    public Errors(Context context, H handle) {
+    public Errors(CommunicatorState context, H handle) {
         this.context = context;
         this.handle = handle;
     }

@@ -18,19 +18,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param channel the context that they travel in
  */
-record Handshake(Instance instance, long channel, int tag) {
+record Handshake(MpiInstance instance, long channel, int tag) {
 
     /** What the ranks of a new communicator have to learn: a fresh number for its id, and the other group if any. */
     record Terms(long creation, Members others) {}
 
     /** A channel that only these members have, for those who name the same purpose. */
-    static Handshake among(Instance instance, long purpose, IntStream peers) {
-        long channel = peers.mapToLong(instance.rank.roster()::identityOf).reduce(purpose, ContextIds::derive);
+    static Handshake among(MpiInstance instance, long purpose, IntStream peers) {
+        long channel = peers.mapToLong(instance.rank.peerTable()::identityOf).reduce(purpose, ContextIds::derive);
         return new Handshake(instance, channel + ContextIds.INTERNAL, 0);
     }
 
     /** The same in a communicator's own channel, so that it is revoked and closed with that. */
-    static Handshake within(Context parent, long purpose, IntStream peers) {
+    static Handshake within(CommunicatorState parent, long purpose, IntStream peers) {
         int tag = (int) (among(parent.instance, purpose, peers).channel >>> (Integer.SIZE + 1));
         return new Handshake(parent.instance, parent.id + ContextIds.INTERNAL, tag);
     }
@@ -54,7 +54,7 @@ record Handshake(Instance instance, long channel, int tag) {
     Terms swap(Members own, int otherLeader) {
         long offer = instance.freshCreation();
         ArrayReceive receive = newReceive(otherLeader);
-        instance.world().run(new Exchange(newSend(new Terms(offer, own), otherLeader), receive, () -> {}));
+        instance.world().run(new SendReceive(newSend(new Terms(offer, own), otherLeader), receive, () -> {}));
         Terms answer = parse(receive);
         return new Terms(offer + answer.creation, answer.others);
     }
@@ -70,7 +70,10 @@ record Handshake(Instance instance, long channel, int tag) {
         ByteBuffer bytes = ByteBuffer.allocate(terms == null ? 0 : Long.BYTES * (1 + terms.others.size()));
         if (terms != null) {
             bytes.putLong(terms.creation);
-            terms.others.peers().mapToLong(instance.rank.roster()::identityOf).forEach(bytes::putLong);
+            terms.others
+                    .peers()
+                    .mapToLong(instance.rank.peerTable()::identityOf)
+                    .forEach(bytes::putLong);
         }
         return new Send(instance.rank.messaging()).to(channel, peer, tag, Region.of(Buffer.of(bytes.array())), false);
     }
@@ -89,7 +92,7 @@ record Handshake(Instance instance, long channel, int tag) {
         }
         long creation = bytes.getLong();
         int[] peers = new int[bytes.remaining() / Long.BYTES];
-        Arrays.setAll(peers, i -> instance.rank.roster().peerOf(bytes.getLong()));
+        Arrays.setAll(peers, i -> instance.rank.peerTable().peerOf(bytes.getLong()));
         return new Terms(creation, new Members(peers));
     }
 }

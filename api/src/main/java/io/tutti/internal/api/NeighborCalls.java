@@ -6,9 +6,9 @@ import static io.tutti.internal.api.Operands.OUTPUT;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.collectives.protocol.Call;
+import io.tutti.internal.collectives.protocol.CollectiveCall;
 import io.tutti.internal.collectives.schedule.Collective;
-import io.tutti.internal.collectives.schedule.Layout;
+import io.tutti.internal.collectives.schedule.RankLayout;
 import io.tutti.internal.data.Region;
 import org.jspecify.annotations.Nullable;
 
@@ -20,53 +20,58 @@ public final class NeighborCalls {
         this.calls = calls;
     }
 
-    public Call allgather(Call call, Buffer<?> own, Buffer<?> all) {
+    public CollectiveCall allgather(CollectiveCall call, Buffer<?> own, Buffer<?> all) {
         Region<?> in = Operands.region(own, INPUT);
         Region<?> out = Operands.region(all, OUTPUT);
         return checked(Operands.describe(call, Collective.NEIGHBOR_ALLGATHER, in, out)
                 .sized(in.bytes(), Operands.bytesPerBlock(out, sources())));
     }
 
-    public Call allgatherv(Call call, Buffer<?> own, @Nullable Division all) {
+    public CollectiveCall allgatherv(CollectiveCall call, Buffer<?> own, @Nullable DividedBuffer all) {
         Region<?> in = Operands.region(own, INPUT);
-        Division out = Operands.divided(all, sources(), OUTPUT).withoutNull(layout().sources());
-        return checked(Operands.describe(call, Collective.NEIGHBOR_ALLGATHERV, Division.single(in, in.bytes()), out));
+        DividedBuffer out = Operands.divided(all, sources(), OUTPUT).withoutNull(layout().sources());
+        return checked(
+                Operands.describe(call, Collective.NEIGHBOR_ALLGATHERV, DividedBuffer.single(in, in.bytes()), out));
     }
 
-    public Call alltoall(Call call, Buffer<?> send, Buffer<?> receive) {
+    public CollectiveCall alltoall(CollectiveCall call, Buffer<?> send, Buffer<?> receive) {
         Region<?> in = Operands.region(send, INPUT);
         Region<?> out = Operands.region(receive, OUTPUT);
         return checked(Operands.describe(call, Collective.NEIGHBOR_ALLTOALL, in, out)
                 .sized(Operands.bytesPerBlock(in, destinations()), Operands.bytesPerBlock(out, sources())));
     }
 
-    public Call alltoallv(Call call, @Nullable Division send, @Nullable Division receive) {
+    public CollectiveCall alltoallv(
+            CollectiveCall call, @Nullable DividedBuffer send, @Nullable DividedBuffer receive) {
         return alltoall(call, Collective.NEIGHBOR_ALLTOALLV, send, receive);
     }
 
-    public Call alltoallw(Call call, @Nullable Division send, @Nullable Division receive) {
+    public CollectiveCall alltoallw(
+            CollectiveCall call, @Nullable DividedBuffer send, @Nullable DividedBuffer receive) {
         return alltoall(call, Collective.NEIGHBOR_ALLTOALLW, send, receive);
     }
 
-    private Call alltoall(Call call, Collective collective, @Nullable Division send, @Nullable Division receive) {
-        Division in = Operands.divided(send, destinations(), INPUT).withoutNull(layout().destinations());
-        Division out = Operands.divided(receive, sources(), OUTPUT).withoutNull(layout().sources());
+    private CollectiveCall alltoall(
+            CollectiveCall call, Collective collective, @Nullable DividedBuffer send, @Nullable DividedBuffer receive) {
+        DividedBuffer in = Operands.divided(send, destinations(), INPUT).withoutNull(layout().destinations());
+        DividedBuffer out = Operands.divided(receive, sources(), OUTPUT).withoutNull(layout().sources());
         return checked(Operands.describe(call, collective, in, out));
     }
 
     /** Checks the blocks that a rank which is its own neighbor sends to itself. */
-    private Call checked(Call call) {
-        Layout layout = calls.layout();
+    private CollectiveCall checked(CollectiveCall call) {
+        RankLayout layout = calls.layout();
         int sent = -1;
         for (int turn = 0; turn < layout.sources().size(); turn++) {
             int received = layout.cartesian() ? turn ^ 1 : turn;
             if (layout.sources().get(received) == layout.rank()) {
-                long bytes = call.shape().receive().size(received);
+                long bytes = call.planKey().receive().size(received);
                 do {
                     sent++;
                 } while (sent < layout.destinations().size()
                         && layout.destinations().get(sent) != layout.rank());
-                if (sent == layout.destinations().size() || call.shape().send().size(sent) != bytes) {
+                if (sent == layout.destinations().size()
+                        || call.planKey().send().size(sent) != bytes) {
                     throw new MpiException(
                             ErrorClass.COUNT,
                             "this rank is its own neighbor, and sends itself no block of %d bytes for place %d"
@@ -85,7 +90,7 @@ public final class NeighborCalls {
         return layout().destinations().size();
     }
 
-    private Layout layout() {
+    private RankLayout layout() {
         if (calls.context.neighbors() == null) {
             throw new MpiException(ErrorClass.TOPOLOGY, "the communicator has no topology, and so no neighbors");
         }

@@ -5,7 +5,7 @@ import io.tutti.buffer.Datatype;
 import io.tutti.buffer.ObjectPolicy;
 import io.tutti.buffer.ObjectType;
 import io.tutti.error.ErrorClass;
-import io.tutti.internal.collectives.protocol.Protocol;
+import io.tutti.internal.collectives.protocol.CollectiveProtocol;
 import io.tutti.internal.data.ObjectCodec;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,7 +76,7 @@ public final class ObjectCalls<T extends @Nullable Object> {
         byte[] result = NOTHING;
         if (calls.isRoot(0)) {
             List<T> values = calls.between(() -> decode(all));
-            result = encode(calls.between(() -> fold(values, op), Protocol::failureOfOperator));
+            result = encode(calls.between(() -> fold(values, op), CollectiveProtocol::failureOfOperator));
         }
         byte[] received = bytes.broadcast(result, 0);
         return decode(received, 0, received.length);
@@ -99,8 +99,8 @@ public final class ObjectCalls<T extends @Nullable Object> {
         return Buffer.of(encoded, Datatype.OBJECT_BYTES);
     }
 
-    private Division encodeEach(@Nullable List<? extends T> values) {
-        return Division.of(Arguments.present(values, "list of objects").stream()
+    private DividedBuffer encodeEach(@Nullable List<? extends T> values) {
+        return DividedBuffer.of(Arguments.present(values, "list of objects").stream()
                 .map(value -> block(encode(value)))
                 .toList());
     }

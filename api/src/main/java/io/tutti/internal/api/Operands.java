@@ -4,7 +4,7 @@ import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.collectives.protocol.Call;
+import io.tutti.internal.collectives.protocol.CollectiveCall;
 import io.tutti.internal.collectives.schedule.Collective;
 import io.tutti.internal.data.Elements;
 import io.tutti.internal.data.Region;
@@ -42,8 +42,8 @@ final class Operands {
         return itemsPerBlock(all, blocks) * all.datatype().size();
     }
 
-    static Division divided(@Nullable Division given, int blocks, String role) {
-        Division division = Arguments.present(given, role, ErrorClass.BUFFER);
+    static DividedBuffer divided(@Nullable DividedBuffer given, int blocks, String role) {
+        DividedBuffer division = Arguments.present(given, role, ErrorClass.BUFFER);
         if (division.blocks().size() != blocks) {
             throw new MpiException(
                     ErrorClass.COUNT,
@@ -71,19 +71,20 @@ final class Operands {
     }
 
     /** Begins the description of a call on two buffers, which must be apart. */
-    static Call describe(Call call, Collective collective, Region<?> input, Region<?> output) {
+    static CollectiveCall describe(CollectiveCall call, Collective collective, Region<?> input, Region<?> output) {
         Aliasing.checkApart(input, output);
         return describe(call, collective, input, output, Aliasing.mayBeSame(input, output));
     }
 
-    static Call describe(Call call, Collective collective, Division input, Division output) {
+    static CollectiveCall describe(
+            CollectiveCall call, Collective collective, DividedBuffer input, DividedBuffer output) {
         Aliasing.checkApart(input.pieces(), output.pieces());
         return describe(call, collective, input.stream(), output.stream(), input.mayShareABlockWith(output))
                 .sized(input.sizes(), output.sizes());
     }
 
-    private static Call describe(
-            Call call, Collective collective, Region<?> input, Region<?> output, boolean mayBeSame) {
+    private static CollectiveCall describe(
+            CollectiveCall call, Collective collective, Region<?> input, Region<?> output, boolean mayBeSame) {
         checkWritable(output);
         if (!mayBeSame) {
             return call.of(collective, input, output);

@@ -32,12 +32,13 @@ public final class Partitioned {
     }
 
     /** A {@link Sender} that is not yet started, or nothing for the null process. */
-    public static Operation newSend(Context context, Buffer<?> data, int partitions, int destination, int tag) {
+    public static Operation newSend(
+            CommunicatorState context, Buffer<?> data, int partitions, int destination, int tag) {
         Region<?> region = Region.of(data);
         Sender sender = new Sender(context.messaging, lengthOfPart(region, partitions));
         Arguments.tag(tag);
         if (destination == PointToPoint.PROC_NULL) {
-            return Messages.nothing();
+            return PointToPointCalls.nothing();
         }
         int peer = context.peerOf(destination, "destination");
         sender.stamp(context.id);
@@ -46,12 +47,12 @@ public final class Partitioned {
     }
 
     /** A {@link Receiver} that is not yet started, or nothing for the null process. */
-    public static Operation newReceive(Context context, Buffer<?> into, int partitions, int source, int tag) {
-        Region<?> region = Context.writable(into);
+    public static Operation newReceive(CommunicatorState context, Buffer<?> into, int partitions, int source, int tag) {
+        Region<?> region = CommunicatorState.writable(into);
         Receiver receiver = new Receiver(context.messaging, lengthOfPart(region, partitions), partitions);
         Arguments.tag(tag);
         if (source == PointToPoint.PROC_NULL) {
-            return Messages.nothing();
+            return PointToPointCalls.nothing();
         }
         int peer = context.peerOf(source, "source");
         receiver.stamp(context.id);
@@ -59,7 +60,7 @@ public final class Partitioned {
     }
 
     /** The context of the next pair of ends, which is revoked with the communicator. */
-    private static long pair(Context context, boolean isSend, int peer, int tag) {
+    private static long pair(CommunicatorState context, boolean isSend, int peer, int tag) {
         long pair = context.pairings.next(isSend, peer, tag);
         context.progress.enter();
         try {
@@ -106,7 +107,7 @@ public final class Partitioned {
         /** The missing partitions may never become ready, so there is no finishing. */
         @Override
         public void interrupt() {
-            abandon(Context.interrupted());
+            abandon(CommunicatorState.interrupted());
         }
     }
 
@@ -150,7 +151,7 @@ public final class Partitioned {
 
         @Override
         public void interrupt() {
-            abandon(Context.interrupted());
+            abandon(CommunicatorState.interrupted());
         }
     }
 }

@@ -16,9 +16,9 @@ public final class PersistentRequests {
 
     /** One request's use of its context. */
     public final class Entry extends WeakReference<Object> {
-        private final Context context;
+        private final CommunicatorState context;
 
-        private Entry(Object request, Context context) {
+        private Entry(Object request, CommunicatorState context) {
             super(request, dropped);
             this.context = context;
         }
@@ -31,7 +31,7 @@ public final class PersistentRequests {
         }
     }
 
-    public Entry add(Object request, Context context) {
+    public Entry add(Object request, CommunicatorState context) {
         closeDropped();
         context.retain();
         Entry entry = new Entry(request, context);

@@ -11,7 +11,7 @@ final class RankNames {
     private final Members members;
     private final Members addressees;
 
-    RankNames(Context context) {
+    RankNames(CommunicatorState context) {
         rank = context.instance.rank;
         members = context.members;
         addressees = context.addressees;

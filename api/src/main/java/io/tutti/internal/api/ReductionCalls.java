@@ -7,11 +7,11 @@ import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.collectives.protocol.Call;
+import io.tutti.internal.collectives.protocol.CollectiveCall;
 import io.tutti.internal.collectives.schedule.Blocks;
 import io.tutti.internal.collectives.schedule.Collective;
-import io.tutti.internal.collectives.schedule.Layout;
-import io.tutti.internal.collectives.schedule.Shape;
+import io.tutti.internal.collectives.schedule.PlanKey;
+import io.tutti.internal.collectives.schedule.RankLayout;
 import io.tutti.internal.data.Reducer;
 import io.tutti.internal.data.Region;
 import io.tutti.op.Op;
@@ -28,9 +28,10 @@ public final class ReductionCalls {
         this.calls = calls;
     }
 
-    public Call reduce(Call call, @Nullable Buffer<?> input, @Nullable Buffer<?> result, Op<?> op, int root) {
+    public CollectiveCall reduce(
+            CollectiveCall call, @Nullable Buffer<?> input, @Nullable Buffer<?> result, Op<?> op, int root) {
         int at = calls.locate(root);
-        if (at == Shape.NO_ROOT) {
+        if (at == PlanKey.NO_ROOT) {
             return call.of(Collective.REDUCE, Region.EMPTY, Region.EMPTY).sized(0, 0);
         }
         Region<?> in = calls.contributes(at) ? Operands.region(input, INPUT) : null;
@@ -38,19 +39,20 @@ public final class ReductionCalls {
         return whole(call, Collective.REDUCE, in, out, op).rootedAt(at);
     }
 
-    public Call allreduce(Call call, Buffer<?> input, Buffer<?> result, Op<?> op) {
+    public CollectiveCall allreduce(CollectiveCall call, Buffer<?> input, Buffer<?> result, Op<?> op) {
         return whole(call, Collective.ALLREDUCE, Operands.region(input, INPUT), Operands.region(result, OUTPUT), op);
     }
 
-    public Call scan(Call call, Buffer<?> input, Buffer<?> result, Op<?> op) {
+    public CollectiveCall scan(CollectiveCall call, Buffer<?> input, Buffer<?> result, Op<?> op) {
         return prefix(call, Collective.SCAN, input, result, op);
     }
 
-    public Call exscan(Call call, Buffer<?> input, Buffer<?> result, Op<?> op) {
+    public CollectiveCall exscan(CollectiveCall call, Buffer<?> input, Buffer<?> result, Op<?> op) {
         return prefix(call, Collective.EXSCAN, input, result, op);
     }
 
-    private Call prefix(Call call, Collective collective, Buffer<?> input, Buffer<?> result, Op<?> op) {
+    private CollectiveCall prefix(
+            CollectiveCall call, Collective collective, Buffer<?> input, Buffer<?> result, Op<?> op) {
         if (calls.layout().isInter()) {
             throw new MpiException(ErrorClass.COMM, "an intercommunicator has no scans");
         }
@@ -58,13 +60,14 @@ public final class ReductionCalls {
     }
 
     /** A reduction whose result is as long as its input. A rank may lack one of the two. */
-    private Call whole(Call call, Collective collective, @Nullable Region<?> in, @Nullable Region<?> out, Op<?> op) {
+    private CollectiveCall whole(
+            CollectiveCall call, Collective collective, @Nullable Region<?> in, @Nullable Region<?> out, Op<?> op) {
         Region<?> vector = in == null ? Objects.requireNonNull(out) : in;
         long bytes = describe(call, collective, in, out, op, vector.bytes()).vectorBytes();
         return call.sized(bytes, bytes);
     }
 
-    public Call reduceScatterBlock(Call call, Buffer<?> input, Buffer<?> result, Op<?> op) {
+    public CollectiveCall reduceScatterBlock(CollectiveCall call, Buffer<?> input, Buffer<?> result, Op<?> op) {
         Region<?> in = Operands.region(input, INPUT);
         int ranks = calls.layout().size();
         long ownBytes = Operands.bytesPerBlock(in, ranks);
@@ -72,9 +75,10 @@ public final class ReductionCalls {
         return call.sized(0, call.vectorBytes() / ranks);
     }
 
-    public Call reduceScatter(Call call, Buffer<?> input, Buffer<?> result, long[] counts, Op<?> op) {
+    public CollectiveCall reduceScatter(
+            CollectiveCall call, Buffer<?> input, Buffer<?> result, long[] counts, Op<?> op) {
         Region<?> in = Operands.region(input, INPUT);
-        Layout layout = calls.layout();
+        RankLayout layout = calls.layout();
         if (Arguments.present(counts, "array of counts").length != layout.size()
                 || LongStream.of(counts).anyMatch(count -> count < 0 || count > in.count())
                 || LongStream.of(counts).sum() != in.count()) {
@@ -89,8 +93,8 @@ public final class ReductionCalls {
         return call.sized(Blocks.NONE, Blocks.of(counts.length, rank -> counts[rank] * itemBytes));
     }
 
-    private Call describe(
-            Call call,
+    private CollectiveCall describe(
+            CollectiveCall call,
             Collective collective,
             @Nullable Region<?> input,
             @Nullable Region<?> result,
@@ -112,7 +116,7 @@ public final class ReductionCalls {
         }
         Datatype<?> type = (input == null ? out : in).datatype();
         Operands.describe(call, collective, inPlace ? Region.EMPTY : in, out);
-        if (op instanceof Recoding<?> recoding) {
+        if (op instanceof ConvertingOperator<?> recoding) {
             // The first rank of an exscan has no result.
             boolean keepsResult =
                     collective == Collective.EXSCAN && calls.layout().rank() == 0;

@@ -2,7 +2,7 @@ package io.tutti.internal.api;
 
 import io.tutti.buffer.ObjectPolicy;
 import io.tutti.internal.data.Region;
-import io.tutti.internal.runtime.Roster;
+import io.tutti.internal.runtime.PeerTable;
 import io.tutti.internal.runtime.messaging.Envelope;
 import io.tutti.internal.runtime.messaging.Receive;
 import java.util.HashMap;
@@ -14,7 +14,7 @@ import java.util.stream.LongStream;
  * end, in contexts that no other message uses.
  */
 public final class StreamContexts {
-    /** Apart from the numbers of {@link Pairings}, which are positive. */
+    /** Apart from the numbers of {@link PartitionPairing}, which are positive. */
     private static final int SERIES = -1;
 
     /** Where one end sends, and where it listens. */
@@ -22,19 +22,19 @@ public final class StreamContexts {
 
     private record End(boolean isShuffle, boolean isSending, int peer, int tag) {}
 
-    private final Context context;
+    private final CommunicatorState context;
     private final Map<End, Long> counts = new HashMap<>();
 
-    public StreamContexts(Context context) {
+    public StreamContexts(CommunicatorState context) {
         this.context = context;
     }
 
     public synchronized Route next(boolean isShuffle, boolean isSending, int addressee, int tag) {
         int peer = context.peerOf(addressee, isSending ? "destination" : "source");
         long number = counts.merge(new End(isShuffle, isSending, peer, tag), 1L, Long::sum);
-        Roster roster = context.instance.rank.roster();
-        long own = roster.identityOf(context.instance.rank.number());
-        long other = roster.identityOf(peer);
+        PeerTable peerTable = context.instance.rank.peerTable();
+        long own = peerTable.identityOf(context.instance.rank.number());
+        long other = peerTable.identityOf(peer);
         long stream = LongStream.of(
                         SERIES, isShuffle ? 1 : 0, isSending ? own : other, isSending ? other : own, tag, number)
                 .reduce(context.id + ContextIds.PARTITIONED, ContextIds::derive);
@@ -43,8 +43,8 @@ public final class StreamContexts {
         return isSending ? new Route(peer, forward, back) : new Route(peer, back, forward);
     }
 
-    /** A receive for {@link Messages#bytesOf} that takes the route's next message, and is not yet started. */
-    public static Receive newReceive(Context context, Route route, ObjectPolicy policy) {
+    /** A receive for {@link PointToPointCalls#bytesOf} that takes the route's next message, and is not yet started. */
+    public static Receive newReceive(CommunicatorState context, Route route, ObjectPolicy policy) {
         return new ArrayReceive(context.messaging, policy).from(route.inbound, route.peer, Envelope.ANY, Region.EMPTY);
     }
 }

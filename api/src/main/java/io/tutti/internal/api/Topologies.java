@@ -5,7 +5,7 @@ import io.tutti.Grid;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.collectives.protocol.Call;
+import io.tutti.internal.collectives.protocol.CollectiveCall;
 import io.tutti.internal.collectives.schedule.Blocks;
 import io.tutti.internal.collectives.schedule.Collective;
 import io.tutti.internal.data.Region;
@@ -25,14 +25,16 @@ public final class Topologies {
     private Topologies() {}
 
     /** A context of the first {@code size} ranks. {@code neighborsOf} is asked on those only. */
-    public static Optional<Context> ofFirst(Context parent, int size, IntFunction<Neighbors> neighborsOf) {
-        Creation.checkIntra(parent);
+    public static Optional<CommunicatorState> ofFirst(
+            CommunicatorState parent, int size, IntFunction<Neighbors> neighborsOf) {
+        CommunicatorFactory.checkIntra(parent);
         if (size > parent.size()) {
             throw new MpiException(
                     ErrorClass.TOPOLOGY, "it needs %d ranks, but there are only %d".formatted(size, parent.size()));
         }
         Members first = new Members(parent.members.peers().limit(size).toArray());
-        return Creation.subset(parent, first, parent.rank() < size ? neighborsOf.apply(parent.rank()) : null);
+        return CommunicatorFactory.subset(
+                parent, first, parent.rank() < size ? neighborsOf.apply(parent.rank()) : null);
     }
 
     public static Neighbors ofGrid(Grid grid, int rank) {
@@ -52,8 +54,8 @@ public final class Topologies {
     }
 
     /** Hands each edge to both its ends, and returns those that this rank got, in the order of who gave them. */
-    public static List<Edge> deliver(Context context, List<Edge> edges) {
-        Creation.checkIntra(context);
+    public static List<Edge> deliver(CommunicatorState context, List<Edge> edges) {
+        CommunicatorFactory.checkIntra(context);
         List<IntArrayList> toRank =
                 Stream.generate(IntArrayList::new).limit(context.size()).toList();
         for (Edge edge : checked(edges, context.size())) {
@@ -77,8 +79,9 @@ public final class Topologies {
                 .toList();
     }
 
-    private static Call exchange(Context context, Collective collective, int[] input, int[] output) {
-        return new Call(context.protocol(), true)
+    private static CollectiveCall exchange(
+            CommunicatorState context, Collective collective, int[] input, int[] output) {
+        return new CollectiveCall(context.protocol(), true)
                 .of(collective, Region.of(Buffer.of(input)), Region.of(Buffer.of(output)));
     }
 

@@ -4,9 +4,9 @@ import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.collectives.protocol.Call;
+import io.tutti.internal.collectives.protocol.CollectiveCall;
 import io.tutti.internal.collectives.schedule.Collective;
-import io.tutti.internal.collectives.schedule.Shape;
+import io.tutti.internal.collectives.schedule.PlanKey;
 import io.tutti.internal.collectives.selection.Choice;
 import io.tutti.internal.collectives.selection.RulesWriter;
 import io.tutti.op.DoubleOp;
@@ -33,7 +33,7 @@ public final class Tuner {
     private final long turnNs;
     private final long[] samples = new long[MAX_SAMPLES];
 
-    private Tuner(Context trial, Context control, Duration each) {
+    private Tuner(CommunicatorState trial, CommunicatorState control, Duration each) {
         this.trial = new CollectiveCalls(trial);
         this.control = new CollectiveCalls(control);
         turnNs = each.toNanos() / TURNS;
@@ -41,17 +41,21 @@ public final class Tuner {
 
     /** Returns the text of the rules file, which is the same on all ranks. */
     public static String tune(
-            Context context, List<String> labels, List<Long> sizes, Duration each, Consumer<String> progress) {
+            CommunicatorState context,
+            List<String> labels,
+            List<Long> sizes,
+            Duration each,
+            Consumer<String> progress) {
         if (context.isInter()) {
             throw new MpiException(ErrorClass.COMM, "only an intracommunicator can be tuned");
         }
-        List<Shape> shapes = shapesOf(labels, sizes);
-        Context trial = context.duplicate();
-        Context control = context.duplicate();
+        List<PlanKey> shapes = shapesOf(labels, sizes);
+        CommunicatorState trial = context.duplicate();
+        CommunicatorState control = context.duplicate();
         try {
             Tuner tuner = new Tuner(trial, control, each);
             List<RulesWriter.Winner> winners = new ArrayList<>();
-            for (Shape shape : shapes) {
+            for (PlanKey shape : shapes) {
                 String count = "[%d/%d] ".formatted(winners.size() + 1, shapes.size());
                 winners.add(tuner.race(shape, line -> progress.accept(count + line)));
             }
@@ -63,7 +67,7 @@ public final class Tuner {
     }
 
     /** What is to be measured. It throws if a collective cannot be, or a size is out of range. */
-    public static List<Shape> shapesOf(List<String> labels, List<Long> sizes) {
+    public static List<PlanKey> shapesOf(List<String> labels, List<Long> sizes) {
         if (sizes.isEmpty() || sizes.stream().anyMatch(size -> size < 0 || size > 1 << 30)) {
             throw new MpiException(ErrorClass.ARG, "the sizes must be from 0 bytes to 1 GiB, not " + sizes);
         }
@@ -73,23 +77,23 @@ public final class Tuner {
                 .toList();
     }
 
-    private static Shape shapeOf(String label, long size) {
+    private static PlanKey shapeOf(String label, long size) {
         for (Collective collective : Collective.values()) {
             boolean isBlocking = label.equals(collective.label(true));
             if (!collective.isNeighborhood() && (isBlocking || label.equals(collective.label(false)))) {
                 long bytes = collective == Collective.BARRIER ? 0 : BitUtil.align(size, Double.BYTES);
-                return Shape.of(collective, bytes).withBlocking(isBlocking);
+                return PlanKey.of(collective, bytes).withBlocking(isBlocking);
             }
         }
         throw new MpiException(
                 ErrorClass.ARG, "'" + label + "' is not a collective to tune, such as bcast or iallreduce");
     }
 
-    private RulesWriter.Winner race(Shape shape, Consumer<String> progress) {
+    private RulesWriter.Winner race(PlanKey shape, Consumer<String> progress) {
         long bytes = shape.send().size(0);
         String label = shape.collective().label(shape.blocking());
-        Call call = describe(trial.newCall(shape.blocking()), shape.collective(), bytes / Double.BYTES);
-        List<Choice> choices = trial.withPlans(plans -> plans.candidates(call.shape()));
+        CollectiveCall call = describe(trial.newCall(shape.blocking()), shape.collective(), bytes / Double.BYTES);
+        List<Choice> choices = trial.withPlans(plans -> plans.candidates(call.planKey()));
         long[] bestNs = new long[choices.size()];
         Arrays.fill(bestNs, Long.MAX_VALUE);
         for (int turn = 0; turn < TURNS * choices.size(); turn++) {
@@ -113,7 +117,7 @@ public final class Tuner {
     }
 
     /** The median time of a call on the rank where that is longest. */
-    private long medianNs(Call call) {
+    private long medianNs(CollectiveCall call) {
         int count = 0;
         long endNs = System.nanoTime() + turnNs;
         // Agreeing on whether to go on also lines the ranks up for the next call.
@@ -133,15 +137,15 @@ public final class Tuner {
         return one[0];
     }
 
-    private Call describe(Call call, Collective collective, long count) {
+    private CollectiveCall describe(CollectiveCall call, Collective collective, long count) {
         long[] counts = new long[trial.peers()];
         Arrays.fill(counts, count);
         Buffer<double[]> sent = Buffer.of(Operands.newArray(Datatype.DOUBLE, count * counts.length));
         Buffer<double[]> received = Buffer.of(Operands.newArray(Datatype.DOUBLE, count * counts.length));
         Buffer<double[]> in = sent.slice(0, count);
         Buffer<double[]> out = received.slice(0, count);
-        Division from = Division.of(sent, counts, null);
-        Division into = Division.of(received, counts, null);
+        DividedBuffer from = DividedBuffer.of(sent, counts, null);
+        DividedBuffer into = DividedBuffer.of(received, counts, null);
         ReductionCalls reductions = trial.reductions;
         return switch (collective) {
             case BARRIER -> trial.barrier(call);

@@ -4,7 +4,7 @@ import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.collectives.protocol.Call;
+import io.tutti.internal.collectives.protocol.CollectiveCall;
 import io.tutti.internal.collectives.schedule.Blocks;
 import io.tutti.internal.data.Region;
 import java.util.Arrays;
@@ -25,10 +25,10 @@ public final class VaryingCalls {
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     public record Received<A>(A array, Datatype<A> type, int[] starts) {
-        Division divided() {
+        DividedBuffer divided() {
             long[] counts = new long[starts.length - 1];
             Arrays.setAll(counts, block -> starts[block + 1] - starts[block]);
-            return Division.of(Buffer.of(array, 0, starts[counts.length], type), counts, null);
+            return DividedBuffer.of(Buffer.of(array, 0, starts[counts.length], type), counts, null);
         }
 
         public A copyOf(int block) {
@@ -69,13 +69,13 @@ public final class VaryingCalls {
         return receive(own.datatype(), sizes, (call, all) -> calls.neighbors.allgatherv(call, own, all));
     }
 
-    public <A> Received<A> alltoall(@Nullable Division send, Datatype<A> type) {
+    public <A> Received<A> alltoall(@Nullable DividedBuffer send, Datatype<A> type) {
         long[] sizes = new long[calls.peers()];
         calls.run(calls.alltoall(calls.blocking(), sizesOf(send, calls.peers(), type), Buffer.of(sizes)));
         return receive(type, sizes, (call, all) -> calls.alltoallv(call, send, all));
     }
 
-    public <A> Received<A> neighborAlltoall(@Nullable Division send, Datatype<A> type) {
+    public <A> Received<A> neighborAlltoall(@Nullable DividedBuffer send, Datatype<A> type) {
         NeighborCalls neighbors = calls.neighbors;
         long[] sizes = new long[neighbors.sources()];
         calls.run(
@@ -83,9 +83,10 @@ public final class VaryingCalls {
         return receive(type, sizes, (call, all) -> neighbors.alltoallv(call, send, all));
     }
 
-    public <A> A scatter(@Nullable Division all, Datatype<A> type, int root) {
+    public <A> A scatter(@Nullable DividedBuffer all, Datatype<A> type, int root) {
         long[] size = new long[1];
-        Buffer<long[]> sizes = calls.isRoot(root) ? sizesOf(all, calls.peers(), type) : sizesOf(Division.NONE, 0, type);
+        Buffer<long[]> sizes =
+                calls.isRoot(root) ? sizesOf(all, calls.peers(), type) : sizesOf(DividedBuffer.NONE, 0, type);
         calls.run(calls.scatter(calls.blocking(), sizes, Buffer.of(size), root));
         return receive(type, size, (call, own) -> calls.scatterv(call, all, own.stream(), root))
                 .array();
@@ -107,13 +108,14 @@ public final class VaryingCalls {
         return Buffer.of(new long[] {Operands.region(own, Operands.INPUT).bytes()});
     }
 
-    private static Buffer<long[]> sizesOf(@Nullable Division send, int blocks, Datatype<?> type) {
+    private static Buffer<long[]> sizesOf(@Nullable DividedBuffer send, int blocks, Datatype<?> type) {
         Arguments.present(type, "datatype", ErrorClass.TYPE);
         Blocks sizes = Operands.divided(send, blocks, Operands.INPUT).sizes();
         return Buffer.of(IntStream.range(0, blocks).mapToLong(sizes::size).toArray());
     }
 
-    private <A> Received<A> receive(Datatype<A> type, long[] sizes, BiFunction<Call, Division, Call> describe) {
+    private <A> Received<A> receive(
+            Datatype<A> type, long[] sizes, BiFunction<CollectiveCall, DividedBuffer, CollectiveCall> describe) {
         Received<A> received = calls.between(() -> makeRoom(type, sizes));
         calls.run(calls.between(() -> describe.apply(calls.blocking(), received.divided())));
         return received;

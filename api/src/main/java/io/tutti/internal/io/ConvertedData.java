@@ -14,14 +14,14 @@ final class ConvertedData extends UserData {
 
     private record Stretch(Element element, int bytes) {}
 
-    private final Encoding encoding;
+    private final RepresentationCodec encoding;
     private final boolean isWrite;
     private final TypeMap<?> type;
     private final ByteBuffer memory;
     private final List<Stretch> batch = new ArrayList<>();
     private ByteBuffer stored = ByteBuffer.allocate(0);
 
-    ConvertedData(Region<?> region, Encoding encoding, boolean isWrite) {
+    ConvertedData(Region<?> region, RepresentationCodec encoding, boolean isWrite) {
         super(region);
         this.encoding = encoding;
         this.isWrite = isWrite;

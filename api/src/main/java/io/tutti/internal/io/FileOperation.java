@@ -2,9 +2,9 @@ package io.tutti.internal.io;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.runtime.progress.Operation;
 import io.tutti.internal.runtime.progress.Tasks;
+import io.tutti.internal.runtime.progress.WaitDependency;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
@@ -14,10 +14,10 @@ import java.util.function.Supplier;
 public final class FileOperation extends Operation implements LongSupplier {
     private final CompletableFuture<Long> work;
     private final Tasks tasks;
-    private final Supplier<List<Need>> needs;
+    private final Supplier<List<WaitDependency>> dependencies;
 
-    public FileOperation(CompletableFuture<Long> work, Tasks tasks, Supplier<List<Need>> needs) {
-        this.needs = needs;
+    public FileOperation(CompletableFuture<Long> work, Tasks tasks, Supplier<List<WaitDependency>> dependencies) {
+        this.dependencies = dependencies;
         this.work = work;
         this.tasks = tasks;
     }
@@ -29,8 +29,8 @@ public final class FileOperation extends Operation implements LongSupplier {
     }
 
     @Override
-    public List<Need> needs() {
-        return work.isDone() ? List.of() : needs.get();
+    public List<WaitDependency> dependencies() {
+        return work.isDone() ? List.of() : dependencies.get();
     }
 
     @Override

@@ -9,9 +9,9 @@ import io.tutti.buffer.Datatype;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.api.Context;
+import io.tutti.internal.api.CommunicatorState;
 import io.tutti.internal.data.TypeMap;
-import io.tutti.internal.runtime.progress.Need;
+import io.tutti.internal.runtime.progress.WaitDependency;
 import io.tutti.internal.transport.Daemons;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,12 +30,12 @@ import org.agrona.CloseHelper;
 
 /** One rank's state of an open file, and all calls on it but reading and writing. */
 public final class OpenFile {
-    final Team team;
+    final FileGroup team;
     final Storage storage;
-    final SharedState shared;
+    final SharedFileState shared;
     final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("tutti-file"));
-    final Lane independentLane = new Lane(threads);
-    final Lane collectiveLane = new Lane(threads);
+    final SerialExecutor independentLane = new SerialExecutor(threads);
+    final SerialExecutor collectiveLane = new SerialExecutor(threads);
     final AtomicLong position = new AtomicLong();
     volatile View view = new View(FileView.BYTES, true);
     volatile Hints hints;
@@ -44,11 +44,11 @@ public final class OpenFile {
     private final Path path;
     private final Set<FileMode> modes;
     private final AtomicBoolean isClosed = new AtomicBoolean();
-    private final Transfers transfers;
+    private final FileTransfers transfers;
 
     /** Opens a file together with the other ranks. It owns {@code ranks}, whether it succeeds or not. */
-    public static OpenFile open(Communicator ranks, Context context, Path path, Info info, FileMode[] given) {
-        Team team = new Team(ranks, context);
+    public static OpenFile open(Communicator ranks, CommunicatorState context, Path path, Info info, FileMode[] given) {
+        FileGroup team = new FileGroup(ranks, context);
         team.begin("open");
         List<Storage> opened = new ArrayList<>(1);
         try {
@@ -74,18 +74,18 @@ public final class OpenFile {
         }
     }
 
-    private OpenFile(Team team, Path path, Set<FileMode> modes, Hints hints, Storage storage) {
+    private OpenFile(FileGroup team, Path path, Set<FileMode> modes, Hints hints, Storage storage) {
         this.team = team;
         this.path = path;
         this.modes = modes;
         this.storage = storage;
         this.hints = hints;
         storage.setLocking(hints.locksRanges());
-        shared = new SharedState(team.ranks);
+        shared = new SharedFileState(team.ranks);
         if (modes.contains(FileMode.APPEND)) {
             position.set(team.onFirst(() -> shared.moveTo(storage.size())));
         }
-        transfers = new Transfers(this);
+        transfers = new FileTransfers(this);
     }
 
     public static void delete(Path path) {
@@ -96,19 +96,19 @@ public final class OpenFile {
         return Arguments.present(path, "path", ErrorClass.BAD_FILE);
     }
 
-    private static Hints agreeOnHints(Team team, Set<FileMode> modes, Supplier<Info> info) {
+    private static Hints agreeOnHints(FileGroup team, Set<FileMode> modes, Supplier<Info> info) {
         Hints hints = team.onAll(() -> Hints.of(info.get(), team.size, modes.contains(FileMode.READ_WRITE)));
         team.requireSame("the hints", hints.asInfo());
         return hints;
     }
 
-    public Transfers transfers() {
+    public FileTransfers transfers() {
         return transfers;
     }
 
     /** What other ranks must do before an access in the background can end. Needs the progress lock. */
-    public List<Need> needsOf(Transfer transfer) {
-        return transfer.isCollective() ? team.needs() : List.of();
+    public List<WaitDependency> needsOf(FileTransfer transfer) {
+        return transfer.isCollective() ? team.dependencies() : List.of();
     }
 
     public Set<FileMode> modes() {
@@ -294,7 +294,7 @@ public final class OpenFile {
     private CompletableFuture<?> voteOnClose(List<MpiException> failures) {
         return collectiveLane.start(() -> {
             if (!team.isBroken()) {
-                team.begin(Team.CLOSE);
+                team.begin(FileGroup.CLOSE);
                 failures.forEach(team::fail);
                 note(failures, team::agree);
             }

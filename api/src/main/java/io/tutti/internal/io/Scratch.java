@@ -28,6 +28,6 @@ final class Scratch {
     /** A stretch as it lies in the file. */
     final Space image = new Space();
 
-    final Marks marks = new Marks();
-    final Runs runs = new Runs();
+    final ByteMask marks = new ByteMask();
+    final ByteRuns runs = new ByteRuns();
 }

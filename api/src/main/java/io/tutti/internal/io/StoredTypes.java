@@ -13,12 +13,12 @@ import java.util.stream.IntStream;
  * scale, those given in bytes do not, and nothing is padded.
  */
 final class StoredTypes {
-    private final Encoding encoding;
+    private final RepresentationCodec encoding;
 
     /** A part that is used many times is built once. */
     private final IdentityHashMap<Datatype<?>, Datatype<?>> known = new IdentityHashMap<>();
 
-    StoredTypes(Encoding encoding) {
+    StoredTypes(RepresentationCodec encoding) {
         this.encoding = encoding;
     }
 

@@ -11,7 +11,7 @@ import io.tutti.internal.data.TypeMap;
 /** A view that has been checked. Offsets count its elementary type. */
 final class View {
     final FileView description;
-    final Encoding encoding;
+    final RepresentationCodec encoding;
     final Tiling tiling;
 
     /** The stored size of the elementary type. */
@@ -21,7 +21,7 @@ final class View {
 
     View(FileView description, boolean isForWriting) {
         this.description = description;
-        encoding = new Encoding(Arguments.present(description.representation(), "representation"));
+        encoding = new RepresentationCodec(Arguments.present(description.representation(), "representation"));
         Datatype<?> filetype = encoding.stored(TypeMap.of(description.filetype()));
         unit = encoding.stored(TypeMap.of(description.elementType())).size();
         if (unit == 0 || filetype.size() % unit != 0) {

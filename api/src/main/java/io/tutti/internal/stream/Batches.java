@@ -5,7 +5,7 @@ import io.tutti.buffer.ObjectType;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
-import io.tutti.internal.api.Context;
+import io.tutti.internal.api.CommunicatorState;
 import io.tutti.internal.data.ObjectCodec;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
@@ -31,7 +31,7 @@ final class Batches<T> {
     private final ObjectPolicy policy;
     private int length = 1;
 
-    Batches(Context context, Class<? super T> elementType) {
+    Batches(CommunicatorState context, Class<? super T> elementType) {
         codec = context.instance().codec();
         type = MethodType.methodType(Arguments.present(elementType, "class", ErrorClass.TYPE))
                 .wrap()

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type of the elements
  */
 abstract class Upstream<T> implements Flow.Subscriber<T> {
-    private final Fate fate;
-    private final Loop requests;
+    private final StreamTermination termination;
+    private final DrainLoop requests;
     private final Queue<T> elements = new ConcurrentLinkedQueue<>();
     private final AtomicReference<Flow.@Nullable Subscription> subscription = new AtomicReference<>();
 
@@ -30,9 +30,9 @@ abstract class Upstream<T> implements Flow.Subscriber<T> {
     private volatile @Nullable Throwable error;
     private volatile boolean hasEnded;
 
-    Upstream(Fate fate) {
-        this.fate = fate;
-        requests = fate.newLoop("request", this::request);
+    Upstream(StreamTermination termination) {
+        this.termination = termination;
+        requests = termination.newLoop("request", this::request);
     }
 
     /** Called on the publisher's thread, after an element or the end. */
@@ -50,11 +50,11 @@ abstract class Upstream<T> implements Flow.Subscriber<T> {
     @Override
     public final void onNext(T element) {
         Objects.requireNonNull(element, "element");
-        if (fate.isStopped()) {
+        if (termination.isStopped()) {
             return;
         }
         if (++received > requested) {
-            fate.stop(fate.usersFailure(new IllegalStateException(
+            termination.stop(termination.usersFailure(new IllegalStateException(
                     "the publisher gave more than the " + requested + " elements requested")));
         } else {
             elements.add(element);
@@ -103,14 +103,14 @@ abstract class Upstream<T> implements Flow.Subscriber<T> {
         quietUntil = Math.min(total, allowed);
     }
 
-    private Loop.Wait request() {
+    private DrainLoop.Wait request() {
         Flow.Subscription publisher = subscription.get();
         if (publisher == null || hasEnded) {
-            return hasEnded ? Loop.Wait.NONE : Loop.Wait.PROGRAM;
+            return hasEnded ? DrainLoop.Wait.NONE : DrainLoop.Wait.PROGRAM;
         }
-        if (fate.isStopped()) {
+        if (termination.isStopped()) {
             publisher.cancel();
-            return Loop.Wait.NONE;
+            return DrainLoop.Wait.NONE;
         }
         long total = allowed;
         long more = total - requested;
@@ -119,9 +119,9 @@ abstract class Upstream<T> implements Flow.Subscriber<T> {
             try {
                 publisher.request(more);
             } catch (Throwable thrown) {
-                fate.stop(fate.usersFailure(thrown));
+                termination.stop(termination.usersFailure(thrown));
             }
         }
-        return Loop.Wait.PROGRAM;
+        return DrainLoop.Wait.PROGRAM;
     }
 }

@@ -28,7 +28,7 @@ final class Beans implements AutoCloseable {
     /** Jobs that share a secret share an id, and their ranks may meet in one JVM. */
     private void register(Rank rank, String type, Bean bean) {
         String name = "io.tutti:job=%08x,rank=%d,type=%s"
-                .formatted(rank.roster().identityOf(0) >>> Integer.SIZE, rank.number(), type);
+                .formatted(rank.peerTable().identityOf(0) >>> Integer.SIZE, rank.number(), type);
         for (int copy = 1; ; copy++) {
             try {
                 ObjectName candidate = new ObjectName(copy == 1 ? name : name + ",copy=" + copy);

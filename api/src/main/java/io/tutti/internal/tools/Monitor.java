@@ -3,7 +3,7 @@ package io.tutti.internal.tools;
 import io.tutti.PerformanceVariable.Binding;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.CollectiveCalls;
-import io.tutti.internal.api.Context;
+import io.tutti.internal.api.CommunicatorState;
 import io.tutti.internal.rma.OpenWindow;
 import io.tutti.internal.runtime.Rank;
 import io.tutti.internal.runtime.messaging.Meters;
@@ -21,7 +21,7 @@ import java.util.function.Supplier;
  */
 public final class Monitor implements AutoCloseable {
     private final Rank rank;
-    private final JmxWatch jmx;
+    private final JmxRegistration jmx;
 
     /** The user's handle for each context and window, which knows its name. Neither is kept alive from here. */
     private final Map<Object, WeakReference<Object>> handles = new WeakHashMap<>();
@@ -31,7 +31,7 @@ public final class Monitor implements AutoCloseable {
 
     public Monitor(Rank rank) {
         this.rank = rank;
-        jmx = new JmxWatch(rank, this);
+        jmx = new JmxRegistration(rank, this);
         jmx.start();
     }
 
@@ -39,7 +39,7 @@ public final class Monitor implements AutoCloseable {
         return rank;
     }
 
-    /** Lets JMX find a communicator by its {@link Context}, or a window by its {@link OpenWindow}. */
+    /** Lets JMX find a communicator by its {@link CommunicatorState}, or a window by its {@link OpenWindow}. */
     public synchronized void register(Object inner, Object handle) {
         handles.put(inner, new WeakReference<>(handle));
     }
@@ -70,7 +70,7 @@ public final class Monitor implements AutoCloseable {
     }
 
     /** It throws if the communicator is closed. */
-    public static Object subjectOf(Context context) {
+    public static Object subjectOf(CommunicatorState context) {
         return new CollectiveCalls(context).plans();
     }
 
@@ -109,7 +109,7 @@ public final class Monitor implements AutoCloseable {
             case COMMUNICATOR, WINDOW ->
                 registered().forEach((inner, handle) -> {
                     try {
-                        if (binding == Binding.COMMUNICATOR && inner instanceof Context context) {
+                        if (binding == Binding.COMMUNICATOR && inner instanceof CommunicatorState context) {
                             putApart(subjects, handle.toString(), subjectOf(context));
                         } else if (binding == Binding.WINDOW && inner instanceof OpenWindow window) {
                             window.checkOpen();

@@ -25,13 +25,13 @@ import io.tutti.PerformanceVariable.Binding;
 import io.tutti.PerformanceVariable.Kind;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.collectives.protocol.Plans;
+import io.tutti.internal.collectives.protocol.PlanCache;
 import io.tutti.internal.rma.OpenWindow;
 import io.tutti.internal.runtime.Rank;
 import io.tutti.internal.runtime.messaging.LinkMeter;
 import io.tutti.internal.runtime.messaging.Meters;
 import io.tutti.internal.runtime.settings.Category;
-import io.tutti.internal.runtime.settings.Labels;
+import io.tutti.internal.runtime.settings.EnumNames;
 import io.tutti.internal.runtime.settings.Spelling;
 import io.tutti.internal.runtime.settings.Verbosity;
 import java.util.List;
@@ -124,7 +124,7 @@ public final class Variables {
                         USER_DETAIL,
                         own -> own.messaging().strayDatagrams()
                                 + own.messaging().malformedFrames()
-                                + own.roster().droppedControlMessages(),
+                                + own.peerTable().droppedControlMessages(),
                         "Stray datagrams, malformed frames and control messages that were dropped."));
     }
 
@@ -222,7 +222,7 @@ public final class Variables {
                         TUNER_BASIC,
                         "Collective calls in which this rank ran an algorithm, with an element for each algorithm.",
                         List.of(),
-                        plans -> ((Plans) plans).callsByAlgorithm()),
+                        plans -> ((PlanCache) plans).callsByAlgorithm()),
                 new Family<>(Binding.WINDOW, OpenWindow.class, WINDOWS)
                         .of(
                                 "window-requests",
@@ -237,7 +237,7 @@ public final class Variables {
                         FAULTS,
                         USER_BASIC,
                         "Whether the peer is open, suspected (its link is silent), closed or failed.",
-                        Stream.of(LinkMeter.State.values()).map(Labels::of).toList(),
+                        Stream.of(LinkMeter.State.values()).map(EnumNames::of).toList(),
                         link -> Map.of(Variable.WHOLE, (long)
                                 ((LinkMeter) link).state().ordinal())),
                 new Family<>(Binding.RANK, Rank.class, JOB)

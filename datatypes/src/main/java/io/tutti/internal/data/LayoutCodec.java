@@ -93,7 +93,7 @@ public final class LayoutCodec {
                 nodes.add(node);
             } while (in.hasRemaining());
             return TypeMap.named(
-                    new Shape(nodes.get(nodes.size() - 1), bounds, unit), Primitive.BYTE, "layout of " + unit);
+                    new TypeGeometry(nodes.get(nodes.size() - 1), bounds, unit), Primitive.BYTE, "layout of " + unit);
         } catch (BufferUnderflowException
                 | IndexOutOfBoundsException
                 | ArithmeticException

@@ -22,7 +22,7 @@ public final class Region<A> implements Buffer<A> {
     private final long bytes;
     private final @Nullable Object base;
 
-    /** The origin of the first item, or the packed offset into {@link #owner} if that is a {@link Chain}. */
+    /** The origin of the first item, or the packed offset into {@link #owner} if that is a {@link RegionChain}. */
     private final long origin;
 
     /** The NIO buffer or mapping that must stay reachable, or the chain that holds the data. */
@@ -53,7 +53,7 @@ public final class Region<A> implements Buffer<A> {
         this.address = origin + layout.low;
         this.swapped = swapped;
         this.writable = writable;
-        if (owner instanceof Chain chain) {
+        if (owner instanceof RegionChain chain) {
             this.elementCode = chain.elementCode;
             this.contiguous = false;
         } else {
@@ -71,7 +71,7 @@ public final class Region<A> implements Buffer<A> {
 
     /** Returns one packed stream of several. Its items are theirs if they share a datatype, and else packed bytes. */
     public static Region<?> concat(List<Region<?>> regions) {
-        return regions.size() == 1 ? regions.get(0) : Chain.concat(regions);
+        return regions.size() == 1 ? regions.get(0) : RegionChain.concat(regions);
     }
 
     /** Returns zeroed scratch space, which is contiguous up to 1 GiB. */
@@ -137,13 +137,13 @@ public final class Region<A> implements Buffer<A> {
                     items < 0 ? ErrorClass.COUNT : ErrorClass.BUFFER,
                     "%d items from %d are not within %s".formatted(items, first, this));
         }
-        long step = owner instanceof Chain ? type.layout.size : type.extent;
+        long step = owner instanceof RegionChain ? type.layout.size : type.extent;
         return new Region<>(type, items, base, origin + first * step, owner, swapped, writable);
     }
 
     /** Lays items over this region's memory, as a window's target does, and checks that they stay within it. */
     public <B> Region<B> view(long byteOffset, long items, Datatype<B> itemType) {
-        if (owner instanceof Chain || !type.gapless) {
+        if (owner instanceof RegionChain || !type.gapless) {
             throw new MpiException(ErrorClass.BUFFER, this + " is not one stretch of memory");
         }
         TypeMap<B> map = TypeMap.of(itemType);
@@ -175,7 +175,7 @@ public final class Region<A> implements Buffer<A> {
         if (length == 0) {
             return;
         }
-        if (owner instanceof Chain chain) {
+        if (owner instanceof RegionChain chain) {
             chain.move(reading, origin + offset, stream, streamAddress, length);
         } else if (type.gapless && (!swapped || type.layout.element != Element.MIXED)) {
             type.layout.move(reading, swapped, base, origin, offset, stream, streamAddress, length);

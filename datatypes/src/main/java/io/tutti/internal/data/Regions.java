@@ -15,7 +15,7 @@ public final class Regions {
     /** A plain type for each {@link Primitive}. Like bytes, scratch space matches any type in a message. */
     static final List<TypeMap<?>> SCRATCH_TYPES = Arrays.stream(Primitive.values())
             .<TypeMap<?>>map(primitive ->
-                    TypeMap.named(Shape.of(Element.PACKED).contiguous(primitive.width), primitive, "scratch"))
+                    TypeMap.named(TypeGeometry.of(Element.PACKED).contiguous(primitive.width), primitive, "scratch"))
             .toList();
 
     private static final long LARGEST_ARRAY_BYTES = 1 << 30;
@@ -81,7 +81,7 @@ public final class Regions {
     }
 
     public static <A> Region<A> ofRows(A[] rows, Datatype<A> type) {
-        return Chain.join(
+        return RegionChain.join(
                 Arrays.stream(present(rows)).map(row -> ofWholeArray(row, type)).toList(), TypeMap.of(type));
     }
 
@@ -176,7 +176,7 @@ public final class Regions {
         for (long left = bytes; left > 0; left -= LARGEST_ARRAY_BYTES) {
             pieces.add(allocate(type, Math.min(left, LARGEST_ARRAY_BYTES)));
         }
-        return Chain.join(pieces, type);
+        return RegionChain.join(pieces, type);
     }
 
     static Object newArray(Primitive primitive, long bytes) {

@@ -14,11 +14,11 @@ import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
-/** The one implementation of {@link Datatype}: a {@link Shape}, with the arguments that made it. */
+/** The one implementation of {@link Datatype}: a {@link TypeGeometry}, with the arguments that made it. */
 public final class TypeMap<A> implements Datatype<A> {
     private static final long[] NONE = {};
 
-    final Shape shape;
+    final TypeGeometry geometry;
     final Layout layout;
     final Primitive primitive;
     final long extent;
@@ -34,11 +34,11 @@ public final class TypeMap<A> implements Datatype<A> {
     @SuppressWarnings("ArrayRecordComponent") // never compared or handed out
     private record Recipe(Combiner combiner, long[] integers, long[] addresses, List<Datatype<?>> types) {}
 
-    private TypeMap(Shape shape, Primitive primitive, Recipe recipe, int nesting, String name) {
-        this.shape = shape;
-        this.layout = shape.layout();
+    private TypeMap(TypeGeometry geometry, Primitive primitive, Recipe recipe, int nesting, String name) {
+        this.geometry = geometry;
+        this.layout = geometry.layout();
         this.primitive = primitive;
-        this.extent = shape.bounds().extent();
+        this.extent = geometry.bounds().extent();
         this.gapless = layout.dense && extent == layout.size;
         this.recipe = recipe;
         this.nesting = nesting;
@@ -55,17 +55,19 @@ public final class TypeMap<A> implements Datatype<A> {
     }
 
     public static <A> TypeMap<A> predefined(Element element) {
-        return named(Shape.of(element), element.primitive, element.name());
+        return named(TypeGeometry.of(element), element.primitive, element.name());
     }
 
     public static TypeMap<byte[]> marker(boolean lower) {
         Bounds bounds = new Bounds(0, 0, lower ? 0 : Bounds.NO_LOW, lower ? Bounds.NO_HIGH : 0, 1);
         return named(
-                new Shape(Layout.EMPTY, bounds, Element.BYTE), Primitive.BYTE, lower ? "LOWER_BOUND" : "UPPER_BOUND");
+                new TypeGeometry(Layout.EMPTY, bounds, Element.BYTE),
+                Primitive.BYTE,
+                lower ? "LOWER_BOUND" : "UPPER_BOUND");
     }
 
-    static <A> TypeMap<A> named(Shape shape, Primitive primitive, String name) {
-        return new TypeMap<>(shape, primitive, new Recipe(Combiner.NAMED, NONE, NONE, List.of()), 0, name);
+    static <A> TypeMap<A> named(TypeGeometry geometry, Primitive primitive, String name) {
+        return new TypeMap<>(geometry, primitive, new Recipe(Combiner.NAMED, NONE, NONE, List.of()), 0, name);
     }
 
     public static TypeMap<byte[]> struct(List<Field> fields) {
@@ -77,22 +79,23 @@ public final class TypeMap<A> implements Datatype<A> {
                 Primitive.BYTE,
                 new Recipe(Combiner.STRUCT, join(longs(counts.length), counts), offsets, types),
                 1,
-                () -> Shape.blocks(
+                () -> TypeGeometry.blocks(
                                 fields.stream()
-                                        .map(field -> of(field.type()).shape.contiguous(field.count()))
-                                        .toArray(Shape[]::new),
+                                        .map(field -> of(field.type()).geometry.contiguous(field.count()))
+                                        .toArray(TypeGeometry[]::new),
                                 offsets)
                         .padded());
     }
 
-    private static <A> TypeMap<A> build(Primitive primitive, Recipe recipe, int levels, Supplier<Shape> shape) {
+    private static <A> TypeMap<A> build(
+            Primitive primitive, Recipe recipe, int levels, Supplier<TypeGeometry> geometry) {
         int nesting = levels
                 + recipe.types.stream().mapToInt(type -> of(type).nesting).max().orElse(0);
         if (nesting > MAX_NESTING) {
             throw new MpiException(ErrorClass.TYPE, "datatypes nest at most " + MAX_NESTING + " deep, not " + nesting);
         }
         try {
-            return new TypeMap<>(shape.get(), primitive, recipe, nesting, "");
+            return new TypeMap<>(geometry.get(), primitive, recipe, nesting, "");
         } catch (ArithmeticException overflow) {
             throw new MpiException(
                     ErrorClass.COUNT,
@@ -101,13 +104,13 @@ public final class TypeMap<A> implements Datatype<A> {
         }
     }
 
-    private TypeMap<A> derive(Combiner combiner, long[] integers, long[] addresses, Supplier<Shape> derived) {
+    private TypeMap<A> derive(Combiner combiner, long[] integers, long[] addresses, Supplier<TypeGeometry> derived) {
         return build(primitive, new Recipe(combiner, integers, addresses.clone(), List.of(this)), 1, derived);
     }
 
     @Override
     public Datatype<A> contiguous(long count) {
-        return derive(Combiner.CONTIGUOUS, longs(count), NONE, () -> shape.contiguous(count));
+        return derive(Combiner.CONTIGUOUS, longs(count), NONE, () -> geometry.contiguous(count));
     }
 
     @Override
@@ -116,7 +119,7 @@ public final class TypeMap<A> implements Datatype<A> {
                 Combiner.VECTOR,
                 longs(count, blockLength, stride),
                 NONE,
-                () -> shape.contiguous(blockLength).repeat(count, shape.extents(stride)));
+                () -> geometry.contiguous(blockLength).repeat(count, geometry.extents(stride)));
     }
 
     @Override
@@ -125,7 +128,7 @@ public final class TypeMap<A> implements Datatype<A> {
                 Combiner.HVECTOR,
                 longs(count, blockLength),
                 longs(byteStride),
-                () -> shape.contiguous(blockLength).repeat(count, byteStride));
+                () -> geometry.contiguous(blockLength).repeat(count, byteStride));
     }
 
     @Override
@@ -165,28 +168,28 @@ public final class TypeMap<A> implements Datatype<A> {
     }
 
     private long[] inBytes(long[] displacements) {
-        return Arrays.stream(displacements).map(shape::extents).toArray();
+        return Arrays.stream(displacements).map(geometry::extents).toArray();
     }
 
-    private Shape equalBlocks(long length, long[] displacements) {
-        Shape block = shape.contiguous(length);
+    private TypeGeometry equalBlocks(long length, long[] displacements) {
+        TypeGeometry block = geometry.contiguous(length);
         return place(displacements, i -> block);
     }
 
-    private Shape blocks(long[] lengths, long[] displacements) {
+    private TypeGeometry blocks(long[] lengths, long[] displacements) {
         require(
                 lengths.length == displacements.length,
                 "%d block lengths need as many displacements, not %d",
                 lengths.length,
                 displacements.length);
-        Map<Long, Shape> byLength = new HashMap<>();
-        return place(displacements, i -> byLength.computeIfAbsent(lengths[i], shape::contiguous));
+        Map<Long, TypeGeometry> byLength = new HashMap<>();
+        return place(displacements, i -> byLength.computeIfAbsent(lengths[i], geometry::contiguous));
     }
 
-    private Shape place(long[] displacements, IntFunction<Shape> block) {
-        Shape[] parts = new Shape[displacements.length];
+    private TypeGeometry place(long[] displacements, IntFunction<TypeGeometry> block) {
+        TypeGeometry[] parts = new TypeGeometry[displacements.length];
         Arrays.setAll(parts, block);
-        return parts.length == 0 ? shape.contiguous(0) : Shape.blocks(parts, displacements);
+        return parts.length == 0 ? geometry.contiguous(0) : TypeGeometry.blocks(parts, displacements);
     }
 
     @Override
@@ -240,7 +243,11 @@ public final class TypeMap<A> implements Datatype<A> {
 
     /** Wraps this type in one dimension after another, the fastest first. */
     private Datatype<A> array(
-            Combiner combiner, long[] integers, int dimensions, Order order, BiFunction<Shape, Integer, Shape> wrap) {
+            Combiner combiner,
+            long[] integers,
+            int dimensions,
+            Order order,
+            BiFunction<TypeGeometry, Integer, TypeGeometry> wrap) {
         require(dimensions > 0, "an array needs at least one dimension, not %d", dimensions);
         boolean rowMajor = Objects.requireNonNull(order, "order") == Order.ROW_MAJOR;
         return build(
@@ -248,7 +255,7 @@ public final class TypeMap<A> implements Datatype<A> {
                 new Recipe(combiner, join(integers, longs(rowMajor ? 0 : 1)), NONE, List.of(this)),
                 dimensions,
                 () -> {
-                    Shape result = shape;
+                    TypeGeometry result = geometry;
                     for (int i = 0; i < dimensions; i++) {
                         result = wrap.apply(result, rowMajor ? dimensions - 1 - i : i);
                     }
@@ -258,12 +265,13 @@ public final class TypeMap<A> implements Datatype<A> {
 
     @Override
     public Datatype<A> resized(long lowerBound, long newExtent) {
-        return derive(Combiner.RESIZED, NONE, longs(lowerBound, newExtent), () -> shape.resized(lowerBound, newExtent));
+        return derive(
+                Combiner.RESIZED, NONE, longs(lowerBound, newExtent), () -> geometry.resized(lowerBound, newExtent));
     }
 
     @Override
     public Datatype<A> duplicate() {
-        TypeMap<A> copy = build(primitive, new Recipe(Combiner.DUP, NONE, NONE, List.of(this)), 0, () -> shape);
+        TypeMap<A> copy = build(primitive, new Recipe(Combiner.DUP, NONE, NONE, List.of(this)), 0, () -> geometry);
         attributes.copyTo(copy.attributes);
         return copy;
     }
@@ -280,12 +288,12 @@ public final class TypeMap<A> implements Datatype<A> {
 
     @Override
     public long lowerBound() {
-        return shape.bounds().lower();
+        return geometry.bounds().lower();
     }
 
     @Override
     public long upperBound() {
-        return shape.bounds().upper();
+        return geometry.bounds().upper();
     }
 
     @Override
@@ -336,7 +344,7 @@ public final class TypeMap<A> implements Datatype<A> {
 
     /** Returns the predefined type that the data consists of, or {@link Element#MIXED}. */
     public Element unit() {
-        return shape.unit();
+        return geometry.unit();
     }
 
     /** Returns true only if each run of so many items starts at a multiple of {@code width}, a power of two. */
@@ -361,7 +369,7 @@ public final class TypeMap<A> implements Datatype<A> {
 
     @Override
     public String toString() {
-        return name.isEmpty() ? recipe.combiner + " of " + shape.unit() : name;
+        return name.isEmpty() ? recipe.combiner + " of " + geometry.unit() : name;
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // the annotation is not on our class path

@@ -131,8 +131,8 @@ class NumbersTest {
         float[] floats = new float[5000];
         IntStream.range(0, floats.length).forEach(i -> floats[i] = i % 1000 + 0.9999f);
         Region<?> halves = Region.allocate(2L * floats.length);
-        Halves.narrow(Region.of(Buffer.of(floats)), halves, HalfFloat.FLOAT16, Rounding.NEAREST_EVEN);
-        Halves.widen(halves, Region.of(Buffer.of(floats)), HalfFloat.FLOAT16);
+        HalfFloats.narrow(Region.of(Buffer.of(floats)), halves, HalfFloat.FLOAT16, Rounding.NEAREST_EVEN);
+        HalfFloats.widen(halves, Region.of(Buffer.of(floats)), HalfFloat.FLOAT16);
         assertThat(IntStream.range(0, floats.length)).allMatch(i -> floats[i] == i % 1000 + 1);
     }
 }

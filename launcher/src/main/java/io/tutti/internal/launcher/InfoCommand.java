@@ -2,7 +2,7 @@ package io.tutti.internal.launcher;
 
 import io.tutti.Mpi;
 import io.tutti.internal.collectives.selection.Catalog;
-import io.tutti.internal.runtime.settings.Labels;
+import io.tutti.internal.runtime.settings.EnumNames;
 import io.tutti.internal.runtime.settings.Setting;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.runtime.settings.Value;
@@ -56,9 +56,9 @@ final class InfoCommand implements Runnable {
                     setting.type().expected(),
                     setting.fallback(),
                     setting.variable(),
-                    Labels.of(setting.category()),
-                    Labels.of(setting.scope()),
-                    Labels.of(setting.verbosity()));
+                    EnumNames.of(setting.category()),
+                    EnumNames.of(setting.scope()),
+                    EnumNames.of(setting.verbosity()));
         }
     }
 }

@@ -1,6 +1,6 @@
 package io.tutti.internal.launcher;
 
-import io.tutti.internal.launcher.job.Task;
+import io.tutti.internal.launcher.job.RankCommand;
 import io.tutti.internal.launcher.program.Program;
 import io.tutti.internal.runtime.settings.Settings;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ final class JvmOptions {
         return debuggee == null ? List.of() : List.of(Settings.DEADLINE.variable() + "=1d");
     }
 
-    Task applyTo(Task task, int rank, int size) {
+    RankCommand applyTo(RankCommand task, int rank, int size) {
         List<String> chosen = new ArrayList<>();
         for (String option : options) {
             Matcher parts = match(FOR_RANKS, option, "a JVM option, such as -Xmx4g or 0,2-3:-Xmx8g");
@@ -62,7 +62,7 @@ final class JvmOptions {
         Program program = hasMpjArgs
                 ? task.program().withFirstArguments(List.of(String.valueOf(rank), String.valueOf(size), "tutti"))
                 : task.program();
-        return new Task(program, chosen, task.environment(), task.directory());
+        return new RankCommand(program, chosen, task.environment(), task.directory());
     }
 
     private static boolean includes(String ranks, int rank, int size) {

@@ -1,6 +1,6 @@
 package io.tutti.internal.launcher;
 
-import io.tutti.internal.launcher.job.Task;
+import io.tutti.internal.launcher.job.RankCommand;
 import io.tutti.internal.launcher.program.Installation;
 import io.tutti.internal.launcher.program.Programs;
 import java.io.IOException;
@@ -65,9 +65,9 @@ final class ProgramOptions {
         return further;
     }
 
-    Task task(Installation installation, Path scratch) throws IOException, InterruptedException {
+    RankCommand task(Installation installation, Path scratch) throws IOException, InterruptedException {
         Programs programs = new Programs(installation, classPath, scratch);
-        return new Task(
+        return new RankCommand(
                 jar.isEmpty() ? programs.named(program) : programs.jar(jar), List.of(), variables(assigned), directory);
     }
 

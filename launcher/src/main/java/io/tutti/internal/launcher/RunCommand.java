@@ -2,7 +2,7 @@ package io.tutti.internal.launcher;
 
 import io.tutti.internal.launcher.job.Job;
 import io.tutti.internal.launcher.job.JobPlan;
-import io.tutti.internal.launcher.job.Task;
+import io.tutti.internal.launcher.job.RankCommand;
 import io.tutti.internal.launcher.program.Installation;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -99,10 +99,10 @@ final class RunCommand implements Callable<Integer> {
         return parts;
     }
 
-    private List<Task> tasks(List<Part> parts, int size, Path scratch) throws IOException, InterruptedException {
-        List<Task> tasks = new ArrayList<>();
+    private List<RankCommand> tasks(List<Part> parts, int size, Path scratch) throws IOException, InterruptedException {
+        List<RankCommand> tasks = new ArrayList<>();
         for (Part part : parts) {
-            Task task = part.program.task(installation, scratch);
+            RankCommand task = part.program.task(installation, scratch);
             for (int i = 0; i < part.ranks; i++) {
                 tasks.add(SettingOptions.checked(jvm.applyTo(task, tasks.size(), size)));
             }

@@ -1,7 +1,7 @@
 package io.tutti.internal.launcher;
 
 import io.tutti.internal.collectives.selection.Rules;
-import io.tutti.internal.launcher.job.Task;
+import io.tutti.internal.launcher.job.RankCommand;
 import io.tutti.internal.runtime.settings.Settings;
 import java.util.HashMap;
 import java.util.Map;
@@ -38,7 +38,7 @@ final class SettingOptions {
     }
 
     /** Refuses what one rank's own variables and JVM options would make it fail on. */
-    static Task checked(Task task) {
+    static RankCommand checked(RankCommand task) {
         Map<String, String> properties = new HashMap<>();
         Stream.concat(task.jvmOptions().stream(), task.program().words().stream())
                 .filter(word -> word.startsWith("-Dtutti."))

@@ -16,7 +16,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code tutti tune}. It checks its options once, and then starts ranks that run {@link Trials} with them. */
+/** {@code tutti tune}. It checks its options once, and then starts ranks that run {@link TuningProgram} with them. */
 @Command(
         name = "tune",
         header = "Measure the algorithms of collectives, and write rules that choose the fastest.",
@@ -32,7 +32,7 @@ final class TuneCommand implements Callable<Integer> {
     JobOptions job = new JobOptions();
 
     @Mixin
-    Trials trials = new Trials();
+    TuningProgram trials = new TuningProgram();
 
     @Option(names = "--force", description = "Replace the file if it exists.")
     boolean force;
@@ -69,6 +69,7 @@ final class TuneCommand implements Callable<Integer> {
                 "--sizes=" + trials.sizes.stream().map(String::valueOf).collect(Collectors.joining(",")),
                 "--seconds=" + trials.seconds);
         return Job.run(
-                plan, scratch -> new Programs(installation, ".", scratch).bundled(Trials.class.getName(), arguments));
+                plan,
+                scratch -> new Programs(installation, ".", scratch).bundled(TuningProgram.class.getName(), arguments));
     }
 }

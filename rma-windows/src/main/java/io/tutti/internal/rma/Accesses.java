@@ -25,7 +25,7 @@ public final class Accesses {
 
     public void put(Region<?> data, int rank, long displacement, long count, @Nullable Datatype<?> type) {
         Target target = epochs.target(rank);
-        if (type == null && target instanceof NearTarget near && isPlain(data)) {
+        if (type == null && target instanceof MappedTarget near && isPlain(data)) {
             Region.copy(data, 0, near.store.memory, near.offsetOf(displacement, data.bytes()), data.bytes());
             return;
         }
@@ -39,7 +39,7 @@ public final class Accesses {
     public void get(Region<?> into, int rank, long displacement, long count, @Nullable Datatype<?> type) {
         Target target = epochs.target(rank);
         checkWritable(into);
-        if (type == null && target instanceof NearTarget near && isPlain(into)) {
+        if (type == null && target instanceof MappedTarget near && isPlain(into)) {
             Region.copy(near.store.memory, near.offsetOf(displacement, into.bytes()), into, 0, into.bytes());
             return;
         }
@@ -94,8 +94,8 @@ public final class Accesses {
             @Nullable Datatype<?> type,
             Op<?> op) {
         Target target = epochs.target(rank);
-        if (type == null && result != null && target instanceof NearTarget && isIntegerAtomic(operand, result, op)) {
-            Word word = result.bytes() == Long.BYTES ? Word.LONG : Word.INT;
+        if (type == null && result != null && target instanceof MappedTarget && isIntegerAtomic(operand, result, op)) {
+            AtomicType word = result.bytes() == Long.BYTES ? AtomicType.LONG : AtomicType.INT;
             long offset = target.offsetOf(displacement, word.bytes());
             Bits.set(result, target.fetchAndOp(offset, word, op.operator(), Bits.of(operand)));
             return;
@@ -143,15 +143,15 @@ public final class Accesses {
         Bits.set(result, target.compareAndSwap(cell, Bits.of(expected), Bits.of(value)));
     }
 
-    public long fetchAndOp(int rank, long displacement, Word word, Operator operator, long operand) {
+    public long fetchAndOp(int rank, long displacement, AtomicType word, Operator operator, long operand) {
         Target target = epochs.target(rank);
         return target.fetchAndOp(target.offsetOf(displacement, word.bytes()), word, operator, operand);
     }
 
-    public long compareAndSwap(int rank, long displacement, Word word, long expected, long value) {
+    public long compareAndSwap(int rank, long displacement, AtomicType word, long expected, long value) {
         Target target = epochs.target(rank);
         long offset = target.offsetOf(displacement, word.bytes());
-        return target instanceof NearTarget near && Bits.isAligned(offset, word.bytes())
+        return target instanceof MappedTarget near && Bits.isAligned(offset, word.bytes())
                 ? near.compareAndSwap(offset, word.bytes(), expected, value)
                 : target.compareAndSwap(new Extent(offset, 1, word.type()), expected, value);
     }
@@ -161,17 +161,17 @@ public final class Accesses {
         Target target = epochs.target(rank);
         long offset = target.offsetOf(signalAt, Long.BYTES);
         put(data, rank, displacement, 0, null);
-        if (target instanceof NearTarget) {
-            target.fetchAndOp(offset, Word.LONG, operator, value);
+        if (target instanceof MappedTarget) {
+            target.fetchAndOp(offset, AtomicType.LONG, operator, value);
         } else {
-            target.accumulate(Update.ofWord(offset, Word.LONG, operator, value, null));
-            target.home.runLocked(target.home.messaging::flush);
+            target.accumulate(Update.ofWord(offset, AtomicType.LONG, operator, value, null));
+            target.state.runLocked(target.state.messaging::flush);
         }
     }
 
     /** An operation that ends when the buffers of all earlier operations on a target are the program's again. */
     public Operation completion(int rank) {
-        return epochs.target(rank).line.completion();
+        return epochs.target(rank).queue.completion();
     }
 
     private static Extent extent(

@@ -25,14 +25,14 @@ public final class Epochs {
         }
     }
 
-    private final Home home;
+    private final WindowState state;
     private final Targets targets;
 
     /** Null for a target that may not be accessed. An access that races with a change goes either way. */
     private final @Nullable Target[] accessible;
 
     private final Claim[] claims;
-    private final Handshakes handshakes;
+    private final ActiveTargetSync handshakes;
     private Access access = Access.NONE;
     private int lockCount;
     private int[] started = {};
@@ -47,13 +47,13 @@ public final class Epochs {
         ASSUMED
     }
 
-    Epochs(Home home, Targets targets) {
-        this.home = home;
+    Epochs(WindowState state, Targets targets) {
+        this.state = state;
         this.targets = targets;
-        accessible = new Target[home.size()];
-        claims = new Claim[home.size()];
+        accessible = new Target[state.size()];
+        claims = new Claim[state.size()];
         Arrays.fill(claims, Claim.NONE);
-        handshakes = new Handshakes(home, targets);
+        handshakes = new ActiveTargetSync(state, targets);
     }
 
     /** Throws unless an epoch gives access to the rank. */
@@ -150,7 +150,7 @@ public final class Epochs {
             enter(Access.LOCK_ALL);
         }
         try {
-            for (int rank = 0; rank < home.size(); rank++) {
+            for (int rank = 0; rank < state.size(); rank++) {
                 Target target = targets.at(rank);
                 settle(target, isContested && target.lock(LockMode.SHARED, true) ? Claim.HELD : Claim.ASSUMED);
             }

@@ -15,7 +15,7 @@ import org.agrona.BufferUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Memory in a file that the ranks of a node have mapped, after the {@link Control} block. Any thread may use it. The
+ * Memory in a file that the ranks of a node have mapped, after the {@link SyncState} block. Any thread may use it. The
  * collector unmaps it when the last view is gone, so no access can outlive the mapping.
  *
  * <p>An aligned element of one word is updated by the processor's atomic instructions. Pairs, complex numbers and
@@ -23,34 +23,34 @@ import org.jspecify.annotations.Nullable;
  * all who update an element take the same.
  */
 @SuppressWarnings("ReachabilityFenceUsage") // an access that throws has not touched memory
-final class MappedStore implements Store {
+final class MappedStore implements WindowStore {
     private static final int BATCH_BYTES = 2048;
 
-    final Control control;
+    final SyncState sync;
     final Region<byte[]> memory;
 
-    private final Guard guard;
+    private final AccumulateLock accumulateLock;
     private final ByteBuffer exposed;
     private final AtomicReference<@Nullable Batch> spareBatch = new AtomicReference<>();
 
     MappedStore(MappedByteBuffer file, int ranks, Rank rank) {
-        int start = Control.bytes(ranks);
-        control = new Control(file, ranks);
-        guard = new Guard(control.guardWord(), rank);
+        int start = SyncState.bytes(ranks);
+        sync = new SyncState(file, ranks);
+        accumulateLock = new AccumulateLock(sync.guardWord(), rank);
         exposed = file.slice(start, file.capacity() - start);
         memory = Region.ofMemory(null, BufferUtil.address(exposed), exposed.capacity(), file);
     }
 
-    private MappedStore(MappedStore same, Guard guard) {
-        this.guard = guard;
-        control = same.control;
+    private MappedStore(MappedStore same, AccumulateLock accumulateLock) {
+        this.accumulateLock = accumulateLock;
+        sync = same.sync;
         exposed = same.exposed;
         memory = same.memory;
     }
 
-    /** The same memory, for callers that have the progress lock. Its updates may throw {@link Guard.Taken}. */
-    Store impatient() {
-        return new MappedStore(this, guard.impatient());
+    /** The same memory, for callers that have the progress lock. Its updates may throw {@link AccumulateLock.Taken}. */
+    WindowStore impatient() {
+        return new MappedStore(this, accumulateLock.impatient());
     }
 
     /** A slice cannot be unmapped by hand, and keeps the mapping alive. */
@@ -69,7 +69,7 @@ final class MappedStore implements Store {
         if (!Bits.isAligned(address, Long.BYTES)) {
             return () -> compareAndSwap(cell, 0, 0);
         }
-        return () -> Word.LONG.fetchAndOp(this, address, Operator.NO_OP, 0);
+        return () -> AtomicType.LONG.fetchAndOp(this, address, Operator.NO_OP, 0);
     }
 
     @Override
@@ -78,11 +78,11 @@ final class MappedStore implements Store {
         if (view.isContiguous() && Bits.isAligned(view.address(), (int) view.bytes())) {
             return compareAndSwap(view.address() - memory.address(), (int) view.bytes(), expected, value);
         }
-        guard.enter();
+        accumulateLock.enter();
         try {
-            return Store.swapAlone(view, expected, value);
+            return WindowStore.swapAlone(view, expected, value);
         } finally {
-            guard.exit();
+            accumulateLock.exit();
         }
     }
 
@@ -103,7 +103,7 @@ final class MappedStore implements Store {
             return;
         }
         // Once for the whole update, so that one which cannot have the guard has changed nothing.
-        guard.enter();
+        accumulateLock.enter();
         try {
             if (isOneWord) {
                 applyByWords(update, view, unit.size());
@@ -111,7 +111,7 @@ final class MappedStore implements Store {
                 update.applyAlone(view, 0, update.length());
             }
         } finally {
-            guard.exit();
+            accumulateLock.exit();
         }
     }
 

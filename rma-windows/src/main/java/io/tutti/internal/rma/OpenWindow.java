@@ -14,21 +14,21 @@ import org.jspecify.annotations.Nullable;
 
 /** A window as one rank has it. {@link WindowSetup} makes them. */
 public final class OpenWindow {
-    private final Home home;
+    private final WindowState state;
     private final Targets targets;
     private final Epochs epochs;
     private final Accesses accesses;
     private final OpenWindows siblings;
-    private final Server server;
+    private final WindowServer server;
 
-    OpenWindow(Rank rank, Home home, Target[] all, OpenWindows siblings) {
-        this.home = home;
+    OpenWindow(Rank rank, WindowState state, Target[] all, OpenWindows siblings) {
+        this.state = state;
         this.siblings = siblings;
-        targets = new Targets(home, all, rank.placement());
-        epochs = new Epochs(home, targets);
+        targets = new Targets(state, all, rank.placement());
+        epochs = new Epochs(state, targets);
         accesses = new Accesses(epochs);
-        server = home.locked(() -> new Server(home, rank.actors()));
-        home.runLocked(server::resume);
+        server = state.locked(() -> new WindowServer(state, rank.actors()));
+        state.runLocked(server::resume);
         siblings.add(targets);
     }
 
@@ -42,35 +42,35 @@ public final class OpenWindow {
 
     /** How many requests this rank has sent for the window. Needs the progress lock. */
     public long requestsSent() {
-        return home.requestsSent;
+        return state.requestsSent;
     }
 
     public void checkOpen() {
         targets.checkOpen();
     }
 
-    public Part partOf(int rank) {
+    public PartGeometry partOf(int rank) {
         return targets.at(rank).part;
     }
 
     /** The memory of a rank's part, if it is mapped here. It stays mapped for as long as the buffer is reachable. */
     public ByteBuffer memoryOf(int rank) {
-        if (targets.at(rank) instanceof NearTarget near) {
+        if (targets.at(rank) instanceof MappedTarget near) {
             return near.store.asByteBuffer();
         }
         throw new MpiException(ErrorClass.RMA_FLAVOR, "the part of rank " + rank + " is not mapped by this rank");
     }
 
     public long attach(Region<?> memory) {
-        return home.locked(() -> attachments().attach(memory));
+        return state.locked(() -> attachments().attach(memory));
     }
 
     public void detach(long address) {
-        home.runLocked(() -> attachments().detach(address));
+        state.runLocked(() -> attachments().detach(address));
     }
 
     private PrivateStore attachments() {
-        if (partOf(home.self).isDynamic() && home.store() instanceof PrivateStore store) {
+        if (partOf(state.self).isDynamic() && state.store() instanceof PrivateStore store) {
             return store;
         }
         throw new MpiException(ErrorClass.RMA_FLAVOR, "only a dynamic window has attachments");
@@ -81,16 +81,16 @@ public final class OpenWindow {
         targets.checkOpen();
         VarHandle.fullFence();
         if (!targets.areAllNear()) {
-            home.runLocked(home.progress::poll);
+            state.runLocked(state.progress::poll);
         }
     }
 
     /** Waits until a {@code long} of this rank's part satisfies a condition, and returns the value that did. */
     public long awaitSignal(long displacement, LongPredicate condition, int sender) {
-        Extent cell = new Extent(targets.at(home.self).offsetOf(displacement, Long.BYTES), 1, Word.LONG.type());
-        SignalWatch watch = new SignalWatch(home.locked(() -> home.store().watch(cell)), condition);
-        home.runLocked(() -> home.awaitSignal(
-                watch, () -> sender == Envelope.ANY ? desertion() : home.absence(sender, "it gave the signal")));
+        Extent cell = new Extent(targets.at(state.self).offsetOf(displacement, Long.BYTES), 1, AtomicType.LONG.type());
+        SignalWatch watch = new SignalWatch(state.locked(() -> state.store().watch(cell)), condition);
+        state.runLocked(() -> state.awaitSignal(
+                watch, () -> sender == Envelope.ANY ? desertion() : state.absence(sender, "it gave the signal")));
         if (watch.thrown != null) {
             throw watch.thrown;
         }
@@ -99,13 +99,13 @@ public final class OpenWindow {
 
     /** Another thread of this rank could still give the signal, if there is one. */
     private @Nullable MpiException desertion() {
-        MpiException loss = home.loss();
+        MpiException loss = state.loss();
         if (loss != null) {
             return loss;
         }
-        MpiException absence = home.absence(home.self, "the signal came");
-        for (int rank = 0; rank < home.size() && home.progress.isSingleThreaded(); rank++) {
-            if (rank != home.self && (absence = home.absence(rank, "it gave the signal")) == null) {
+        MpiException absence = state.absence(state.self, "the signal came");
+        for (int rank = 0; rank < state.size() && state.progress.isSingleThreaded(); rank++) {
+            if (rank != state.self && (absence = state.absence(rank, "it gave the signal")) == null) {
                 return null;
             }
         }
@@ -117,13 +117,13 @@ public final class OpenWindow {
         if (!epochs.close()) {
             return;
         }
-        Closing closing = new Closing(home, targets.checkOpen(), isPatient);
+        WindowClose closing = new WindowClose(state, targets.checkOpen(), isPatient);
         targets.close();
         siblings.remove(targets);
         try {
             targets.flushAll();
         } finally {
-            home.runLocked(() -> closing.run(server));
+            state.runLocked(() -> closing.run(server));
         }
     }
 
@@ -144,7 +144,7 @@ public final class OpenWindow {
             try {
                 seen = signal.getAsLong();
                 return condition.test(seen);
-            } catch (Guard.Taken taken) {
+            } catch (AccumulateLock.Taken taken) {
                 return false;
             } catch (RuntimeException e) {
                 thrown = e;

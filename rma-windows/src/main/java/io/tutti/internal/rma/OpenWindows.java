@@ -18,7 +18,7 @@ public final class OpenWindows {
     }
 
     /** Completes this rank's earlier operations, in all windows, on the targets within reach. */
-    public void release(Reach reach) {
+    public void release(ReleaseScope reach) {
         for (Targets window : windows) {
             window.flush(reach);
         }

@@ -11,7 +11,7 @@ import java.util.TreeMap;
  * Memory of the program's own. Only the window's server reaches it, with the progress lock held, and that makes every
  * update atomic.
  */
-final class PrivateStore implements Store {
+final class PrivateStore implements WindowStore {
     /** Attachments start at multiples of this and never touch, so that running off one cannot reach the next. */
     private static final long SPACING = 4096;
 
@@ -63,6 +63,6 @@ final class PrivateStore implements Store {
 
     @Override
     public long compareAndSwap(Extent cell, long expected, long value) {
-        return Store.swapAlone(view(cell), expected, value);
+        return WindowStore.swapAlone(view(cell), expected, value);
     }
 }

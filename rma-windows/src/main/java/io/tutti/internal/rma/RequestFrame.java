@@ -12,7 +12,7 @@ import java.nio.ByteOrder;
 import java.util.List;
 
 /**
- * A request to a window's {@link Server}, in native byte order. Readers check every field.
+ * A request to a window's {@link WindowServer}, in native byte order. Readers check every field.
  *
  * <pre>
  * kind:1 detail:1 element:1 unused:1 layoutLength:4 offset:8 count:8 from:8 layout:layoutLength payload...

@@ -6,21 +6,21 @@ import io.tutti.internal.data.Region;
 import io.tutti.op.Operator;
 
 /** One rank's part of a window, as an origin reaches it. Callers have checked extents, and do not hold the lock. */
-abstract sealed class Target permits NearTarget, FarTarget {
-    final Home home;
+abstract sealed class Target permits MappedTarget, RemoteTarget {
+    final WindowState state;
     final int rank;
-    final Line line;
-    final Part part;
+    final TargetQueue queue;
+    final PartGeometry part;
 
     private final long size;
     private final long unit;
     private final long maxDisplacement;
 
-    Target(Home home, int rank, Part part) {
-        this.home = home;
+    Target(WindowState state, int rank, PartGeometry part) {
+        this.state = state;
         this.rank = rank;
         this.part = part;
-        line = new Line(home, rank);
+        queue = new TargetQueue(state, rank);
         size = part.bytes();
         unit = part.unit();
         maxDisplacement = size / unit;
@@ -51,7 +51,7 @@ abstract sealed class Target permits NearTarget, FarTarget {
     abstract long compareAndSwap(Extent cell, long expected, long value);
 
     /** Waits for the result. */
-    long fetchAndOp(long offset, Word word, Operator operator, long operand) {
+    long fetchAndOp(long offset, AtomicType word, Operator operator, long operand) {
         Region<?> old = Bits.cell(word.bytes(), 0);
         accumulate(Update.ofWord(offset, word, operator, operand, old));
         flushLocal();
@@ -70,5 +70,5 @@ abstract sealed class Target permits NearTarget, FarTarget {
     /** Flushes, and releases the lock even if that fails. */
     abstract void unlock();
 
-    abstract void tell(Notice notice);
+    abstract void tell(SyncMessage notice);
 }

@@ -12,18 +12,18 @@ import org.jspecify.annotations.Nullable;
 
 /** All parts of a window, as this rank reaches them. */
 final class Targets {
-    private final Home home;
-    private final FarTarget[] far;
+    private final WindowState state;
+    private final RemoteTarget[] far;
     private final Placement placement;
 
     /** Null once the window is closed, which lets go of the mappings. */
     private Target @Nullable [] all;
 
-    Targets(Home home, Target[] all, Placement placement) {
-        this.home = home;
+    Targets(WindowState state, Target[] all, Placement placement) {
+        this.state = state;
         this.all = all;
         this.placement = placement;
-        far = Arrays.stream(all).filter(FarTarget.class::isInstance).toArray(FarTarget[]::new);
+        far = Arrays.stream(all).filter(RemoteTarget.class::isInstance).toArray(RemoteTarget[]::new);
     }
 
     Target at(int rank) {
@@ -48,48 +48,48 @@ final class Targets {
     }
 
     void flushAll() {
-        flush(Reach.JOB);
+        flush(ReleaseScope.JOB);
     }
 
     /** Flushes the targets within reach, all at once. */
-    void flush(Reach reach) {
+    void flush(ReleaseScope reach) {
         VarHandle.fullFence();
-        if (home.mayBeBusy) {
-            home.runLocked(() -> settle(target -> isWithin(reach, target) && target.beginFlush()));
+        if (state.mayBeBusy) {
+            state.runLocked(() -> settle(target -> isWithin(reach, target) && target.beginFlush()));
         }
     }
 
     void flushLocalAll() {
-        if (home.mayBeBusy) {
-            home.runLocked(() -> settle(target -> !target.line.isIdle()));
+        if (state.mayBeBusy) {
+            state.runLocked(() -> settle(target -> !target.queue.isIdle()));
         }
     }
 
-    private boolean isWithin(Reach reach, Target target) {
+    private boolean isWithin(ReleaseScope reach, Target target) {
         return switch (reach) {
-            case PROCESS -> target.rank == home.self;
-            case NODE -> placement.sharesNodeWith(home.members.peerAt(target.rank));
+            case PROCESS -> target.rank == state.self;
+            case NODE -> placement.sharesNodeWith(state.members.peerAt(target.rank));
             case JOB -> true;
         };
     }
 
     /** Waits for all of the chosen targets, and then throws the first failure. */
-    private void settle(Predicate<FarTarget> choose) {
-        List<FarTarget> chosen = new ArrayList<>();
-        for (FarTarget target : far) {
+    private void settle(Predicate<RemoteTarget> choose) {
+        List<RemoteTarget> chosen = new ArrayList<>();
+        for (RemoteTarget target : far) {
             if (choose.test(target)) {
                 chosen.add(target);
             }
         }
         MpiException first = null;
-        for (FarTarget target : chosen) {
+        for (RemoteTarget target : chosen) {
             try {
                 target.settle();
             } catch (MpiException failure) {
                 first = first == null ? failure : first;
             }
         }
-        home.mayBeBusy = Arrays.stream(far).anyMatch(FarTarget::isBusy);
+        state.mayBeBusy = Arrays.stream(far).anyMatch(RemoteTarget::isBusy);
         if (first != null) {
             throw first;
         }

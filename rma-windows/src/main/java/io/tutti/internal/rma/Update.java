@@ -21,7 +21,7 @@ record Update(
         @Nullable Region<?> result) {
     private static final int NO_OP = Reducer.of(LongOp.NO_OP, Datatype.LONG).code();
 
-    static Update ofWord(long offset, Word word, Operator operator, long operand, @Nullable Region<?> result) {
+    static Update ofWord(long offset, AtomicType word, Operator operator, long operand, @Nullable Region<?> result) {
         Reducer reducer = Reducer.of(operator.untyped(), word.type());
         Extent cell = new Extent(offset, 1, word.type());
         return new Update(cell, 0, word.bytes(), reducer, Bits.cell(word.bytes(), operand), result);

@@ -58,31 +58,31 @@ public final class WindowSetup {
     /** A window over the program's memory. The supplier checks the arguments. */
     public OpenWindow over(Supplier<Region<?>> memory, LongSupplier unit) {
         PrivateStore store = new PrivateStore();
-        return ofPrivate(store, () -> new Part(store.expose(memory.get()), unit.getAsLong()));
+        return ofPrivate(store, () -> new PartGeometry(store.expose(memory.get()), unit.getAsLong()));
     }
 
     public OpenWindow dynamic(Runnable checkArguments) {
         return ofPrivate(new PrivateStore(), () -> {
             checkArguments.run();
-            return Part.DYNAMIC;
+            return PartGeometry.DYNAMIC;
         });
     }
 
-    private OpenWindow ofPrivate(PrivateStore store, Supplier<Part> part) {
+    private OpenWindow ofPrivate(PrivateStore store, Supplier<PartGeometry> part) {
         long[] cards = share(() -> checked(part.get()), 0);
         agree(cards);
         exchange(0);
-        return open(cards, Control.unshared(members.size()), store, new MappedStore[members.size()]);
+        return open(cards, SyncState.unshared(members.size()), store, new MappedStore[members.size()]);
     }
 
     /** A window over new memory, which is zero. With {@code isShared}, all ranks must be able to map all of it. */
-    public OpenWindow allocate(Supplier<Part> part, boolean isShared) {
+    public OpenWindow allocate(Supplier<PartGeometry> part, boolean isShared) {
         Segment segment = new Segment(rank.placement().directory(), new SecureRandom().nextLong());
         @Nullable MappedStore[] stores = new MappedStore[members.size()];
-        Supplier<Part> create = () -> {
-            Part own = checkedToMap(part.get(), isShared);
+        Supplier<PartGeometry> create = () -> {
+            PartGeometry own = checkedToMap(part.get(), isShared);
             if (stores[self] == null) {
-                stores[self] = storeIn(segment.create(Control.bytes(members.size()) + (int) own.bytes()));
+                stores[self] = storeIn(segment.create(SyncState.bytes(members.size()) + (int) own.bytes()));
             }
             return own;
         };
@@ -92,14 +92,14 @@ public final class WindowSetup {
             agree(cards);
             agree(share(() -> mapNeighbours(cards, stores, isShared), 0));
             MappedStore own = Objects.requireNonNull(stores[self]);
-            return open(cards, own.control, own.impatient(), stores);
+            return open(cards, own.sync, own.impatient(), stores);
         } finally {
             segment.unlink();
         }
     }
 
     /** The memory of closed windows comes back only when every rank that mapped it has collected its garbage. */
-    private long[] retry(Supplier<Part> create, long file) {
+    private long[] retry(Supplier<PartGeometry> create, long file) {
         System.gc();
         LockSupport.parkNanos(COLLECTION_NS);
         exchange(0);
@@ -111,14 +111,14 @@ public final class WindowSetup {
                 .anyMatch(member -> cards[member * CARD_LENGTH + OUTCOME] == ErrorClass.NO_MEM.code());
     }
 
-    private Part mapNeighbours(long[] cards, @Nullable MappedStore[] stores, boolean isShared) {
+    private PartGeometry mapNeighbours(long[] cards, @Nullable MappedStore[] stores, boolean isShared) {
         // Whoever selects UDP within a node wants to see the network path at work.
         boolean mayMap = isShared || rank.settings().get(Settings.TRANSPORT) != LinkKind.UDP;
         for (int member = 0; member < stores.length; member++) {
             if (member != self && mayMap && rank.placement().sharesNodeWith(members.peerAt(member))) {
                 Segment segment = new Segment(rank.placement().directory(), cards[member * CARD_LENGTH + FILE]);
                 stores[member] = storeIn(segment.map(
-                        Control.bytes(stores.length) + partOf(cards, member).bytes()));
+                        SyncState.bytes(stores.length) + partOf(cards, member).bytes()));
             }
         }
         return partOf(cards, self);
@@ -128,7 +128,7 @@ public final class WindowSetup {
         return new MappedStore(file, members.size(), rank);
     }
 
-    private static Part checked(Part part) {
+    private static PartGeometry checked(PartGeometry part) {
         if (part.bytes() < 0) {
             throw new MpiException(ErrorClass.SIZE, "a window cannot have " + part.bytes() + " bytes");
         }
@@ -138,11 +138,11 @@ public final class WindowSetup {
         return part;
     }
 
-    private Part checkedToMap(Part part, boolean isShared) {
+    private PartGeometry checkedToMap(PartGeometry part, boolean isShared) {
         if (isShared && !members.peers().allMatch(rank.placement()::sharesNodeWith)) {
             throw new MpiException(ErrorClass.RMA_SHARED, "the ranks of a shared window must all be on one node");
         }
-        long limit = Math.min(MAX_MAPPED_BYTES, (long) Integer.MAX_VALUE - Control.bytes(members.size()));
+        long limit = Math.min(MAX_MAPPED_BYTES, (long) Integer.MAX_VALUE - SyncState.bytes(members.size()));
         if (part.bytes() > limit) {
             throw new MpiException(
                     ErrorClass.NO_MEM,
@@ -152,8 +152,8 @@ public final class WindowSetup {
     }
 
     /** Takes a step that may fail, and returns every rank's card. */
-    private long[] share(Supplier<Part> step, long file) {
-        Part part = new Part(0, 0);
+    private long[] share(Supplier<PartGeometry> step, long file) {
+        PartGeometry part = new PartGeometry(0, 0);
         ownFailure = null;
         try {
             part = step.get();
@@ -199,12 +199,12 @@ public final class WindowSetup {
         }
     }
 
-    private static Part partOf(long[] cards, int member) {
-        return checked(new Part(cards[member * CARD_LENGTH + BYTES], cards[member * CARD_LENGTH + UNIT]));
+    private static PartGeometry partOf(long[] cards, int member) {
+        return checked(new PartGeometry(cards[member * CARD_LENGTH + BYTES], cards[member * CARD_LENGTH + UNIT]));
     }
 
-    private OpenWindow open(long[] cards, Control control, Store store, @Nullable MappedStore[] stores) {
-        Home home = new Home(rank, context, members, control, store);
+    private OpenWindow open(long[] cards, SyncState sync, WindowStore store, @Nullable MappedStore[] stores) {
+        WindowState state = new WindowState(rank, context, members, sync, store);
         int[] farRanks = IntStream.range(0, stores.length)
                 .filter(member -> stores[member] == null)
                 .toArray();
@@ -212,9 +212,9 @@ public final class WindowSetup {
         for (int member = 0; member < targets.length; member++) {
             MappedStore mapped = stores[member];
             targets[member] = mapped == null
-                    ? new FarTarget(home, member, partOf(cards, member))
-                    : new NearTarget(home, member, partOf(cards, member), mapped, farRanks);
+                    ? new RemoteTarget(state, member, partOf(cards, member))
+                    : new MappedTarget(state, member, partOf(cards, member), mapped, farRanks);
         }
-        return new OpenWindow(rank, home, targets, siblings);
+        return new OpenWindow(rank, state, targets, siblings);
     }
 }

@@ -9,13 +9,13 @@ import io.tutti.internal.control.diagnosis.Snapshot;
 import io.tutti.internal.runtime.actors.Actors;
 import io.tutti.internal.runtime.actors.Membership;
 import io.tutti.internal.runtime.diagnosis.CloseGuard;
-import io.tutti.internal.runtime.diagnosis.Examiner;
-import io.tutti.internal.runtime.diagnosis.Labels;
-import io.tutti.internal.runtime.diagnosis.Leftovers;
+import io.tutti.internal.runtime.diagnosis.CommunicatorNames;
+import io.tutti.internal.runtime.diagnosis.SnapshotSource;
+import io.tutti.internal.runtime.diagnosis.UnfinishedWork;
 import io.tutti.internal.runtime.messaging.BufferedSends;
+import io.tutti.internal.runtime.messaging.FailureDetector;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.OwedSends;
-import io.tutti.internal.runtime.messaging.Watch;
 import io.tutti.internal.runtime.progress.CpuLimits;
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.runtime.progress.ProgressThread;
@@ -44,12 +44,12 @@ public final class Rank implements AutoCloseable {
     private final Progress progress;
     private final Actors actors;
     private final Agreements agreements;
-    private final Roster roster;
+    private final PeerTable peerTable;
     private final ProgressThread progressThread;
     private final List<String> greetings = new ArrayList<>();
-    private final Labels labels = new Labels();
-    private final Leftovers leftovers;
-    private final Examiner examiner;
+    private final CommunicatorNames labels = new CommunicatorNames();
+    private final UnfinishedWork leftovers;
+    private final SnapshotSource snapshotSource;
     private final CloseGuard closeGuard;
     private @Nullable FinalizeReport finalizeReport;
     private boolean isClosed;
@@ -84,22 +84,22 @@ public final class Rank implements AutoCloseable {
         try {
             bufferedSends = new BufferedSends(messaging, () -> settings.get(Settings.BUFFERED_SEND_LIMIT));
             progress = new Progress(messaging, cpu.shareAmong(List.of(cpu)));
-            leftovers = new Leftovers(messaging, labels);
-            examiner = new Examiner(progress, messaging, labels);
+            leftovers = new UnfinishedWork(messaging, labels);
+            snapshotSource = new SnapshotSource(progress, messaging, labels);
             closeGuard = new CloseGuard(this);
             actors = new Actors(progress.tasks(), placement.rank());
             started = actors;
             agreements = new Agreements(messaging, actors);
             membership = spawnMembership();
-            roster = new Roster(this, Membership.listener(membership));
+            peerTable = new PeerTable(this, Membership.listener(membership));
             // Last of all that is slow or may fail: programs expect the ranks to set out together.
             exchangeCards(cpu, greeting);
         } catch (RuntimeException | Error e) {
             undoStart(started);
             throw e;
         }
-        bootstrap.listen(roster);
-        bootstrap.answerWith(examiner);
+        bootstrap.listen(peerTable);
+        bootstrap.answerWith(snapshotSource);
         if (settings.get(Settings.DEADLOCK) != Settings.Deadlock.OFF) {
             bootstrap.watchForDeadlocks(settings.get(Settings.DEADLOCK) == Settings.Deadlock.ABORT);
         }
@@ -110,11 +110,11 @@ public final class Rank implements AutoCloseable {
     }
 
     private ActorRef<Membership.Command> spawnMembership() {
-        Watch watch =
-                new Watch(messaging, settings.get(Settings.DEADLINE), (peer, cause) -> roster.accuse(peer, cause));
+        FailureDetector detector = new FailureDetector(
+                messaging, settings.get(Settings.DEADLINE), (peer, cause) -> peerTable.accuse(peer, cause));
         progress.enter();
         try {
-            return actors.spawn(Membership.create(messaging.faults(), watch), "membership");
+            return actors.spawn(Membership.create(messaging.faults(), detector), "membership");
         } finally {
             progress.exit();
         }
@@ -180,8 +180,8 @@ public final class Rank implements AutoCloseable {
         return bootstrap.placement();
     }
 
-    public Roster roster() {
-        return roster;
+    public PeerTable peerTable() {
+        return peerTable;
     }
 
     public Bootstrap bootstrap() {
@@ -212,7 +212,7 @@ public final class Rank implements AutoCloseable {
         return actors;
     }
 
-    public Labels labels() {
+    public CommunicatorNames labels() {
         return labels;
     }
 
@@ -220,7 +220,7 @@ public final class Rank implements AutoCloseable {
         return closeGuard;
     }
 
-    public Leftovers leftovers() {
+    public UnfinishedWork leftovers() {
         return leftovers;
     }
 
@@ -228,13 +228,13 @@ public final class Rank implements AutoCloseable {
     public List<String> unfinishedWork() {
         return progress.inspect(() -> (finalizeReport != null
                         ? finalizeReport
-                        : leftovers.farewell(placement().size()))
+                        : leftovers.report(placement().size()))
                 .leftovers());
     }
 
     /** What this rank is doing. Any thread that does not hold the progress lock may ask, and changes nothing. */
     public Snapshot snapshot() {
-        return examiner.snapshot();
+        return snapshotSource.snapshot();
     }
 
     /** Fails this rank's calls, and has the others told: it answers them no more, and may not close for long. */
@@ -248,7 +248,7 @@ public final class Rank implements AutoCloseable {
                 Throwable cause = Objects.requireNonNull(failure.getCause());
                 StackTraceElement[] stack = cause.getStackTrace();
                 bootstrap.accuse(number(), "it broke down with " + cause + (stack.length > 0 ? " at " + stack[0] : ""));
-                roster.close();
+                peerTable.close();
             }
         }
     }
@@ -267,7 +267,7 @@ public final class Rank implements AutoCloseable {
             isClosed = true;
             MpiException closed = new MpiException(ErrorClass.OTHER, "this rank is closed");
             leave(closed);
-            roster.close();
+            peerTable.close();
             progressThread.close();
             messaging.close(closed);
             progress.awaitUninterruptibly(
@@ -287,8 +287,8 @@ public final class Rank implements AutoCloseable {
 
     private void leave(MpiException closed) {
         progress.poll();
-        FinalizeReport farewell = leftovers.farewell(placement().size());
-        finalizeReport = farewell;
+        FinalizeReport report = leftovers.report(placement().size());
+        finalizeReport = report;
         messaging.faults().beginClosing(closed);
         // The watch ends this wait if a peer stays silent.
         progress.awaitUninterruptibly(messaging::isDrained, Progress.FOREVER);
@@ -300,7 +300,7 @@ public final class Rank implements AutoCloseable {
         }
         OwedSends owed = new OwedSends(messaging);
         boolean owesSends = !owed.isReached();
-        awaitControl(CompletableFuture.allOf(bootstrap.leave(farewell, owesSends), roster.leave(owesSends)));
+        awaitControl(CompletableFuture.allOf(bootstrap.leave(report, owesSends), peerTable.leave(owesSends)));
         // These are delivered however late their receivers come for them.
         if (owesSends) {
             progress.awaitUninterruptibly(closeGuard.around(owed, false), Progress.FOREVER);

@@ -44,7 +44,7 @@ final class Failures {
         String message = thrown.getMessage();
         String prefix = label + ": ";
         try {
-            byte[] bytes = Parcel.pack(thrown, part -> {
+            byte[] bytes = ArgumentSerializer.pack(thrown, part -> {
                 if (part.getClass() == NullPointerException.class) {
                     // Its message is worked out from the JVM's own record of the stack, which stays behind.
                     Throwable original = (Throwable) part;
@@ -53,7 +53,7 @@ final class Failures {
                 }
                 return part == message ? prefix + message : part instanceof Serializable ? part : null;
             });
-            Throwable copy = (Throwable) Objects.requireNonNull(Parcel.unpack(bytes));
+            Throwable copy = (Throwable) Objects.requireNonNull(ArgumentSerializer.unpack(bytes));
             if (!String.valueOf(copy.getMessage()).contains(prefix)) {
                 copy.addSuppressed(new Note("on " + label));
             }

@@ -12,7 +12,11 @@ import java.util.Map;
  * @param isPerClass whether one instance serves all tests
  */
 record Fixture(
-        Call constructor, Map<Field, Object> injected, boolean isPerClass, List<Call> beforeAll, List<Call> afterAll)
+        TestMethodCall constructor,
+        Map<Field, Object> injected,
+        boolean isPerClass,
+        List<TestMethodCall> beforeAll,
+        List<TestMethodCall> afterAll)
         implements Serializable {
     Class<?> type() {
         return constructor.target().getDeclaringClass();

@@ -47,7 +47,8 @@ final class Fixtures {
                 && invocation.getExecutable() instanceof Constructor) {
             arguments.set(0, null); // the enclosing instance
         }
-        context.getStore(CALLS).put(invocation.getExecutable(), new Call(invocation.getExecutable(), arguments));
+        context.getStore(CALLS)
+                .put(invocation.getExecutable(), new TestMethodCall(invocation.getExecutable(), arguments));
     }
 
     /**
@@ -60,13 +61,13 @@ final class Fixtures {
                 || fields(type)
                         .filter(ModifierSupport::isNotStatic)
                         .anyMatch(field -> field.getAnnotations().length > 0 && !isJunits(field));
-        return isNeeded && !Call.takesRanksOwn(constructor)
+        return isNeeded && !TestMethodCall.takesRanksOwn(constructor)
                 ? Optional.empty()
                 : Optional.of(new ObjenesisStd(false).newInstance(type));
     }
 
     /** The classes of a test, outermost first. */
-    static List<Fixture> of(ExtensionContext test, Shape shape) throws IllegalAccessException {
+    static List<Fixture> of(ExtensionContext test, JobSpec spec) throws IllegalAccessException {
         List<Fixture> fixtures = new ArrayList<>();
         for (Object instance : test.getRequiredTestInstances().getAllInstances()) {
             Class<?> type = instance.getClass();
@@ -74,7 +75,7 @@ final class Fixtures {
             while (!owner.getElement().equals(Optional.of(type))) {
                 owner = owner.getParent().orElseThrow();
             }
-            Call constructor = recorded(
+            TestMethodCall constructor = recorded(
                     Stream.of(type.getDeclaredConstructors())
                             .filter(candidate -> !candidate.isSynthetic())
                             .findFirst()
@@ -82,7 +83,7 @@ final class Fixtures {
                     test,
                     fixtures.isEmpty() ? 0 : 1);
             // On threads the ranks share static fields, and JUnit has set them up.
-            Predicate<Method> isForRanks = method -> !shape.hasThreads() || ModifierSupport.isNotStatic(method);
+            Predicate<Method> isForRanks = method -> !spec.hasThreads() || ModifierSupport.isNotStatic(method);
             fixtures.add(new Fixture(
                     constructor,
                     injected(instance),
@@ -93,7 +94,7 @@ final class Fixtures {
         return fixtures;
     }
 
-    private static List<Call> calls(
+    private static List<TestMethodCall> calls(
             Class<?> type,
             Class<? extends Annotation> phase,
             HierarchyTraversalMode order,
@@ -106,8 +107,8 @@ final class Fixtures {
     }
 
     /** JUnit has yet to find the arguments of {@code @AfterAll}, and shows the others only to a class's extensions. */
-    private static Call recorded(Executable target, ExtensionContext context, int implicitArguments) {
-        Call call = context.getStore(CALLS).get(target, Call.class);
+    private static TestMethodCall recorded(Executable target, ExtensionContext context, int implicitArguments) {
+        TestMethodCall call = context.getStore(CALLS).get(target, TestMethodCall.class);
         if (call != null) {
             return call;
         }
@@ -115,7 +116,7 @@ final class Fixtures {
             throw new ExtensionConfigurationException("the ranks cannot get the arguments of " + target
                     + ": put @MpiTest on its class, and use no parameters in @AfterAll");
         }
-        return new Call(target, Collections.nCopies(implicitArguments, null));
+        return new TestMethodCall(target, Collections.nCopies(implicitArguments, null));
     }
 
     private static Map<Field, Object> injected(Object instance) throws IllegalAccessException {

@@ -35,11 +35,11 @@ final class JavaCommand {
     private JavaCommand() {}
 
     /** Writes most of it to {@code argumentFile}, since a class path can be longer than a command line. */
-    static List<String> write(Shape shape, Class<?> testClass, Path argumentFile) throws IOException {
+    static List<String> write(JobSpec spec, Class<?> testClass, Path argumentFile) throws IOException {
         // A test is over before the optimizing compiler has paid for itself.
         List<String> words = new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
         List<String> ownOptions = ManagementFactory.getRuntimeMXBean().getInputArguments();
-        if (shape.jvmOptions().stream().noneMatch(IS_COLLECTOR)) {
+        if (spec.jvmOptions().stream().noneMatch(IS_COLLECTOR)) {
             // This JVM's choice may come from JAVA_TOOL_OPTIONS, which ranks inherit, and two choices are an error.
             words.add(ownOptions.stream().filter(IS_COLLECTOR).findFirst().orElse("-XX:+UseSerialGC"));
         }
@@ -47,12 +47,12 @@ final class JavaCommand {
         ownOptions.stream()
                 .filter(option -> option.matches(INHERITED_OPTIONS) && !option.contains("ALL-MODULE-PATH"))
                 .forEach(words::add);
-        shape.systemProperties().forEach((name, value) -> {
+        spec.systemProperties().forEach((name, value) -> {
             if (!name.matches(OWN_PROPERTIES)) {
                 words.add("-D" + name + "=" + value);
             }
         });
-        words.addAll(shape.jvmOptions());
+        words.addAll(spec.jvmOptions());
         words.addAll(List.of("-cp", classPath(testClass), RankMain.class.getName()));
         Files.write(
                 argumentFile,

@@ -35,7 +35,7 @@ final class JobSeries implements AutoCloseable {
         AutoCloseable start(Path nodeDirectory, int ranksOnNode) throws IOException;
     }
 
-    private final Supplier<Shape> shapes;
+    private final Supplier<JobSpec> shapes;
     private final Drivers drivers;
     private final IntConsumer onLost;
     private final int[] joins;
@@ -48,7 +48,7 @@ final class JobSeries implements AutoCloseable {
      * @param shapes gives the shape of each new job
      * @param onLost hears of a rank that the others have given up
      */
-    JobSeries(Supplier<Shape> shapes, Drivers drivers, IntConsumer onLost) {
+    JobSeries(Supplier<JobSpec> shapes, Drivers drivers, IntConsumer onLost) {
         this.shapes = shapes;
         this.drivers = drivers;
         this.onLost = onLost;
@@ -136,15 +136,15 @@ final class JobSeries implements AutoCloseable {
 
         Job(int number) {
             this.number = number;
-            Shape shape = shapes.get();
-            Settings settings = shape.settings();
+            JobSpec spec = shapes.get();
+            Settings settings = spec.settings();
             try {
                 JobDirectory directory = JobDirectory.create(JobDirectory.root(settings), 0);
                 resources.push(directory);
                 if (settings.get(Settings.TRANSPORT) == LinkKind.IPC) {
-                    resources.push(drivers.start(directory.path(), shape.ranks()));
+                    resources.push(drivers.start(directory.path(), spec.ranks()));
                 }
-                ranks = new LocalJob(server, shape.nodes(), directory.path());
+                ranks = new LocalJob(server, spec.nodes(), directory.path());
                 resources.push(ranks);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

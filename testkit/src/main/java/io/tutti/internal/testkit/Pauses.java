@@ -7,7 +7,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** The ranks of a crew that are paused. Any thread may use it. */
+/** The ranks of a pool that are paused. Any thread may use it. */
 final class Pauses {
     /** What lets each of them go on. */
     private final Map<Integer, Runnable> endings = new ConcurrentHashMap<>();

@@ -20,9 +20,9 @@ final class RankMain implements RankControl {
     /** The environment variable with the secret that the process shows when it connects. */
     static final String SECRET = "TUTTI_TEST_SECRET";
 
-    private final Wire<RankControl> junit;
+    private final RpcChannel<RankControl> junit;
 
-    private RankMain(Wire<RankControl> junit) {
+    private RankMain(RpcChannel<RankControl> junit) {
         this.junit = junit;
     }
 
@@ -34,12 +34,12 @@ final class RankMain implements RankControl {
             socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(args[0])));
             socket.getOutputStream()
                     .write(Objects.requireNonNull(System.getenv(SECRET)).getBytes(StandardCharsets.UTF_8));
-            Wire<RankControl> junit = new Wire<>(socket);
+            RpcChannel<RankControl> junit = new RpcChannel<>(socket);
             // On the wire a line arrives before the end of its test, which a pipe would not ensure.
             OutputStream none = OutputStream.nullOutputStream();
             System.setOut(TaggedOutput.of(() -> rank, line -> junit.tell(host -> System.out.println(line)), none));
             System.setErr(TaggedOutput.of(() -> rank, line -> junit.tell(host -> System.err.println(line)), none));
-            junit.serve(new ThreadSeat(rank, args[2], Mpi::init, new RankMain(junit)));
+            junit.serve(new ThreadRankHost(rank, args[2], Mpi::init, new RankMain(junit)));
         }
         ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
         System.exit(0);
@@ -65,7 +65,7 @@ final class RankMain implements RankControl {
         await(control -> control.resume(rank));
     }
 
-    private void await(Wire.Tell<RankControl> request) {
+    private void await(RpcChannel.Tell<RankControl> request) {
         try {
             junit.tell(request).join();
         } catch (CompletionException e) {

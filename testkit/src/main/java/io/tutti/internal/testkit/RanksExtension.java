@@ -59,22 +59,22 @@ public final class RanksExtension
         if (AnnotationSupport.isAnnotated(context.getElement(), Test.class)) {
             throw new ExtensionConfigurationException("@MpiTest takes the place of @Test: remove that");
         }
-        return Shape.of(context).stream().map(shape -> new TestTemplateInvocationContext() {
+        return JobSpec.of(context).stream().map(spec -> new TestTemplateInvocationContext() {
             @Override
             public String getDisplayName(int index) {
-                return shape.ranks() == 1 ? "1 rank" : shape.ranks() + " ranks";
+                return spec.ranks() == 1 ? "1 rank" : spec.ranks() + " ranks";
             }
 
             @Override
             public List<Extension> getAdditionalExtensions() {
-                return List.of((BeforeEachCallback) test -> begin(test, List.of(shape)));
+                return List.of((BeforeEachCallback) test -> begin(test, List.of(spec)));
             }
         });
     }
 
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-        return Call.isRanksOwn(parameter.getParameter().getType());
+        return TestMethodCall.isRanksOwn(parameter.getParameter().getType());
     }
 
     @Override
@@ -124,7 +124,7 @@ public final class RanksExtension
 
     /** Where a whole class runs on processes, this JVM is no rank, and must not try to become one. */
     private static boolean runHereForThreads(Invocation<Void> invocation, ExtensionContext context) throws Throwable {
-        boolean hasThreads = Shape.of(context).get(0).hasThreads();
+        boolean hasThreads = JobSpec.of(context).get(0).hasThreads();
         if (hasThreads) {
             invocation.proceed();
         } else {
@@ -136,23 +136,23 @@ public final class RanksExtension
     @Override
     public void beforeEach(ExtensionContext context) {
         if (!supportsTestTemplate(context)) {
-            begin(context, Shape.of(context));
+            begin(context, JobSpec.of(context));
         }
     }
 
-    private static void begin(ExtensionContext context, List<Shape> shapes) {
+    private static void begin(ExtensionContext context, List<JobSpec> shapes) {
         Object skipped = context.getStore(STATE).get(LEFT_TO_PROCESSES);
         if (skipped != null && shapes.get(0).hasThreads()) {
             throw new ExtensionConfigurationException(
                     "a test on THREADS cannot be in a class of processes with " + skipped + " as @BeforeAll");
         }
-        Script script = new Script(context, shapes);
-        context.getStore(STATE).put(Script.class, script);
+        TestCalls script = new TestCalls(context, shapes);
+        context.getStore(STATE).put(TestCalls.class, script);
         script.begin();
     }
 
-    private static Optional<Script> script(ExtensionContext context) {
-        return Optional.ofNullable(context.getStore(STATE).get(Script.class, Script.class));
+    private static Optional<TestCalls> script(ExtensionContext context) {
+        return Optional.ofNullable(context.getStore(STATE).get(TestCalls.class, TestCalls.class));
     }
 
     @Override
@@ -198,15 +198,15 @@ public final class RanksExtension
         invocation.skip();
         script(context)
                 .orElseThrow()
-                .invoke(new Script.Step(
+                .invoke(new TestCalls.Step(
                         call.getTarget().orElseThrow().getClass(),
-                        new Call(call.getExecutable(), new ArrayList<>(call.getArguments())),
+                        new TestMethodCall(call.getExecutable(), new ArrayList<>(call.getArguments())),
                         isCleanUp));
     }
 
     @Override
     public void afterEach(ExtensionContext context) {
-        script(context).ifPresent(Script::end);
+        script(context).ifPresent(TestCalls::end);
     }
 
     @Override

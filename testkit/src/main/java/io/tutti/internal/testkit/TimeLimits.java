@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.platform.commons.support.AnnotationSupport;
 
-/** How long the ranks may take for a method of a test: as long as JUnit allows it, or else {@link Crew#DEADLINE}. */
+/** How long the ranks may take for a method of a test: as long as JUnit allows it, or else {@link RankPool#DEADLINE}. */
 final class TimeLimits {
     private static final Duration UNLIMITED = Duration.ofNanos(Long.MAX_VALUE);
     private static final Pattern CONFIGURED = Pattern.compile("([1-9]\\d{0,17}) ?(\\p{L}*)");
@@ -40,10 +40,10 @@ final class TimeLimits {
         this.isDriven = isDriven;
     }
 
-    /** The limit that is left for the crew to enforce on the test method, or one for before or after it. */
+    /** The limit that is left for the pool to enforce on the test method, or one for before or after it. */
     Duration of(AnnotatedElement method) {
         Optional<Duration> junits = method.equals(test.getRequiredTestMethod()) ? ofTest(method) : ofLifecycle(method);
-        return isDebugged() || (isDriven && junits.isPresent()) ? UNLIMITED : junits.orElse(Crew.DEADLINE);
+        return isDebugged() || (isDriven && junits.isPresent()) ? UNLIMITED : junits.orElse(RankPool.DEADLINE);
     }
 
     private Optional<Duration> ofTest(AnnotatedElement method) {

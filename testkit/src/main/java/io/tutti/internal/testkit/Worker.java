@@ -86,7 +86,7 @@ final class Worker {
     private void prepare(Fixture fixture) throws Throwable {
         inject(fixture, null);
 
-        for (Call call : fixture.beforeAll()) {
+        for (TestMethodCall call : fixture.beforeAll()) {
             invoke(fixture.type(), call);
         }
     }
@@ -103,7 +103,7 @@ final class Worker {
         }
     }
 
-    private Object construct(Call call, @Nullable Object outer) throws Throwable {
+    private Object construct(TestMethodCall call, @Nullable Object outer) throws Throwable {
         @Nullable Object[] arguments = argumentsOf(call);
         if (outer != null) {
             arguments[0] = outer;
@@ -115,7 +115,7 @@ final class Worker {
         }
     }
 
-    void invoke(Class<?> type, Call call) throws Throwable {
+    void invoke(Class<?> type, TestMethodCall call) throws Throwable {
         try {
             ((Method) call.target()).invoke(instances.get(type), argumentsOf(call));
         } catch (InvocationTargetException e) {
@@ -123,12 +123,12 @@ final class Worker {
         }
     }
 
-    private @Nullable Object[] argumentsOf(Call call) {
+    private @Nullable Object[] argumentsOf(TestMethodCall call) {
         call.target().setAccessible(true);
         Class<?>[] types = call.target().getParameterTypes();
         @Nullable Object[] arguments = call.arguments().toArray();
         for (int i = 0; i < types.length; i++) {
-            if (Call.isRanksOwn(types[i])) {
+            if (TestMethodCall.isRanksOwn(types[i])) {
                 arguments[i] = types[i] == Mpi.class ? mpi : types[i] == Communicator.class ? world : control;
             }
         }
@@ -166,7 +166,7 @@ final class Worker {
     /** Runs the {@code @AfterAll} methods of a class, if this rank has had a part in it. */
     void finish(Class<?> type) throws Throwable {
         Fixture fixture = prepared.remove(type);
-        for (Call call : fixture == null ? List.<Call>of() : fixture.afterAll()) {
+        for (TestMethodCall call : fixture == null ? List.<TestMethodCall>of() : fixture.afterAll()) {
             invoke(type, call);
         }
     }

@@ -21,7 +21,7 @@ final class AeronLink implements Link {
 
     private static final int MAX_FRAGMENTED_LENGTH = 64 * 1024;
 
-    private final Medium medium;
+    private final AeronDriver driver;
     private final int peer;
     private final String channel;
     private final int stream;
@@ -42,15 +42,15 @@ final class AeronLink implements Link {
     private boolean hasUnconfirmedFrames;
     private boolean awaitsReceipt;
 
-    AeronLink(Medium medium, int peer, String channel, int stream, Duration deadline, Runnable onLost) {
-        this.medium = medium;
+    AeronLink(AeronDriver driver, int peer, String channel, int stream, Duration deadline, Runnable onLost) {
+        this.driver = driver;
         this.peer = peer;
         this.channel = channel;
         this.stream = stream;
         this.deadlineNs = deadline.toNanos();
         this.onLost = onLost;
-        maxPayloadLength = medium.mtu() - Medium.HEADER_LENGTH;
-        maxFrameLength = Math.max(maxPayloadLength, Math.min(MAX_FRAGMENTED_LENGTH, medium.termLength / 8));
+        maxPayloadLength = driver.mtu() - AeronDriver.HEADER_LENGTH;
+        maxFrameLength = Math.max(maxPayloadLength, Math.min(MAX_FRAGMENTED_LENGTH, driver.termLength / 8));
     }
 
     @Override
@@ -111,7 +111,7 @@ final class AeronLink implements Link {
         } else {
             offerStaged();
         }
-        medium.onPublished(peer);
+        driver.onPublished(peer);
     }
 
     private void offerStaged() {
@@ -140,7 +140,7 @@ final class AeronLink implements Link {
 
     @Override
     public long retransmits() {
-        return medium.retransmits(channel);
+        return driver.retransmits(channel);
     }
 
     /** Returns false if it has to be tried again. */
@@ -157,26 +157,26 @@ final class AeronLink implements Link {
             return false;
         }
         claim.reservedValue(kind).commit();
-        medium.onPublished(peer);
-        medium.flush();
+        driver.onPublished(peer);
+        driver.flush();
         return true;
     }
 
     private void onAccepted() {
         if (!hasConnected) {
             hasConnected = true;
-            medium.onConnected(peer);
+            driver.onConnected(peer);
         }
     }
 
     private void onRefused() {
-        medium.onBackPressure();
+        driver.onBackPressure();
         checkConnection();
     }
 
     /** To Aeron a peer that is not yet there and one that is gone look alike. */
     private void checkConnection() {
-        if (!publication().isConnected() && (hasConnected || medium.clock.nanoTime() - openedNs > deadlineNs)) {
+        if (!publication().isConnected() && (hasConnected || driver.clock.nanoTime() - openedNs > deadlineNs)) {
             lose();
         }
     }
@@ -190,8 +190,8 @@ final class AeronLink implements Link {
 
     private ExclusivePublication publication() {
         if (publication == null) {
-            publication = Daemons.shielded(() -> medium.client().addExclusivePublication(channel, stream));
-            openedNs = medium.clock.nanoTime();
+            publication = Daemons.shielded(() -> driver.client().addExclusivePublication(channel, stream));
+            openedNs = driver.clock.nanoTime();
         }
         return publication;
     }

@@ -20,7 +20,7 @@ import org.agrona.collections.Int2ObjectHashMap;
  */
 final class AeronTransport implements Transport {
     private final LinkPlan plan;
-    private final Medium medium;
+    private final AeronDriver driver;
     private final FrameHandler handler;
     private final Subscription subscription;
     private final FragmentHandler assembler = new FragmentAssembler(this::onMessage, 0, true);
@@ -31,45 +31,45 @@ final class AeronTransport implements Transport {
     /** A poll that took frames may have left others in the logs, where no socket tells of them. */
     private boolean mayHaveFrames;
 
-    AeronTransport(LinkPlan plan, Medium medium, FrameHandler handler) {
+    AeronTransport(LinkPlan plan, AeronDriver driver, FrameHandler handler) {
         this.plan = plan;
-        this.medium = medium;
+        this.driver = driver;
         this.handler = handler;
         try {
-            subscription = medium.client()
+            subscription = driver.client()
                     .addSubscription(
-                            medium.inboundChannel(),
+                            driver.inboundChannel(),
                             new SecureRandom().nextInt(),
-                            image -> medium.onImage(),
+                            image -> driver.onImage(),
                             this::onImageGone);
         } catch (RuntimeException e) {
-            medium.close();
-            throw new LinkException("cannot listen on " + medium.inboundChannel(), e);
+            driver.close();
+            throw new LinkException("cannot listen on " + driver.inboundChannel(), e);
         }
     }
 
     @Override
     public String card() {
-        return subscription.streamId() + "@" + medium.endpoint(subscription);
+        return subscription.streamId() + "@" + driver.endpoint(subscription);
     }
 
     @Override
     public Link connect(int peer, String card) {
         String[] streamAndEndpoint = card.split("@", 2);
-        String channel = medium.channelTo(streamAndEndpoint[1])
+        String channel = driver.channelTo(streamAndEndpoint[1])
                 .sessionId(plan.rank())
-                .termLength(medium.termLength)
-                .mtu(medium.mtu())
+                .termLength(driver.termLength)
+                .mtu(driver.mtu())
                 .build();
         int stream = Integer.parseInt(streamAndEndpoint[0]);
-        AeronLink link = new AeronLink(medium, peer, channel, stream, plan.deadline(), () -> lost.add(peer));
+        AeronLink link = new AeronLink(driver, peer, channel, stream, plan.deadline(), () -> lost.add(peer));
         links.put(peer, link);
         return link;
     }
 
     @Override
     public int poll(int limit) {
-        int work = medium.receive(limit) + subscription.poll(assembler, limit * links.size());
+        int work = driver.receive(limit) + subscription.poll(assembler, limit * links.size());
         // A receipt may have to wait for room, like any frame.
         for (int i = owingReceipt.size(); i > 0; i--) {
             AeronLink link = owingReceipt.remove();
@@ -81,14 +81,14 @@ final class AeronTransport implements Transport {
             handler.onLinkLost(
                     peer, "nothing was heard from it for " + plan.deadline().toSeconds() + " s");
         }
-        medium.check();
+        driver.check();
         mayHaveFrames = work > 0;
         return work;
     }
 
     /** See {@link Links#maxBlockNs}. */
     long maxBlockNs() {
-        return mayHaveFrames ? 0 : medium.maxBlockNs();
+        return mayHaveFrames ? 0 : driver.maxBlockNs();
     }
 
     private void onMessage(DirectBuffer buffer, int offset, int length, Header header) {
@@ -114,16 +114,16 @@ final class AeronTransport implements Transport {
     }
 
     long strayDatagrams() {
-        return medium.strayDatagrams();
+        return driver.strayDatagrams();
     }
 
     @Override
     public void flush() {
-        medium.flush();
+        driver.flush();
     }
 
     @Override
     public void close() {
-        medium.close();
+        driver.close();
     }
 }

@@ -80,7 +80,7 @@ final class Datagrams {
                 && termLength >= LogBufferDescriptor.TERM_MIN_LENGTH
                 && termLength <= MemoryBudget.LARGEST.udpTermLength()
                 && mtu > DataHeaderFlyweight.HEADER_LENGTH
-                && mtu <= Math.min(UdpMedium.MAX_MTU, termLength / 8)
+                && mtu <= Math.min(UdpDriver.MAX_MTU, termLength / 8)
                 && mtu % FrameDescriptor.FRAME_ALIGNMENT == 0
                 && setup.termOffset() == 0
                 && setup.activeTermId() == setup.initialTermId();

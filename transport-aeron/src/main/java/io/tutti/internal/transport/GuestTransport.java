@@ -25,7 +25,7 @@ final class GuestTransport implements FrameHandler, AutoCloseable {
         LinkPlan plan =
                 new LinkPlan(session, job.kinds(), directory, address, job.ranksOnHost(), job.deadline(), job.ports());
         try {
-            udp = new AeronTransport(plan, new UdpMedium(plan, TERM_LENGTH, selector), this);
+            udp = new AeronTransport(plan, new UdpDriver(plan, TERM_LENGTH, selector), this);
         } catch (IOException | RuntimeException e) {
             IoUtil.delete(directory.toFile(), true);
             throw e;

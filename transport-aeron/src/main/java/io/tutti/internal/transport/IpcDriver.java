@@ -27,7 +27,7 @@ public final class IpcDriver implements AutoCloseable {
             idling = new Idling(doorbellIn(nodeDirectory));
             return new IpcDriver(
                     idling,
-                    MediaDriver.launch(Drivers.context(directoryIn(nodeDirectory), ranksOnNode * ranksOnNode)
+                    MediaDriver.launch(DriverSettings.context(directoryIn(nodeDirectory), ranksOnNode * ranksOnNode)
                             .threadingMode(ThreadingMode.SHARED)
                             .sharedThreadFactory(Daemons.named("tutti-ipc-driver"))
                             .sharedIdleStrategy(idling)));

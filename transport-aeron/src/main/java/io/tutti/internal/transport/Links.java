@@ -57,10 +57,10 @@ public final class Links implements AutoCloseable {
             ring = new RingTransport(plan, budget.ringCapacity(), ofNode, handler);
         }
         if (plan.peers(LinkKind.IPC).length > 0) {
-            ipc = new AeronTransport(plan, new IpcMedium(plan, budget.termLength(), ofNode, selector), handler);
+            ipc = new AeronTransport(plan, new IpcDriverClient(plan, budget.termLength(), ofNode, selector), handler);
         }
         if (plan.peers(LinkKind.UDP).length > 0) {
-            udp = new AeronTransport(plan, new UdpMedium(plan, budget.udpTermLength(), selector), handler);
+            udp = new AeronTransport(plan, new UdpDriver(plan, budget.udpTermLength(), selector), handler);
         }
     }
 
@@ -102,9 +102,9 @@ public final class Links implements AutoCloseable {
         return links[peer];
     }
 
-    /** The board for frames to several ranks of this node, if it uses rings. */
-    public @Nullable Board board() {
-        return ring == null ? null : ring.board();
+    /** The broadcast buffer for frames to several ranks of this node, if it uses rings. */
+    public @Nullable BroadcastBuffer broadcastBuffer() {
+        return ring == null ? null : ring.broadcastBuffer();
     }
 
     /**

@@ -17,7 +17,7 @@ public record MemoryBudget(int ringCapacity, int termLength) {
     /** The files of an Aeron driver, at the smallest sizes that it accepts. */
     static final long DRIVER_BYTES = 13 * MIB;
 
-    /** What is left of them after {@link Drivers#launchSmall}, with room to grow. */
+    /** What is left of them after {@link DriverSettings#launchSmall}, with room to grow. */
     private static final long SMALL_DRIVER_BYTES = MIB / 2;
 
     /** Where memory is plentiful, a rank with many peers still takes smaller links instead of more than this. */

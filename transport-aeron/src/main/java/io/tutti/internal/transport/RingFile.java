@@ -16,7 +16,7 @@ import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
  * A rank's file in shared memory, mapped.
  *
  * <pre>
- * | board: cell 0 | ... | cell 7 | ring from its first peer on the node | ring from the second | ... |
+ * | broadcast buffer: cell 0 | ... | cell 7 | ring from its first peer on the node | ring from the second | ... |
  * </pre>
  */
 final class RingFile implements AutoCloseable {
@@ -37,7 +37,7 @@ final class RingFile implements AutoCloseable {
     }
 
     static long length(int peers, int ringCapacity) {
-        return (long) Board.CELLS * cellLength(ringCapacity) + (long) peers * (ringCapacity + PAGE);
+        return (long) BroadcastBuffer.CELLS * cellLength(ringCapacity) + (long) peers * (ringCapacity + PAGE);
     }
 
     /** As much as a ring's longest frame, and a page for headers. */
@@ -50,7 +50,7 @@ final class RingFile implements AutoCloseable {
     }
 
     long cell(int index) {
-        return BufferUtil.address(mapping) + (long) Objects.checkIndex(index, Board.CELLS) * cellLength();
+        return BufferUtil.address(mapping) + (long) Objects.checkIndex(index, BroadcastBuffer.CELLS) * cellLength();
     }
 
     OneToOneRingBuffer ring(int index) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * it with the next. The record's type then has to carry the true length: see {@link #typeOf}.
  */
 sealed class RingLink implements Link permits Loopback {
-    /** The type of a record that points to a frame on the sender's {@link Board}: a cell, then a length. */
+    /** The type of a record that points to a frame on the sender's {@link BroadcastBuffer}: a cell, then a length. */
     static final int ON_BOARD = Integer.MAX_VALUE;
 
     /** Short enough that the reader copies one frame out while the writer copies the next in. */

@@ -15,7 +15,7 @@ final class RingTransport implements Transport {
     private final FrameHandler handler;
     private final Doorbells doorbells;
     private final RingFile ownFile;
-    private final Board board;
+    private final BroadcastBuffer broadcastBuffer;
     private Reader[] readers = {};
 
     RingTransport(LinkPlan plan, int capacity, Doorbells doorbells, FrameHandler handler) {
@@ -25,7 +25,7 @@ final class RingTransport implements Transport {
         this.handler = handler;
         peers = plan.peers(LinkKind.RING);
         ownFile = new RingFile(plan.directory(), plan.rank(), peers.length, capacity);
-        board = new Board(ownFile);
+        broadcastBuffer = new BroadcastBuffer(ownFile);
     }
 
     @Override
@@ -44,8 +44,8 @@ final class RingTransport implements Transport {
         return new RingLink(peerFile.ring((int) ranksBelowThisOne), doorbells, peer);
     }
 
-    Board board() {
-        return board;
+    BroadcastBuffer broadcastBuffer() {
+        return broadcastBuffer;
     }
 
     @Override
@@ -90,7 +90,7 @@ final class RingTransport implements Transport {
             buffer.boundsCheck(index, paddedLength);
             long address = buffer.addressOffset() + index;
             if (type == RingLink.ON_BOARD) {
-                Board.read(peerFile, address, peer, handler);
+                BroadcastBuffer.read(peerFile, address, peer, handler);
             } else {
                 handler.onFrame(peer, address, Objects.checkIndex(RingLink.frameLength(type), paddedLength + 1));
             }

@@ -276,6 +276,6 @@ class BadNetworkTest {
     }
 
     private static boolean isProbe(ByteBuffer datagram) {
-        return is(HeaderFlyweight.HDR_TYPE_DATA, datagram) && datagram.get(24) == (byte) Outlet.PROBE;
+        return is(HeaderFlyweight.HDR_TYPE_DATA, datagram) && datagram.get(24) == (byte) SendEndpoint.PROBE;
     }
 }

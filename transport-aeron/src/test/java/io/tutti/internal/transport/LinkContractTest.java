@@ -200,17 +200,18 @@ class LinkContractTest {
     @Test
     void onlyRingsShareABoardAndItsCellsComeFreeOnceRead() {
         Links links = ends.get(0).links;
-        Board board = links.board();
-        assertThat(board != null).isEqualTo(kind == LinkKind.RING);
-        if (board != null) {
-            for (int i = 0; i < Board.CELLS; i++) {
-                fill(board.claim(5000), frame(i, 5000));
-                assertThat(board.post(links.to(1)) && board.post(links.to(2))).isTrue();
+        BroadcastBuffer broadcastBuffer = links.broadcastBuffer();
+        assertThat(broadcastBuffer != null).isEqualTo(kind == LinkKind.RING);
+        if (broadcastBuffer != null) {
+            for (int i = 0; i < BroadcastBuffer.CELLS; i++) {
+                fill(broadcastBuffer.claim(5000), frame(i, 5000));
+                assertThat(broadcastBuffer.post(links.to(1)) && broadcastBuffer.post(links.to(2)))
+                        .isTrue();
             }
-            ends.get(1).links.poll(Board.CELLS);
-            assertThat(board.claim(1)).isEqualTo(Link.FULL);
-            ends.get(2).links.poll(Board.CELLS);
-            assertThat(board.claim(1)).isNotEqualTo(Link.FULL);
+            ends.get(1).links.poll(BroadcastBuffer.CELLS);
+            assertThat(broadcastBuffer.claim(1)).isEqualTo(Link.FULL);
+            ends.get(2).links.poll(BroadcastBuffer.CELLS);
+            assertThat(broadcastBuffer.claim(1)).isNotEqualTo(Link.FULL);
             assertThat(ends.get(1).from(0).get(0)).isEqualTo(frame(0, 5000));
             assertThat(ends.get(2).from(0).get(7)).isEqualTo(frame(7, 5000));
         }

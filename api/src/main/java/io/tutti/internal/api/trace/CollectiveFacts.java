@@ -1,7 +1,7 @@
 package io.tutti.internal.api.trace;
 
-import io.tutti.internal.api.Context;
-import io.tutti.internal.collectives.protocol.Call;
+import io.tutti.internal.api.CommunicatorState;
+import io.tutti.internal.collectives.protocol.CollectiveCall;
 import io.tutti.internal.collectives.schedule.Blocks;
 import io.tutti.internal.collectives.schedule.Collective;
 import io.tutti.internal.tracing.format.Otf2;
@@ -23,7 +23,7 @@ final class CollectiveFacts {
         return Objects.requireNonNull(OPS.get(collective)).code();
     }
 
-    static int root(Call call, Context context) {
+    static int root(CollectiveCall call, CommunicatorState context) {
         if (!call.collective().isRooted()) {
             return Otf2.UNDEFINED;
         }
@@ -36,7 +36,7 @@ final class CollectiveFacts {
         return isRoot(call, context) ? Otf2.ROOT_SELF : Otf2.ROOT_THIS_GROUP;
     }
 
-    static long sent(Call call, Context context) {
+    static long sent(CollectiveCall call, CommunicatorState context) {
         return switch (call.collective()) {
             case BCAST -> isRoot(call, context) ? call.sendBlocks().size(0) : 0;
             case GATHER, GATHERV, REDUCE ->
@@ -50,7 +50,7 @@ final class CollectiveFacts {
         };
     }
 
-    static long received(Call call, Context context) {
+    static long received(CollectiveCall call, CommunicatorState context) {
         Blocks blocks = call.receiveBlocks();
         return switch (call.collective()) {
             case BCAST -> contributes(call, context) && !isRoot(call, context) ? blocks.size(0) : 0;
@@ -65,16 +65,16 @@ final class CollectiveFacts {
         };
     }
 
-    private static boolean isRoot(Call call, Context context) {
+    private static boolean isRoot(CollectiveCall call, CommunicatorState context) {
         return call.root() == context.rank();
     }
 
     /** In the root's group of an intercommunicator no rank has a block of its own. */
-    private static boolean contributes(Call call, Context context) {
+    private static boolean contributes(CollectiveCall call, CommunicatorState context) {
         return !context.isInter() || call.root() >= context.size();
     }
 
-    private static int peers(Context context) {
+    private static int peers(CommunicatorState context) {
         return context.addressees().size();
     }
 }

@@ -2,10 +2,10 @@ package io.tutti.internal.api.trace;
 
 import static io.tutti.internal.tracing.format.Otf2.UNDEFINED;
 
-import io.tutti.internal.api.Context;
-import io.tutti.internal.api.Exchange;
-import io.tutti.internal.api.Messages;
-import io.tutti.internal.collectives.protocol.Call;
+import io.tutti.internal.api.CommunicatorState;
+import io.tutti.internal.api.PointToPointCalls;
+import io.tutti.internal.api.SendReceive;
+import io.tutti.internal.collectives.protocol.CollectiveCall;
 import io.tutti.internal.collectives.schedule.Collective;
 import io.tutti.internal.runtime.messaging.Members;
 import io.tutti.internal.runtime.messaging.Receive;
@@ -25,12 +25,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Records a communicator's messages and collectives, its creation and its end. */
 public final class CommunicatorTracer extends Tracer {
-    private final Context context;
+    private final CommunicatorState context;
 
     /** Threads may race to define it, since both numbers then mean the same. */
     private int id = UNDEFINED;
 
-    public CommunicatorTracer(@Nullable Trace trace, Context context) {
+    public CommunicatorTracer(@Nullable Trace trace, CommunicatorState context) {
         super(
                 trace,
                 context.id(),
@@ -81,7 +81,7 @@ public final class CommunicatorTracer extends Tracer {
             if (at == null || at.isNested()) {
                 return body.get();
             }
-            Memo memo = trace.memo().clear();
+            InnerCallRecord memo = trace.memo().clear();
             if (composite != null) {
                 begin(at, composite);
             }
@@ -128,7 +128,7 @@ public final class CommunicatorTracer extends Tracer {
     }
 
     /** Runs a blocking collective. Only with a trace. */
-    public void run(Call call) {
+    public void run(CollectiveCall call) {
         Collective collective = call.collective();
         try (Location at = here().enterCall(formsOf(collective).blocking(), hasEvents)) {
             int root = CollectiveFacts.root(call, context);
@@ -166,13 +166,13 @@ public final class CommunicatorTracer extends Tracer {
     }
 
     private static Routines.@Nullable Forms formsOf(String call, @Nullable Operation operation) {
-        if (operation instanceof Call collective) {
+        if (operation instanceof CollectiveCall collective) {
             return formsOf(collective.collective());
         }
         if (operation instanceof Send send && send.isSynchronous()) {
             return Routines.SYNCHRONOUS_SEND;
         }
-        return operation instanceof Messages.Buffered ? Routines.BUFFERED_SEND : Routines.MESSAGES.get(call);
+        return operation instanceof PointToPointCalls.Buffered ? Routines.BUFFERED_SEND : Routines.MESSAGES.get(call);
     }
 
     /** Begins a blocking point-to-point call. Only with a trace. */
@@ -199,7 +199,7 @@ public final class CommunicatorTracer extends Tracer {
     @Override
     int recordStart(Location at, Operation operation) {
         int number = trace().recorder.nextOperation();
-        if (operation instanceof Call call && !call.collective().isNeighborhood()) {
+        if (operation instanceof CollectiveCall call && !call.collective().isNeighborhood()) {
             at.write(Event.NON_BLOCKING_COLLECTIVE_REQUEST, number);
             return number;
         }
@@ -212,7 +212,7 @@ public final class CommunicatorTracer extends Tracer {
 
     @Override
     void recordTest(Location at, Operation operation, int number) {
-        if (operation instanceof Call || sendOf(operation) != null) {
+        if (operation instanceof CollectiveCall || sendOf(operation) != null) {
             at.write(Event.MPI_REQUEST_TEST, number);
         }
         if (receiveOf(operation) != null) {
@@ -223,7 +223,7 @@ public final class CommunicatorTracer extends Tracer {
     /** The format knows no failures, so a message that has failed counts as cancelled. */
     @Override
     void recordEnd(Location at, Operation operation, int number) {
-        if (operation instanceof Call call) {
+        if (operation instanceof CollectiveCall call) {
             at.write(
                     Event.NON_BLOCKING_COLLECTIVE_COMPLETE,
                     CollectiveFacts.op(call.collective()),
@@ -248,7 +248,7 @@ public final class CommunicatorTracer extends Tracer {
         if (half instanceof Send send) {
             recordMessage(
                     at, event, context.addressees().rankOf(send.destination()), send.tag(), send.capacity(), number);
-        } else if (half instanceof Messages.Buffered send) {
+        } else if (half instanceof PointToPointCalls.Buffered send) {
             recordMessage(at, event, send.destination, send.tag, send.bytes, number);
         }
         return half != null;
@@ -269,12 +269,12 @@ public final class CommunicatorTracer extends Tracer {
     }
 
     private static @Nullable Operation sendOf(Operation operation) {
-        Operation half = operation instanceof Exchange exchange ? exchange.send : operation;
-        return half instanceof Send || half instanceof Messages.Buffered ? half : null;
+        Operation half = operation instanceof SendReceive exchange ? exchange.send : operation;
+        return half instanceof Send || half instanceof PointToPointCalls.Buffered ? half : null;
     }
 
     private static @Nullable Receive receiveOf(Operation operation) {
-        Operation half = operation instanceof Exchange exchange ? exchange.receive : operation;
+        Operation half = operation instanceof SendReceive exchange ? exchange.receive : operation;
         return half instanceof Receive receive ? receive : null;
     }
 }

@@ -2,8 +2,8 @@ package io.tutti.internal.api.trace;
 
 import io.tutti.FileMode;
 import io.tutti.ParallelFile;
-import io.tutti.internal.api.Context;
-import io.tutti.internal.io.Transfer;
+import io.tutti.internal.api.CommunicatorState;
+import io.tutti.internal.io.FileTransfer;
 import io.tutti.internal.runtime.progress.Operation;
 import io.tutti.internal.tracing.format.Event;
 import io.tutti.internal.tracing.format.Otf2;
@@ -21,14 +21,14 @@ import org.jspecify.annotations.Nullable;
 public final class FileTracer extends Tracer {
     private static final int MPI_IO = 0;
 
-    private final Context context;
+    private final CommunicatorState context;
     private int id = Otf2.UNDEFINED;
     private int file;
     private boolean deletesOnClose;
     private volatile boolean isClosed;
 
     /** {@code key} is the id of this opening. */
-    public FileTracer(Context context, long key) {
+    public FileTracer(CommunicatorState context, long key) {
         super(context.tracer().trace, key, context.tracer().hasEvents);
         this.context = context;
     }
@@ -100,7 +100,7 @@ public final class FileTracer extends Tracer {
     }
 
     /** Runs a blocking read or write within its call, and returns its bytes. */
-    public long run(Transfer transfer, LongSupplier body) {
+    public long run(FileTransfer transfer, LongSupplier body) {
         return trace == null ? body.getAsLong() : run(begin(here(), transfer, 0), body);
     }
 
@@ -128,14 +128,14 @@ public final class FileTracer extends Tracer {
     }
 
     /** Begins the call that starts a read or a write: a non-blocking one, or the first half of a split one. */
-    public @Nullable Location enterStart(Transfer transfer, boolean isSplit) {
+    public @Nullable Location enterStart(FileTransfer transfer, boolean isSplit) {
         return trace == null
                 ? null
                 : enter((isSplit ? Routines.FILE_BEGINS : Routines.FILE_STARTS).get(transfer.call()));
     }
 
     /** Says what the request that is about to be launched does. */
-    public void onIssued(@Nullable Location at, Transfer transfer) {
+    public void onIssued(@Nullable Location at, FileTransfer transfer) {
         if (at != null && at.takesEvents()) {
             trace().memo().operation = begin(at, transfer, Otf2.IO_NON_BLOCKING);
         }
@@ -146,7 +146,7 @@ public final class FileTracer extends Tracer {
         return trace == null ? null : enter(Routines.FILE_ENDS.get(call));
     }
 
-    private int begin(Location at, Transfer transfer, int flags) {
+    private int begin(Location at, FileTransfer transfer, int flags) {
         return begin(
                 at,
                 transfer.isWrite() ? Otf2.IO_WRITE : Otf2.IO_READ,

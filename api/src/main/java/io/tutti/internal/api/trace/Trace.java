@@ -28,7 +28,7 @@ public final class Trace {
     final Recorder recorder;
 
     private final int size;
-    private final ThreadLocal<Memo> memos = ThreadLocal.withInitial(Memo::new);
+    private final ThreadLocal<InnerCallRecord> memos = ThreadLocal.withInitial(InnerCallRecord::new);
 
     /** Ends the trace of a rank that exits without closing, or is asked to end. */
     private final Thread exitHook;
@@ -111,7 +111,7 @@ public final class Trace {
         return members.peers().allMatch(peer -> peer < size);
     }
 
-    Memo memo() {
+    InnerCallRecord memo() {
         return memos.get();
     }
 

@@ -6,7 +6,7 @@ import static io.tutti.internal.tracing.format.Otf2.SYNC_PROCESSES;
 import static io.tutti.internal.tracing.format.Otf2.UNDEFINED;
 
 import io.tutti.buffer.Buffer;
-import io.tutti.internal.api.Context;
+import io.tutti.internal.api.CommunicatorState;
 import io.tutti.internal.rma.LockMode;
 import io.tutti.internal.runtime.messaging.Members;
 import io.tutti.internal.runtime.progress.Operation;
@@ -32,7 +32,7 @@ public final class WindowTracer extends Tracer {
     /** Each target has one lock. */
     private static final int LOCK = 0;
 
-    private final Context context;
+    private final CommunicatorState context;
     private final boolean allocates;
 
     // Operations that end with their epoch or a flush are counted for each target, so that none has to be remembered.
@@ -46,7 +46,7 @@ public final class WindowTracer extends Tracer {
     private volatile boolean isClosed;
 
     /** {@code key} is the window's own id. */
-    public WindowTracer(Context context, long key, boolean allocates) {
+    public WindowTracer(CommunicatorState context, long key, boolean allocates) {
         super(context.tracer().trace, key, context.tracer().hasEvents);
         this.context = context;
         this.allocates = allocates;

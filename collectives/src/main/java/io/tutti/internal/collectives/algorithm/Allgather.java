@@ -1,7 +1,7 @@
 package io.tutti.internal.collectives.algorithm;
 
 import io.tutti.internal.collectives.schedule.Blocks;
-import io.tutti.internal.collectives.schedule.Slot;
+import io.tutti.internal.collectives.schedule.BufferRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -14,11 +14,11 @@ final class Allgather {
     private Allgather() {}
 
     /** Bruck's: a list that starts with the own block grows k-fold each round: ⌈log p⌉ α + β n (p - 1). */
-    static void bruck(Team team, Slot all, Blocks blocks, int k) {
+    static void bruck(Team team, BufferRange all, Blocks blocks, int k) {
         int size = team.size();
         int me = team.rank();
         Blocks entries = Blocks.of(size, entry -> blocks.size(team.ahead(entry)));
-        Slot list = me == 0 ? all : team.scratchLike(all);
+        BufferRange list = me == 0 ? all : team.scratchLike(all);
         team.copy(blocks.in(all, me), entries.in(list, 0));
         for (long held = 1; held < size; held *= k) {
             for (long distance = held; distance < Math.min(held * k, size); distance += held) {
@@ -36,7 +36,7 @@ final class Allgather {
      * Swaps all blocks held with k - 1 partners per round: log p α + β n (p - 1), and two rounds more unless p is a
      * power of k. With {@code farFirst} the longest messages go to the nearest ranks, for one more round.
      */
-    static void exchange(Team team, Slot all, Blocks blocks, int k, boolean farFirst) {
+    static void exchange(Team team, BufferRange all, Blocks blocks, int k, boolean farFirst) {
         Fold fold = new Fold(team, k);
         if (fold.sitsOut()) {
             team.send(blocks.in(all, team.rank()), fold.host());
@@ -62,16 +62,16 @@ final class Allgather {
     }
 
     /** One round in which every rank of a group sends its part to all others. */
-    static void spread(Team group, IntFunction<Slot> part) {
+    static void spread(Team group, IntFunction<BufferRange> part) {
         group.forOthers(peer -> group.startSend(part.apply(group.rank()), peer));
         group.forOthers(peer -> group.startReceive(part.apply(peer), peer));
         group.awaitAll();
     }
 
     /** Passes blocks round the ring, in pieces, so that one long block holds nobody up: (p - 1)(α + β n). */
-    static void ring(Team team, Slot all, Blocks blocks, long pieceBytes) {
-        List<Slot> sent = new ArrayList<>();
-        List<Slot> received = new ArrayList<>();
+    static void ring(Team team, BufferRange all, Blocks blocks, long pieceBytes) {
+        List<BufferRange> sent = new ArrayList<>();
+        List<BufferRange> received = new ArrayList<>();
         for (int step = 0; step < team.size() - 1; step++) {
             sent.addAll(blocks.in(all, team.ahead(-step)).chunks(pieceBytes));
             received.addAll(blocks.in(all, team.ahead(-step - 1L)).chunks(pieceBytes));

@@ -1,8 +1,8 @@
 package io.tutti.internal.collectives.algorithm;
 
 import io.tutti.internal.collectives.schedule.Blocks;
+import io.tutti.internal.collectives.schedule.BufferRange;
 import io.tutti.internal.collectives.schedule.Role;
-import io.tutti.internal.collectives.schedule.Slot;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -15,13 +15,13 @@ final class Allreduce {
     private Allreduce() {}
 
     /** Swaps whole vectors with k - 1 partners per round: log p (α + (k - 1)(β + γ) n). Ordered. */
-    static void exchange(Call call, int k, boolean bufferPerPeer) {
+    static void exchange(TeamCall call, int k, boolean bufferPerPeer) {
         Fold fold = new Fold(call.team(), k);
         Combiner combiner = new Combiner(bufferPerPeer);
-        Slot value = fold.collect(combiner, call.in(), call.out());
+        BufferRange value = fold.collect(combiner, call.in(), call.out());
         if (!fold.sitsOut()) {
             for (Team group : fold.rounds()) {
-                Slot sent = value;
+                BufferRange sent = value;
                 group.forOthers(peer -> group.startSend(sent, peer));
                 value = combiner.merge(group, value, call.out());
             }
@@ -31,13 +31,18 @@ final class Allreduce {
     }
 
     /** Rabenseifner's: cuts the vector down to a piece per rank, and retraces: 2 log p α + (2 β + γ) n (p - 1)/p. */
-    static void halveAndDouble(Call call, int k) {
+    static void halveAndDouble(TeamCall call, int k) {
         Fold fold = new Fold(call.team(), k);
         Combiner combiner = new Combiner(true);
-        Slot value = fold.collect(combiner, call.in(), call.out());
+        BufferRange value = fold.collect(combiner, call.in(), call.out());
         if (!fold.sitsOut()) {
             for (Cut cut : halve(
-                    call.team(), fold, combiner, value, call.out(), call.shape().unit())) {
+                    call.team(),
+                    fold,
+                    combiner,
+                    value,
+                    call.out(),
+                    call.planKey().unit())) {
                 Allgather.spread(cut.group(), cut::part);
             }
         }
@@ -45,17 +50,17 @@ final class Allreduce {
     }
 
     /** How a group shared out a range of the result among its ranks. */
-    record Cut(Team group, Slot range, Blocks parts) {
-        Slot part(int rank) {
+    record Cut(Team group, BufferRange range, Blocks parts) {
+        BufferRange part(int rank) {
             return parts.in(range, rank);
         }
     }
 
     /** Leaves each core rank with one finished piece in {@code home}, and returns the cuts made, the last first. */
-    static Deque<Cut> halve(Team team, Fold fold, Combiner combiner, Slot own, Slot home, long unit) {
+    static Deque<Cut> halve(Team team, Fold fold, Combiner combiner, BufferRange own, BufferRange home, long unit) {
         Deque<Cut> cuts = new ArrayDeque<>();
-        Slot value = own;
-        Slot range = home;
+        BufferRange value = own;
+        BufferRange range = home;
         for (Team group : fold.rounds()) {
             Cut cut = new Cut(group, range, Blocks.split(range.length(), group.size(), unit));
             range = cut.part(group.rank());
@@ -67,13 +72,13 @@ final class Allreduce {
     }
 
     /** Pieces go round the ring, once to be combined and once to be shared: 2 (p - 1) α + (2 β + γ) n (p - 1)/p. */
-    static void ring(Call call) {
+    static void ring(TeamCall call) {
         Team team = call.team();
         Blocks pieces =
-                Blocks.split(call.in().length(), team.size(), call.shape().unit());
+                Blocks.split(call.in().length(), team.size(), call.planKey().unit());
         Team withPrevious = team.meAnd(List.of(team.ahead(-1)));
         Combiner combiner = new Combiner(false);
-        Slot newest = pieces.in(call.in(), team.ahead(-1));
+        BufferRange newest = pieces.in(call.in(), team.ahead(-1));
         for (int step = 0; step < team.size() - 1; step++) {
             int piece = team.ahead(-2L - step);
             team.startSend(newest, team.ahead(1));
@@ -84,13 +89,13 @@ final class Allreduce {
     }
 
     /** A reduce to rank 0 and a bcast, each with the algorithm that the rules choose, and at their cost. */
-    static void reduceAndBcast(Call call) {
+    static void reduceAndBcast(TeamCall call) {
         call.reduce(call.team(), 0, call.in(), call.out()).run(Role.WHOLE);
         call.bcast(call.team(), 0, call.out()).run(Role.WHOLE);
     }
 
     /** Pipelines c chunks up a tree and down again: 2 (depth + c - 1) α + k (2 β + γ) n (depth + c - 1)/c. */
-    static void tree(Call call, Tree.Form form, long chunkBytes, boolean bufferPerChild) {
+    static void tree(TeamCall call, Tree.Form form, long chunkBytes, boolean bufferPerChild) {
         Reduce.tree(call.reduce(call.team(), 0, call.in(), call.out()), form, chunkBytes, bufferPerChild);
         Bcast.tree(call.team(), 0, call.out(), form, chunkBytes, false);
     }

@@ -1,8 +1,8 @@
 package io.tutti.internal.collectives.algorithm;
 
 import io.tutti.internal.collectives.schedule.Blocks;
-import io.tutti.internal.collectives.schedule.Shape;
-import io.tutti.internal.collectives.schedule.Slot;
+import io.tutti.internal.collectives.schedule.BufferRange;
+import io.tutti.internal.collectives.schedule.PlanKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -12,20 +12,20 @@ final class Alltoall {
     private final Team team;
     private final Blocks sent;
     private final Blocks received;
-    private final Slot in;
-    private final Slot out;
+    private final BufferRange in;
+    private final BufferRange out;
     private final boolean skipsEmpty;
 
     /** Sets the blocks to send aside if the call is in place, and copies the own block. */
-    Alltoall(Call call) {
-        Shape shape = call.shape();
+    Alltoall(TeamCall call) {
+        PlanKey planKey = call.planKey();
         team = call.layout().isInter() ? call.remote() : call.team();
-        received = shape.receive();
-        sent = shape.inPlace() ? received : shape.send();
+        received = planKey.receive();
+        sent = planKey.inPlace() ? received : planKey.send();
         out = call.out();
-        in = shape.inPlace() ? team.scratchLike(out) : call.in();
-        skipsEmpty = shape.collective().hasPrivateSizes();
-        if (shape.inPlace()) {
+        in = planKey.inPlace() ? team.scratchLike(out) : call.in();
+        skipsEmpty = planKey.collective().hasPrivateSizes();
+        if (planKey.inPlace()) {
             team.copy(out, in);
         } else if (team.includesMe()) {
             team.copy(sent.in(in, team.rank()), received.in(out, team.rank()));
@@ -35,8 +35,8 @@ final class Alltoall {
     /** Bruck's: a block travels one base-k digit of its distance per round: ⌈log p⌉ (α + β n p (k - 1)/k). */
     void bruck(int k, boolean bufferPerPhase) {
         int size = team.size();
-        Slot outgoing = Slot.EMPTY;
-        Slot incoming = Slot.EMPTY;
+        BufferRange outgoing = BufferRange.EMPTY;
+        BufferRange incoming = BufferRange.EMPTY;
         for (long power = 1; power < size; power *= k) {
             long weight = power;
             if (bufferPerPhase || weight == 1) {
@@ -47,12 +47,12 @@ final class Alltoall {
             }
             // Between rounds, the block with the distance d lies where the one from d ranks back will end up.
             List<Integer> moved = new ArrayList<>();
-            Window arrivals = new Window(team);
+            InFlightLimit arrivals = new InFlightLimit(team);
             for (long hop = weight; hop < Math.min(weight * k, size); hop += weight) {
                 int first = moved.size();
                 for (long run = hop; run < size; run += weight * k) {
                     for (long distance = run; distance < Math.min(run + weight, size); distance++) {
-                        Slot block = distance == run ? sent.in(in, team.ahead(distance)) : arrived(distance);
+                        BufferRange block = distance == run ? sent.in(in, team.ahead(distance)) : arrived(distance);
                         team.copy(block, sent.in(outgoing, moved.size()));
                         moved.add((int) distance);
                     }
@@ -68,7 +68,7 @@ final class Alltoall {
         team.awaitAll();
     }
 
-    private Slot arrived(long distance) {
+    private BufferRange arrived(long distance) {
         return received.in(out, team.ahead(-distance));
     }
 
@@ -77,7 +77,7 @@ final class Alltoall {
      * batch}: (p - 1)(α + β n), with the latencies in a window overlapping. A width of 0 has no limit.
      */
     void window(int width, int batch) {
-        Window window = new Window(team);
+        InFlightLimit window = new InFlightLimit(team);
         int pairs = 0;
         for (int distance = 1; distance < team.size(); distance++) {
             if (pairs == width && width > 0) {
@@ -119,10 +119,10 @@ final class Alltoall {
 
     /** Whole send buffers travel round the ring, and each rank copies out its block: (p - 1)(α + β n p). */
     void ring() {
-        List<Slot> buffers = List.of(team.scratchLike(in), team.scratchLike(in));
-        Slot held = in;
+        List<BufferRange> buffers = List.of(team.scratchLike(in), team.scratchLike(in));
+        BufferRange held = in;
         for (int step = 1; step < team.size(); step++) {
-            Slot next = buffers.get(step % 2);
+            BufferRange next = buffers.get(step % 2);
             team.exchange(held, team.ahead(1), next, team.ahead(-1));
             team.copy(sent.in(next, team.rank()), arrived(step));
             held = next;
@@ -130,14 +130,14 @@ final class Alltoall {
     }
 
     /** Swaps with each rank in ascending order, through one spare block: (p - 1)(α + β n) for each rank. */
-    static void inPlace(Call call) {
+    static void inPlace(TeamCall call) {
         Team team = call.team();
-        Blocks blocks = call.shape().receive();
-        Slot spare = team.scratch(
+        Blocks blocks = call.planKey().receive();
+        BufferRange spare = team.scratch(
                 IntStream.range(0, team.size()).mapToLong(blocks::size).max().orElse(0));
         for (int peer = 0; peer < team.size(); peer++) {
             if (peer != team.rank()) {
-                Slot block = blocks.in(call.out(), peer);
+                BufferRange block = blocks.in(call.out(), peer);
                 team.copy(block, spare.first(block.length()));
                 team.swap(spare.first(block.length()), block, peer);
             }

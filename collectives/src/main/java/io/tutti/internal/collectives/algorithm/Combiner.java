@@ -1,13 +1,13 @@
 package io.tutti.internal.collectives.algorithm;
 
-import io.tutti.internal.collectives.schedule.Slot;
+import io.tutti.internal.collectives.schedule.BufferRange;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Receives terms and combines them, without a copy, and always in one order, so that all ranks get the same bits. */
 final class Combiner {
     private final boolean bufferPerPeer;
-    private final List<Slot> spares = new ArrayList<>();
+    private final List<BufferRange> spares = new ArrayList<>();
 
     /** With a buffer per peer all receives overlap; without, they take turns in one. */
     Combiner(boolean bufferPerPeer) {
@@ -20,15 +20,15 @@ final class Combiner {
      *
      * @return where the result lies: {@code home}, or {@code own} if the rank is alone
      */
-    Slot merge(Team group, Slot own, Slot home) {
+    BufferRange merge(Team group, BufferRange own, BufferRange home) {
         int me = group.rank();
         int last = group.size() - 1;
         if (last == 0) {
             return own;
         }
         int firstPeer = me == 0 ? 1 : 0;
-        Slot running = own.equals(home) ? spare(group, 0, own) : home;
-        Slot[] terms = new Slot[last + 1];
+        BufferRange running = own.equals(home) ? spare(group, 0, own) : home;
+        BufferRange[] terms = new BufferRange[last + 1];
         int[] arrivals = new int[last + 1];
         int buffer = own.equals(home) ? 1 : 0;
         for (int peer = 0; peer <= last; peer++) {
@@ -53,9 +53,9 @@ final class Combiner {
         return home;
     }
 
-    private Slot spare(Team team, int index, Slot model) {
+    private BufferRange spare(Team team, int index, BufferRange model) {
         while (spares.size() <= index) {
-            spares.add(Slot.EMPTY);
+            spares.add(BufferRange.EMPTY);
         }
         if (spares.get(index).length() < model.length()) {
             spares.set(index, team.scratchLike(model));

@@ -1,9 +1,9 @@
 package io.tutti.internal.collectives.algorithm;
 
 import io.tutti.internal.collectives.schedule.Blocks;
+import io.tutti.internal.collectives.schedule.BufferRange;
 import io.tutti.internal.collectives.schedule.Collective;
-import io.tutti.internal.collectives.schedule.Shape;
-import io.tutti.internal.collectives.schedule.Slot;
+import io.tutti.internal.collectives.schedule.PlanKey;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToIntFunction;
@@ -81,10 +81,10 @@ public enum Family {
     }
 
     /** Writes this rank's steps. A parameter that is not given has its standard value, so a binary tree, radix 2. */
-    public void write(Call call, Map<Parameter, Integer> given) {
+    public void write(TeamCall call, Map<Parameter, Integer> given) {
         ToIntFunction<Parameter> value = parameter -> given.getOrDefault(parameter, parameter.standard(this));
         Team team = call.team();
-        Blocks blocks = call.shape().receive();
+        Blocks blocks = call.planKey().receive();
         int k = value.applyAsInt(Parameter.K);
         int width = value.applyAsInt(Parameter.BBLOCK);
         long chunk = chunkBytes(call, value.applyAsInt(Parameter.CHUNK_SIZE));
@@ -95,7 +95,7 @@ public enum Family {
                         Tree.ofType(
                                 value.applyAsInt(Parameter.TREE_TYPE),
                                 k,
-                                this != BCAST_TREE && !call.shape().commutative());
+                                this != BCAST_TREE && !call.planKey().commutative());
                     case BCAST_CHAIN, REDUCE_CHAIN -> Tree.kary(1);
                     case GATHER_TREE, SCATTER_TREE -> Tree.largestFirst(k);
                     case BCAST_SCATTER_RECEXCH -> Tree.largestFirst(value.applyAsInt(Parameter.SCATTERV_K));
@@ -118,7 +118,7 @@ public enum Family {
             case ALLGATHER_DOUBLING, ALLGATHER_RECEXCH ->
                 Allgather.exchange(team, withOwnBlock(call), blocks, k, false);
             case ALLGATHER_RECEXCH_HALVING -> Allgather.exchange(team, withOwnBlock(call), blocks, k, true);
-            case ALLGATHER_RING -> Allgather.ring(team, withOwnBlock(call), blocks, pieceBytes(call.shape()));
+            case ALLGATHER_RING -> Allgather.ring(team, withOwnBlock(call), blocks, pieceBytes(call.planKey()));
             case ALLTOALL_BRUCKS -> new Alltoall(call).bruck(k, value.applyAsInt(Parameter.BUFFER_PER_PHASE) == 1);
             case ALLTOALL_BLOCKED -> new Alltoall(call).window(width, width);
             case ALLTOALL_WINDOW -> new Alltoall(call).window(width, value.applyAsInt(Parameter.BATCH_SIZE));
@@ -151,26 +151,26 @@ public enum Family {
         }
     }
 
-    private static Slot withOwnBlock(Call call) {
+    private static BufferRange withOwnBlock(TeamCall call) {
         call.team()
                 .copy(
                         call.in(),
-                        call.shape().receive().in(call.out(), call.team().rank()));
+                        call.planKey().receive().in(call.out(), call.team().rank()));
         return call.out();
     }
 
-    private static long pieceBytes(Shape shape) {
-        return shape.blocking() && shape.collective() == Collective.ALLGATHERV
+    private static long pieceBytes(PlanKey planKey) {
+        return planKey.blocking() && planKey.collective() == Collective.ALLGATHERV
                 ? ALLGATHERV_PIECE_BYTES
                 : Long.MAX_VALUE;
     }
 
-    private static long chunkBytes(Call call, int chunkSize) {
-        long unit = call.shape().unit();
+    private static long chunkBytes(TeamCall call, int chunkSize) {
+        long unit = call.planKey().unit();
         if (chunkSize < unit) {
             return Long.MAX_VALUE;
         }
-        long units = call.shape().receive().size(0) / unit;
+        long units = call.planKey().receive().size(0) / unit;
         return Math.max(chunkSize / unit, units / MAX_CHUNKS + 1) * unit;
     }
 }

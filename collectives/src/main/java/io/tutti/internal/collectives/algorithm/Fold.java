@@ -1,7 +1,7 @@
 package io.tutti.internal.collectives.algorithm;
 
 import io.tutti.internal.collectives.schedule.Blocks;
-import io.tutti.internal.collectives.schedule.Slot;
+import io.tutti.internal.collectives.schedule.BufferRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
@@ -85,7 +85,7 @@ final class Fold {
     }
 
     /** Guests hand in their vectors. Returns where a host's combined vector lies: {@code own} or {@code home}. */
-    Slot collect(Combiner combiner, Slot own, Slot home) {
+    BufferRange collect(Combiner combiner, BufferRange own, BufferRange home) {
         if (sitsOut()) {
             team.send(own, host());
             return own;
@@ -95,7 +95,7 @@ final class Fold {
     }
 
     /** Hosts give their guests a copy of the result. */
-    void release(Slot result) {
+    void release(BufferRange result) {
         if (sitsOut()) {
             team.receive(result, host());
         } else {

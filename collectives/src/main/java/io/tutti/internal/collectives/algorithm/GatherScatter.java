@@ -1,8 +1,8 @@
 package io.tutti.internal.collectives.algorithm;
 
 import io.tutti.internal.collectives.schedule.Blocks;
+import io.tutti.internal.collectives.schedule.BufferRange;
 import io.tutti.internal.collectives.schedule.Collective;
-import io.tutti.internal.collectives.schedule.Slot;
 import java.util.function.BiConsumer;
 
 /** Gathers and scatters, which mirror each other. Costs are for p blocks of n bytes, latency α and β per byte. */
@@ -10,7 +10,7 @@ final class GatherScatter {
     private GatherScatter() {}
 
     /** Each edge of a k-nomial tree carries the blocks of its subtree: log p α + β n (p - 1). */
-    static void gatherTree(Call call, Tree.Form form) {
+    static void gatherTree(TeamCall call, Tree.Form form) {
         Team team = call.team().from(call.root());
         Tree tree = form.placeIn(team);
         Subtree subtree = new Subtree(call, team, tree, call.in(), call.out());
@@ -25,7 +25,7 @@ final class GatherScatter {
     }
 
     /** The gather backwards, at the same cost. */
-    static void scatterTree(Call call, Tree.Form form) {
+    static void scatterTree(TeamCall call, Tree.Form form) {
         Team team = call.team().from(call.root());
         Tree tree = form.placeIn(team);
         Subtree subtree = new Subtree(call, team, tree, call.out(), call.in());
@@ -40,32 +40,32 @@ final class GatherScatter {
     }
 
     /** The root exchanges one message with each rank, also of a remote group: (p - 1)(α + β n). */
-    static void linear(Call call) {
-        Collective collective = call.shape().collective();
+    static void linear(TeamCall call) {
+        Collective collective = call.planKey().collective();
         boolean gathers = collective == Collective.GATHER || collective == Collective.GATHERV;
         Team team = call.team();
-        Slot own = gathers ? call.in() : call.out();
+        BufferRange own = gathers ? call.in() : call.out();
         if (!call.isRoot()) {
             start(call, team, gathers, own, call.root());
         } else {
             Team peers = call.layout().isInter() ? call.remote() : team;
-            Blocks blocks = gathers ? call.shape().receive() : call.shape().send();
-            Slot all = gathers ? call.out() : call.in();
+            Blocks blocks = gathers ? call.planKey().receive() : call.planKey().send();
+            BufferRange all = gathers ? call.out() : call.in();
             for (int peer = 0; peer < peers.size(); peer++) {
                 if (peer != peers.rank()) {
                     start(call, peers, !gathers, blocks.in(all, peer), peer);
                 }
             }
             if (peers.includesMe()) {
-                Slot place = blocks.in(all, team.rank());
+                BufferRange place = blocks.in(all, team.rank());
                 team.copy(gathers ? own : place, gathers ? place : own);
             }
         }
         team.awaitAll();
     }
 
-    private static void start(Call call, Team team, boolean sends, Slot block, int peer) {
-        if (block.length() == 0 && call.shape().collective().hasPrivateSizes()) {
+    private static void start(TeamCall call, Team team, boolean sends, BufferRange block, int peer) {
+        if (block.length() == 0 && call.planKey().collective().hasPrivateSizes()) {
             return;
         }
         if (sends) {
@@ -82,14 +82,14 @@ final class GatherScatter {
     private static final class Subtree {
         private final Tree tree;
         private final Blocks blocks;
-        private final Slot all;
+        private final BufferRange all;
         private final int me;
         private final int shift;
         private final int wrap;
         private int wrappedChild = Team.OUTSIDE;
-        private Slot staged = Slot.EMPTY;
+        private BufferRange staged = BufferRange.EMPTY;
 
-        Subtree(Call call, Team team, Tree tree, Slot block, Slot rootBuffer) {
+        Subtree(TeamCall call, Team team, Tree tree, BufferRange block, BufferRange rootBuffer) {
             this.tree = tree;
             blocks = Blocks.each(block.length());
             me = team.rank();
@@ -108,16 +108,16 @@ final class GatherScatter {
             }
         }
 
-        Slot own() {
+        BufferRange own() {
             return blocks.in(all, me + shift);
         }
 
-        Slot of(int child) {
+        BufferRange of(int child) {
             return child == wrappedChild ? staged : range(child, tree.endOf(child));
         }
 
         /** Pairs the two halves of the staged subtree with their places in the user's buffer. */
-        void forWrapped(BiConsumer<Slot, Slot> action) {
+        void forWrapped(BiConsumer<BufferRange, BufferRange> action) {
             if (wrappedChild != Team.OUTSIDE) {
                 long cut = blocks.offset(wrap - wrappedChild);
                 action.accept(staged.first(cut), range(wrappedChild, wrap));
@@ -125,7 +125,7 @@ final class GatherScatter {
             }
         }
 
-        private Slot range(int from, int to) {
+        private BufferRange range(int from, int to) {
             int first = from < wrap ? from + shift : from - wrap;
             return blocks.in(all, first, first + to - from);
         }

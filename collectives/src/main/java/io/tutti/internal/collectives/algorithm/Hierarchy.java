@@ -1,26 +1,26 @@
 package io.tutti.internal.collectives.algorithm;
 
 import io.tutti.internal.collectives.schedule.Blocks;
+import io.tutti.internal.collectives.schedule.BufferRange;
 import io.tutti.internal.collectives.schedule.Collective;
+import io.tutti.internal.collectives.schedule.PlanKey;
 import io.tutti.internal.collectives.schedule.Role;
-import io.tutti.internal.collectives.schedule.Shape;
-import io.tutti.internal.collectives.schedule.Slot;
 
 /** The node-aware compositions: collectives within each node, and between the nodes' leaders. */
 public final class Hierarchy {
     /** The algorithm named in a phase that only moves or combines data between two collectives. */
     private static final String RELAY = "relay";
 
-    private final Call call;
+    private final TeamCall call;
     private final Nodes nodes;
     private final Team whole;
     private final Team node;
     private final Team leaders;
-    private final Slot in;
-    private final Slot out;
+    private final BufferRange in;
+    private final BufferRange out;
     private final int myNode;
 
-    public Hierarchy(Call call, Nodes nodes) {
+    public Hierarchy(TeamCall call, Nodes nodes) {
         this.call = call;
         this.nodes = nodes;
         in = call.in();
@@ -36,7 +36,7 @@ public final class Hierarchy {
         call.barrier(node).run(Role.NODE);
         if (leaders.size() > 1) {
             call.barrier(leaders).run(Role.LEADERS);
-            call.bcast(node, 0, Slot.EMPTY).run(Role.NODE);
+            call.bcast(node, 0, BufferRange.EMPTY).run(Role.NODE);
         }
     }
 
@@ -65,7 +65,7 @@ public final class Hierarchy {
 
     /** Node reduce; leaders' reduce to rank 0, which sends the result to the root. */
     public void reduceViaRankZero() {
-        Slot sum = call.isRoot() ? out : Call.scratchAtFirst(node, in.length());
+        BufferRange sum = call.isRoot() ? out : TeamCall.scratchAtFirst(node, in.length());
         call.reduce(leaders, 0, reduceOnNode(sum), sum).run(Role.LEADERS);
         whole.pass(sum, 0, out, call.root());
         whole.endPhase(Role.WHOLE, RELAY);
@@ -74,7 +74,7 @@ public final class Hierarchy {
     /** Node reduce on the other nodes; leaders' reduce to the root's node; node reduce there. */
     public void reduceRootNodeLast() {
         int rootNode = nodes.nodeOf(call.root());
-        Slot sum = call.isRoot() ? out : Call.scratchAtFirst(node, in.length());
+        BufferRange sum = call.isRoot() ? out : TeamCall.scratchAtFirst(node, in.length());
         call.reduce(leaders, rootNode, myNode == rootNode ? in : reduceOnNode(sum), sum)
                 .run(Role.LEADERS);
         if (myNode == rootNode) {
@@ -85,13 +85,13 @@ public final class Hierarchy {
 
     /** Node reduce; leaders' allreduce; node bcast. */
     public void allreduce() {
-        call.part(leaders, Collective.ALLREDUCE, Shape.NO_ROOT, in.length(), reduceOnNode(out), out)
+        call.part(leaders, Collective.ALLREDUCE, PlanKey.NO_ROOT, in.length(), reduceOnNode(out), out)
                 .run(Role.LEADERS);
         call.bcast(node, 0, out).run(Role.NODE);
     }
 
     /** Returns where the leader has its node's result. */
-    private Slot reduceOnNode(Slot sum) {
+    private BufferRange reduceOnNode(BufferRange sum) {
         if (node.size() == 1) {
             return in;
         }
@@ -101,15 +101,15 @@ public final class Hierarchy {
 
     /** Node scan; leaders' scan of the nodes' totals; each node then puts the total before it in front. */
     public void scan() {
-        call.part(node, Collective.SCAN, Shape.NO_ROOT, in.length(), in, out).run(Role.NODE);
+        call.part(node, Collective.SCAN, PlanKey.NO_ROOT, in.length(), in, out).run(Role.NODE);
         if (leaders.size() == 1) {
             return;
         }
-        Slot total = whole.scratchLike(out);
-        Slot before = whole.scratchLike(out);
+        BufferRange total = whole.scratchLike(out);
+        BufferRange before = whole.scratchLike(out);
         node.pass(out, node.size() - 1, total, 0);
         whole.endPhase(Role.NODE, RELAY);
-        call.part(leaders, Collective.SCAN, Shape.NO_ROOT, in.length(), total, total)
+        call.part(leaders, Collective.SCAN, PlanKey.NO_ROOT, in.length(), total, total)
                 .run(Role.LEADERS);
         if (leaders.includesMe() && myNode + 1 < leaders.size()) {
             leaders.startSend(total, myNode + 1);
@@ -130,10 +130,10 @@ public final class Hierarchy {
         Blocks blocks = Blocks.each(in.length());
         Blocks perNode = Blocks.of(nodes.count(), index -> blocks.offset(nodes.size(index)));
         boolean reorders = leaders.includesMe() && !nodes.areConsecutive();
-        Slot byNode = reorders ? whole.scratchLike(out) : out;
-        Slot ours = perNode.in(byNode, myNode);
+        BufferRange byNode = reorders ? whole.scratchLike(out) : out;
+        BufferRange ours = perNode.in(byNode, myNode);
         call.gather(node, in, ours).run(Role.NODE);
-        call.part(leaders, Collective.ALLGATHERV, Shape.NO_ROOT, Blocks.each(ours.length()), perNode, ours, byNode)
+        call.part(leaders, Collective.ALLGATHERV, PlanKey.NO_ROOT, Blocks.each(ours.length()), perNode, ours, byNode)
                 .run(Role.LEADERS);
         if (reorders) {
             int[] ranks = nodes.inNodeOrder();
@@ -149,22 +149,23 @@ public final class Hierarchy {
     public void alltoall() {
         int size = whole.size();
         int locals = node.size();
-        Blocks blocks = call.shape().receive();
+        Blocks blocks = call.planKey().receive();
         Blocks perNode = Blocks.of(nodes.count(), index -> blocks.offset(locals * nodes.size(index)));
-        Slot first = Call.scratchAtFirst(node, out.length() * locals);
-        Slot second = whole.scratchLike(first);
+        BufferRange first = TeamCall.scratchAtFirst(node, out.length() * locals);
+        BufferRange second = whole.scratchLike(first);
         int[] ranks = leaders.includesMe() ? nodes.inNodeOrder() : new int[0];
         call.gather(node, in, first).run(Role.NODE);
         // Between two nodes, blocks travel sorted by receiver, and for one receiver by sender.
         for (int index = 0; index < ranks.length * locals; index++) {
             whole.copy(blocks.in(first, index % locals * size + ranks[index / locals]), blocks.in(second, index));
         }
-        call.part(leaders, Collective.ALLTOALLV, Shape.NO_ROOT, perNode, perNode, second, first)
+        call.part(leaders, Collective.ALLTOALLV, PlanKey.NO_ROOT, perNode, perNode, second, first)
                 .run(Role.LEADERS);
         for (int sender : ranks) {
             int from = nodes.nodeOf(sender);
             for (int local = 0; local < locals; local++) {
-                Slot block = blocks.in(perNode.in(first, from), local * nodes.size(from) + nodes.placeOf(sender));
+                BufferRange block =
+                        blocks.in(perNode.in(first, from), local * nodes.size(from) + nodes.placeOf(sender));
                 whole.copy(block, blocks.in(second, local * size + sender));
             }
         }

@@ -1,8 +1,8 @@
 package io.tutti.internal.collectives.algorithm;
 
+import io.tutti.internal.collectives.schedule.BufferRange;
 import io.tutti.internal.collectives.schedule.Collective;
-import io.tutti.internal.collectives.schedule.Layout;
-import io.tutti.internal.collectives.schedule.Slot;
+import io.tutti.internal.collectives.schedule.RankLayout;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
@@ -11,15 +11,15 @@ final class Neighborhood {
     private Neighborhood() {}
 
     /** All messages at once, to d neighbors: α + d β n. */
-    static void linear(Call call) {
+    static void linear(TeamCall call) {
         Team team = call.team();
-        Layout layout = call.layout();
-        Collective collective = call.shape().collective();
+        RankLayout layout = call.layout();
+        Collective collective = call.planKey().collective();
         boolean oneBlock = collective == Collective.NEIGHBOR_ALLGATHER || collective == Collective.NEIGHBOR_ALLGATHERV;
-        Deque<Slot> toSelf = new ArrayDeque<>();
+        Deque<BufferRange> toSelf = new ArrayDeque<>();
         for (int index = 0; index < layout.destinations().size(); index++) {
             int to = layout.destinations().get(index);
-            Slot block = oneBlock ? call.in() : call.shape().send().in(call.in(), index);
+            BufferRange block = oneBlock ? call.in() : call.planKey().send().in(call.in(), index);
             if (to == team.rank()) {
                 toSelf.add(block);
             } else if (to >= 0) {
@@ -30,7 +30,7 @@ final class Neighborhood {
             // What is sent downwards arrives from above. It shows when both neighbors in a dimension are one rank.
             int index = layout.cartesian() ? turn ^ 1 : turn;
             int from = layout.sources().get(index);
-            Slot block = call.shape().receive().in(call.out(), index);
+            BufferRange block = call.planKey().receive().in(call.out(), index);
             if (from == team.rank()) {
                 team.copy(toSelf.remove(), block);
             } else if (from >= 0) {

@@ -1,6 +1,6 @@
 package io.tutti.internal.collectives.algorithm;
 
-import io.tutti.internal.collectives.schedule.Layout;
+import io.tutti.internal.collectives.schedule.RankLayout;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,7 +13,7 @@ public final class Nodes {
     private final int[] placeOf;
     private final List<List<Integer>> members;
 
-    public Nodes(Layout layout) {
+    public Nodes(RankLayout layout) {
         Map<Integer, List<Integer>> byName = new LinkedHashMap<>();
         for (int rank = 0; rank < layout.size(); rank++) {
             byName.computeIfAbsent(layout.nodes().get(rank), name -> new ArrayList<>())

@@ -1,6 +1,6 @@
 package io.tutti.internal.collectives.algorithm;
 
-import io.tutti.internal.collectives.schedule.Slot;
+import io.tutti.internal.collectives.schedule.BufferRange;
 import java.util.List;
 
 /** Reductions to a root. Costs are for p ranks, n bytes, latency α, and β to move and γ to combine a byte. */
@@ -11,21 +11,21 @@ final class Reduce {
      * Combines each of c chunks up a tree: (depth + c - 1)(α + k (β + γ) n/c), and lg p (α + (β + γ) n) for the
      * binomial tree. An operator that does not commute needs the top of the tree at rank 0, which forwards the result.
      */
-    static void tree(Call call, Tree.Form form, long chunkBytes, boolean bufferPerChild) {
-        int top = call.shape().commutative() ? call.root() : 0;
+    static void tree(TeamCall call, Tree.Form form, long chunkBytes, boolean bufferPerChild) {
+        int top = call.planKey().commutative() ? call.root() : 0;
         Team team = call.team().from(top);
         Tree tree = form.placeIn(team);
         Team family = team.meAnd(tree.children().stream().sorted().toList());
-        Slot home = call.in();
+        BufferRange home = call.in();
         if (family.size() > 1) {
             home = call.isRoot() ? call.out() : team.scratchLike(call.in());
         }
         Combiner combiner = new Combiner(bufferPerChild);
-        List<Slot> own = call.in().chunks(chunkBytes);
-        List<Slot> sums = home.chunks(chunkBytes);
-        Window sends = new Window(team);
+        List<BufferRange> own = call.in().chunks(chunkBytes);
+        List<BufferRange> sums = home.chunks(chunkBytes);
+        InFlightLimit sends = new InFlightLimit(team);
         for (int index = 0; index < own.size(); index++) {
-            Slot sum = combiner.merge(family, own.get(index), sums.get(index));
+            BufferRange sum = combiner.merge(family, own.get(index), sums.get(index));
             if (!tree.isRoot()) {
                 sends.shrinkTo(1);
                 sends.add(team.startSend(sum, tree.parent()));
@@ -36,18 +36,18 @@ final class Reduce {
     }
 
     /** Rabenseifner's: halves the vector, then gathers the pieces: 2 lg p α + (2 β + γ) n (p - 1)/p. */
-    static void halveAndGather(Call call) {
+    static void halveAndGather(TeamCall call) {
         // As the last rank, the root never sits out, and is the last of each of its groups.
         Team team = call.team().from((call.root() + 1) % call.team().size());
         Fold fold = new Fold(team, 2);
         Combiner combiner = new Combiner(false);
-        Slot home = call.isRoot() || fold.sitsOut() ? call.out() : team.scratchLike(call.in());
-        Slot value = fold.collect(combiner, call.in(), home);
+        BufferRange home = call.isRoot() || fold.sitsOut() ? call.out() : team.scratchLike(call.in());
+        BufferRange value = fold.collect(combiner, call.in(), home);
         if (fold.sitsOut()) {
             return;
         }
-        for (Allreduce.Cut cut :
-                Allreduce.halve(team, fold, combiner, value, home, call.shape().unit())) {
+        for (Allreduce.Cut cut : Allreduce.halve(
+                team, fold, combiner, value, home, call.planKey().unit())) {
             cut.group().pass(cut.part(0), 0, cut.part(0), 1);
             if (cut.group().rank() == 0) {
                 return;

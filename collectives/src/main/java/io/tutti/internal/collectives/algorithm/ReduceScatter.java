@@ -1,8 +1,8 @@
 package io.tutti.internal.collectives.algorithm;
 
-import io.tutti.internal.collectives.schedule.Area;
 import io.tutti.internal.collectives.schedule.Blocks;
-import io.tutti.internal.collectives.schedule.Slot;
+import io.tutti.internal.collectives.schedule.BufferArea;
+import io.tutti.internal.collectives.schedule.BufferRange;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -15,14 +15,14 @@ import java.util.stream.Stream;
 final class ReduceScatter {
     private final Team team;
     private final Blocks blocks;
-    private final Slot in;
-    private final Slot out;
-    private final Slot result;
+    private final BufferRange in;
+    private final BufferRange out;
+    private final BufferRange result;
     private final Combiner combiner = new Combiner(true);
 
-    ReduceScatter(Call call) {
+    ReduceScatter(TeamCall call) {
         team = call.team();
-        blocks = call.shape().receive();
+        blocks = call.planKey().receive();
         in = call.in();
         out = call.out();
         // In place, the result would land on blocks that are still to be sent.
@@ -30,7 +30,7 @@ final class ReduceScatter {
     }
 
     /** Sends each rank of a group its part of {@code value}, and combines the own parts in {@code home}. */
-    static Slot round(Team group, Combiner combiner, Slot value, Blocks parts, Slot home) {
+    static BufferRange round(Team group, Combiner combiner, BufferRange value, Blocks parts, BufferRange home) {
         group.forOthers(peer -> group.startSend(parts.in(value, peer), peer));
         return combiner.merge(group, parts.in(value, group.rank()), home);
     }
@@ -38,16 +38,18 @@ final class ReduceScatter {
     /** Keeps one k-th of the blocks per round, farthest partners first: log p α + (β + γ) n (p - 1)/p. */
     void halving(int k) {
         Fold fold = new Fold(team, k);
-        Slot value = fold.collect(combiner, in, fold.hasGuests() ? team.scratchLike(in) : in);
+        BufferRange value = fold.collect(combiner, in, fold.hasGuests() ? team.scratchLike(in) : in);
         if (fold.sitsOut()) {
             team.receive(out, fold.host());
             return;
         }
         List<Team> rounds = fold.rounds();
         Collections.reverse(rounds);
-        Slot kept = narrow(rounds, value, fold.coreBlocks(blocks), fold.core().size(), !fold.hasGuests());
+        BufferRange kept =
+                narrow(rounds, value, fold.coreBlocks(blocks), fold.core().size(), !fold.hasGuests());
         long start = blocks.offset(team.rank() + 1) - kept.length();
-        IntFunction<Slot> block = rank -> kept.range(blocks.offset(rank) - start, blocks.offset(rank + 1) - start);
+        IntFunction<BufferRange> block =
+                rank -> kept.range(blocks.offset(rank) - start, blocks.offset(rank + 1) - start);
         fold.forGuests(guest -> team.startSend(block.apply(guest), guest));
         finish(block.apply(team.rank()));
     }
@@ -55,7 +57,7 @@ final class ReduceScatter {
     /** Halving with the nearest partner first, on blocks in bit-reversed order; the same cost. Ordered. */
     void mirrored() {
         Fold fold = new Fold(team, 2);
-        Slot shuffled = team.scratchLike(in);
+        BufferRange shuffled = team.scratchLike(in);
         for (int rank = 0; rank < team.size(); rank++) {
             team.copy(blocks.in(in, rank), blocks.in(shuffled, fold.mirror(rank)));
         }
@@ -63,8 +65,8 @@ final class ReduceScatter {
     }
 
     /** Runs rounds that narrow {@code count} pieces down to one, which lands in the result if it is all ours. */
-    private Slot narrow(List<Team> rounds, Slot all, Blocks pieces, int count, boolean allOurs) {
-        Slot value = all;
+    private BufferRange narrow(List<Team> rounds, BufferRange all, Blocks pieces, int count, boolean allOurs) {
+        BufferRange value = all;
         int first = 0;
         int left = count;
         for (Team group : rounds) {
@@ -72,10 +74,10 @@ final class ReduceScatter {
             int span = left / group.size();
             Blocks parts = Blocks.of(
                     group.size(), peer -> pieces.offset(base + (peer + 1) * span) - pieces.offset(base + peer * span));
-            Slot home = parts.in(value, group.rank());
+            BufferRange home = parts.in(value, group.rank());
             if (span == 1 && allOurs) {
                 home = result;
-            } else if (home.area() != Area.SCRATCH) {
+            } else if (home.area() != BufferArea.SCRATCH) {
                 home = team.scratchLike(home);
             }
             value = round(group, combiner, value, parts, home);
@@ -87,7 +89,7 @@ final class ReduceScatter {
 
     /** Sends each rank its block directly: (p - 1) α + (β + γ) n (p - 1)/p. */
     void pairwise() {
-        Slot value = blocks.in(in, team.rank());
+        BufferRange value = blocks.in(in, team.rank());
         for (int step = 1; step < team.size(); step++) {
             team.startSend(blocks.in(in, team.ahead(step)), team.ahead(step));
             value = combiner.merge(team.meAnd(List.of(team.ahead(-step))), value, result);
@@ -102,9 +104,9 @@ final class ReduceScatter {
     void doubling() {
         int me = team.rank();
         int size = team.size();
-        Slot value = in;
-        Slot sums = team.scratchLike(in);
-        Slot incoming = team.scratchLike(in);
+        BufferRange value = in;
+        BufferRange sums = team.scratchLike(in);
+        BufferRange incoming = team.scratchLike(in);
         for (int width = 1; width < size; width *= 2) {
             int ours = me & -width;
             int theirs = ours ^ width;
@@ -114,7 +116,7 @@ final class ReduceScatter {
             }
             int place = me - ours;
             int partner = me ^ width;
-            List<Slot> news = outside(incoming, theirs, width);
+            List<BufferRange> news = outside(incoming, theirs, width);
             if (place < partners) {
                 outside(value, ours, width).forEach(slot -> team.startSend(slot, partner));
                 news.forEach(slot -> team.startReceive(slot, partner));
@@ -124,13 +126,13 @@ final class ReduceScatter {
             for (int told = partners; told < Math.min(width, size - ours); told *= 2) {
                 int from = ours + place % told;
                 if (place < 2 * told && place % told + told < width) {
-                    for (Slot slot : news) {
+                    for (BufferRange slot : news) {
                         team.pass(slot, from, slot, from + told);
                     }
                 }
             }
-            Slot lower = theirs < ours ? incoming : value;
-            Slot upper = theirs < ours ? value : incoming;
+            BufferRange lower = theirs < ours ? incoming : value;
+            BufferRange upper = theirs < ours ? value : incoming;
             int both = Math.min(ours, theirs);
             for (int[] kept : new int[][] {{0, both}, {me, me + 1}, {Math.min(both + 2 * width, size), size}}) {
                 team.combine(
@@ -144,14 +146,14 @@ final class ReduceScatter {
     }
 
     /** The blocks before and after those of a group. */
-    private List<Slot> outside(Slot all, int first, int width) {
+    private List<BufferRange> outside(BufferRange all, int first, int width) {
         int size = team.size();
         return Stream.of(blocks.in(all, 0, first), blocks.in(all, Math.min(first + width, size), size))
                 .filter(slot -> slot.length() > 0)
                 .toList();
     }
 
-    private void finish(Slot value) {
+    private void finish(BufferRange value) {
         team.copy(value, out);
         team.awaitAll();
     }

@@ -1,20 +1,20 @@
 package io.tutti.internal.collectives.algorithm;
 
+import io.tutti.internal.collectives.schedule.BufferRange;
 import io.tutti.internal.collectives.schedule.Collective;
-import io.tutti.internal.collectives.schedule.Slot;
 
 /** Prefix reductions. Costs are for p ranks, n bytes, latency α, and β to move and γ to combine a byte. */
 final class Scan {
     private Scan() {}
 
     /** Groups of 1, 2, 4... ranks swap totals, and a lower group's joins the result: ⌈lg p⌉ (α + (β + 2 γ) n). */
-    static void doubling(Call call) {
+    static void doubling(TeamCall call) {
         Team team = call.team();
-        Slot out = call.out();
-        Slot total = call.in();
-        Slot prefix = call.shape().collective() == Collective.SCAN ? call.in() : null;
-        Slot incoming = team.rank() > 0 || team.size() > 2 ? team.scratchLike(out) : Slot.EMPTY;
-        Slot totals = team.size() > 2 ? team.scratchLike(out) : Slot.EMPTY;
+        BufferRange out = call.out();
+        BufferRange total = call.in();
+        BufferRange prefix = call.planKey().collective() == Collective.SCAN ? call.in() : null;
+        BufferRange incoming = team.rank() > 0 || team.size() > 2 ? team.scratchLike(out) : BufferRange.EMPTY;
+        BufferRange totals = team.size() > 2 ? team.scratchLike(out) : BufferRange.EMPTY;
         for (int width = 1; width < team.size(); width *= 2) {
             int partner = team.rank() ^ width;
             if (partner >= team.size()) {

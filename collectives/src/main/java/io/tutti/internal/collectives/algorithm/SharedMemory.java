@@ -11,12 +11,12 @@ final class SharedMemory {
     private SharedMemory() {}
 
     /** Up to 65 ranks, a bcast of n bytes in c chunks is one copy in and one out, overlapped: (c + 1)(α + β n/c). */
-    static void releaseGather(Call call) {
-        Collective collective = call.shape().collective();
+    static void releaseGather(TeamCall call) {
+        Collective collective = call.planKey().collective();
         Team team = call.team();
         int root = collective.isRooted() ? call.root() : 0;
         if (collective != Collective.BCAST) {
-            long unit = call.shape().unit();
+            long unit = call.planKey().unit();
             long chunkBytes = Math.max(1, Step.Share.MAX_BYTES / unit) * unit;
             Reduce.tree(call.reduce(team, root, call.in(), call.out()), GATHER, chunkBytes, true);
         }

@@ -1,7 +1,7 @@
 package io.tutti.internal.collectives.algorithm;
 
+import io.tutti.internal.collectives.schedule.BufferRange;
 import io.tutti.internal.collectives.schedule.Role;
-import io.tutti.internal.collectives.schedule.Slot;
 import io.tutti.internal.collectives.schedule.Step;
 import java.util.List;
 import java.util.function.IntConsumer;
@@ -18,18 +18,18 @@ public final class Team {
     /** The number of a rank in a team that it does not belong to. */
     static final int OUTSIDE = -1;
 
-    private final Program program;
+    private final PlanBuilder program;
     private final int rank;
     private final int size;
     private final IntUnaryOperator member;
     private final int spared;
 
     /** The first {@code size} ranks of the communicator. */
-    public Team(Program program, int rank, int size) {
+    public Team(PlanBuilder program, int rank, int size) {
         this(program, rank, size, IntUnaryOperator.identity(), OUTSIDE);
     }
 
-    private Team(Program program, int rank, int size, IntUnaryOperator member, int spared) {
+    private Team(PlanBuilder program, int rank, int size, IntUnaryOperator member, int spared) {
         this.program = program;
         this.rank = rank;
         this.size = size;
@@ -81,27 +81,27 @@ public final class Team {
         return spared == OUTSIDE ? new Team(program, rank, size, member, member.applyAsInt(root)) : this;
     }
 
-    Slot scratch(long bytes) {
+    BufferRange scratch(long bytes) {
         return program.scratch(bytes);
     }
 
     /** Scratch memory of the size of {@code model}. */
-    Slot scratchLike(Slot model) {
+    BufferRange scratchLike(BufferRange model) {
         return scratch(model.length());
     }
 
-    int startSend(Slot slot, int to) {
+    int startSend(BufferRange slot, int to) {
         int peer = member.applyAsInt(to);
         return peer == spared ? NOTHING : program.start(new Step.Send(slot, peer));
     }
 
-    int startReceive(Slot slot, int from) {
+    int startReceive(BufferRange slot, int from) {
         return includesMe() && member.applyAsInt(rank) == spared
                 ? NOTHING
                 : program.start(new Step.Receive(slot, member.applyAsInt(from)));
     }
 
-    int startShare(Slot slot, List<Integer> with) {
+    int startShare(BufferRange slot, List<Integer> with) {
         List<Integer> peers = with.stream()
                 .map(member::applyAsInt)
                 .filter(peer -> peer != spared)
@@ -117,16 +117,16 @@ public final class Team {
         program.awaitAll();
     }
 
-    void send(Slot slot, int to) {
+    void send(BufferRange slot, int to) {
         await(startSend(slot, to));
     }
 
-    void receive(Slot slot, int from) {
+    void receive(BufferRange slot, int from) {
         await(startReceive(slot, from));
     }
 
     /** Moves data from one rank to another, or within a rank; a no-op for the other ranks. */
-    void pass(Slot sent, int from, Slot received, int to) {
+    void pass(BufferRange sent, int from, BufferRange received, int to) {
         if (rank == from && rank == to) {
             copy(sent, received);
         } else if (rank == from) {
@@ -137,24 +137,24 @@ public final class Team {
     }
 
     /** Sends and receives at once, and waits for all transfers. */
-    void exchange(Slot sent, int to, Slot received, int from) {
+    void exchange(BufferRange sent, int to, BufferRange received, int from) {
         startSend(sent, to);
         startReceive(received, from);
         awaitAll();
     }
 
-    void swap(Slot sent, Slot received, int partner) {
+    void swap(BufferRange sent, BufferRange received, int partner) {
         exchange(sent, partner, received, partner);
     }
 
     /** Copies, unless the data is there already. */
-    void copy(Slot from, Slot to) {
+    void copy(BufferRange from, BufferRange to) {
         if (from.length() > 0 && !from.equals(to)) {
             program.run(new Step.Copy(from, to));
         }
     }
 
-    void combine(Slot left, Slot right, Slot out) {
+    void combine(BufferRange left, BufferRange right, BufferRange out) {
         if (out.length() > 0) {
             program.run(new Step.Combine(left, right, out));
         }

@@ -2,7 +2,7 @@ package io.tutti.internal.collectives.protocol;
 
 import io.tutti.internal.collectives.schedule.Blocks;
 import io.tutti.internal.collectives.schedule.Collective;
-import io.tutti.internal.collectives.schedule.Layout;
+import io.tutti.internal.collectives.schedule.RankLayout;
 import io.tutti.internal.data.Elements;
 import io.tutti.internal.data.Reducer;
 import java.util.ArrayList;
@@ -34,19 +34,19 @@ final class Fingerprint {
 
     private Fingerprint() {}
 
-    static long of(Call call, Layout layout) {
+    static long of(CollectiveCall call, RankLayout layout) {
         return of(call, layout, layout.isInter() ? NO_SIZE : commonBytes(call, layout));
     }
 
     /** Like {@link #of}, but where ranks share no size, with that of the data that goes to or comes from a member. */
-    static long ofEdge(Call call, Layout layout, int member, boolean isOutgoing) {
+    static long ofEdge(CollectiveCall call, RankLayout layout, int member, boolean isOutgoing) {
         return layout.isInter() || call.collective.hasPrivateSizes()
                 ? of(call, layout, edgeBytes(call, layout, member, isOutgoing))
                 : of(call, layout);
     }
 
     @SuppressWarnings("EnumOrdinal") // all ranks run one release
-    private static long of(Call call, Layout layout, long bytes) {
+    private static long of(CollectiveCall call, RankLayout layout, long bytes) {
         long bits = (call.collective.ordinal() + 1L) | (call.isBlocking ? 1L << BLOCKING : 0);
         if (call.isInPlace && call.collective == Collective.ALLTOALL) {
             bits |= 1L << IN_PLACE; // only here does it change the messages
@@ -63,14 +63,14 @@ final class Fingerprint {
     }
 
     /** The one kind of element in a call's buffers, if there is one. */
-    private static byte element(Call call) {
+    private static byte element(CollectiveCall call) {
         if (call.reducer != null || call.input.bytes() == 0 || call.output.bytes() == 0) {
             return call.reducer != null || call.vectorBytes() > 0 ? call.data().elementCode() : 0;
         }
         return call.input.elementCode() == call.output.elementCode() ? call.input.elementCode() : 0;
     }
 
-    private static long commonBytes(Call call, Layout layout) {
+    private static long commonBytes(CollectiveCall call, RankLayout layout) {
         boolean isRoot = call.root == layout.rank();
         return switch (call.collective) {
             case BCAST, REDUCE, ALLREDUCE, SCAN, EXSCAN -> call.sendBlocks.size(0);
@@ -82,7 +82,7 @@ final class Fingerprint {
         };
     }
 
-    private static long edgeBytes(Call call, Layout layout, int member, boolean isOutgoing) {
+    private static long edgeBytes(CollectiveCall call, RankLayout layout, int member, boolean isOutgoing) {
         Blocks blocks = isOutgoing ? call.sendBlocks : call.receiveBlocks;
         if (call.collective.isNeighborhood()) {
             List<Integer> neighbors = isOutgoing ? layout.destinations() : layout.sources();

@@ -2,18 +2,18 @@ package io.tutti.internal.collectives.protocol;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.collectives.schedule.Layout;
+import io.tutti.internal.collectives.schedule.BufferRange;
 import io.tutti.internal.collectives.schedule.Phase;
+import io.tutti.internal.collectives.schedule.RankLayout;
 import io.tutti.internal.collectives.schedule.Role;
 import io.tutti.internal.collectives.schedule.Schedule;
-import io.tutti.internal.collectives.schedule.Slot;
 import io.tutti.internal.collectives.schedule.Step;
 import io.tutti.internal.data.Region;
-import io.tutti.internal.runtime.messaging.Arrival;
 import io.tutti.internal.runtime.messaging.Envelope;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.Probe;
 import io.tutti.internal.runtime.messaging.Receive;
+import io.tutti.internal.runtime.messaging.UnexpectedMessage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -39,14 +39,14 @@ final class Mismatches {
         }
     }
 
-    private final Protocol protocol;
+    private final CollectiveProtocol protocol;
     private final Messaging messaging;
     private final Probe anyMessage;
 
     /** The fingerprints of the latest calls, by tag. */
     private final long[] history = new long[HISTORY];
 
-    Mismatches(Protocol protocol, Messaging messaging) {
+    Mismatches(CollectiveProtocol protocol, Messaging messaging) {
         this.protocol = protocol;
         this.messaging = messaging;
         anyMessage = new Probe(messaging, protocol.context, Envelope.ANY, Envelope.ANY, protocol.members);
@@ -56,12 +56,12 @@ final class Mismatches {
      * The phase with which the checking mode begins a call: an empty message to and from every other member, twice.
      * Only its receiver sees that a count is wrong, and the second round waits for every rank's verdict.
      */
-    static Phase comparison(Layout layout) {
+    static Phase comparison(RankLayout layout) {
         List<Step> steps = new ArrayList<>();
         for (int member = 0; member < layout.size() + layout.remoteSize(); member++) {
             if (member != layout.rank()) {
-                steps.add(new Step.Receive(Slot.EMPTY, member));
-                steps.add(new Step.Send(Slot.EMPTY, member));
+                steps.add(new Step.Receive(BufferRange.EMPTY, member));
+                steps.add(new Step.Send(BufferRange.EMPTY, member));
             }
         }
         List<Step> round = List.copyOf(steps);
@@ -71,7 +71,7 @@ final class Mismatches {
     }
 
     void remember(int tag, long fingerprint) {
-        if (!Protocol.isPersistent(tag)) {
+        if (!CollectiveProtocol.isPersistent(tag)) {
             history[tag % HISTORY] = fingerprint;
         }
     }
@@ -99,7 +99,7 @@ final class Mismatches {
     /** Looks for a message of a call that has ended here without it, as when two ranks both took the root's part. */
     @Nullable
     MpiException inEarlierCall() {
-        Arrival stray = anyMessage.peek();
+        UnexpectedMessage stray = anyMessage.peek();
         int age = stray == null ? 0 : protocol.callsSinceEnded(stray.tag());
         if (stray == null || age == 0) {
             return null;
@@ -112,9 +112,9 @@ final class Mismatches {
     @Nullable
     MpiException inStalledCall(int tag, long fingerprint, List<Phase> phases) {
         Probe probe = new Probe(messaging, protocol.context, Envelope.ANY, tag, protocol.members);
-        Arrival stray = probe.peek();
+        UnexpectedMessage stray = probe.peek();
         // The next start of a persistent call has the same tag, and may have another plan.
-        if (stray == null || Protocol.isPersistent(tag)) {
+        if (stray == null || CollectiveProtocol.isPersistent(tag)) {
             return inEarlierCall();
         }
         int sender = protocol.members.rankOf(stray.peer());

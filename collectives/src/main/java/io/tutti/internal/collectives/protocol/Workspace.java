@@ -6,8 +6,8 @@ import io.tutti.internal.data.Region;
 import io.tutti.internal.runtime.messaging.Messaging;
 import io.tutti.internal.runtime.messaging.Send;
 import io.tutti.internal.runtime.messaging.Transfer;
-import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.runtime.progress.Operation;
+import io.tutti.internal.runtime.progress.WaitDependency;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -86,8 +86,8 @@ final class Workspace {
         started.clear();
     }
 
-    List<Need> needs() {
-        return Need.ofAll(started.stream());
+    List<WaitDependency> dependencies() {
+        return WaitDependency.ofAll(started.stream());
     }
 
     void abandonTransfers(MpiException cause) {

@@ -56,12 +56,12 @@ public final class Blocks {
     }
 
     /** One block of {@code all}. */
-    public Slot in(Slot all, int block) {
+    public BufferRange in(BufferRange all, int block) {
         return in(all, block, block + 1);
     }
 
     /** The blocks {@code from} (inclusive) {@code to} (exclusive) of {@code all}. */
-    public Slot in(Slot all, int from, int to) {
+    public BufferRange in(BufferRange all, int from, int to) {
         return all.range(offset(from), offset(to));
     }
 

@@ -8,13 +8,13 @@ import java.util.List;
  */
 public sealed interface Step {
     /** Starts a send and goes on. Even an empty one may stay incomplete until its receive is started. */
-    record Send(Slot slot, int peer) implements Step {}
+    record Send(BufferRange slot, int peer) implements Step {}
 
     /** Starts a receive of exactly the slot's length and goes on. */
-    record Receive(Slot slot, int peer) implements Step {}
+    record Receive(BufferRange slot, int peer) implements Step {}
 
     /** Starts a multicast within a node, through shared memory. It matches like one send to each peer. */
-    record Share(Slot slot, List<Integer> peers) implements Step {
+    record Share(BufferRange slot, List<Integer> peers) implements Step {
         public static final int MAX_BYTES = 64 * 1024;
     }
 
@@ -25,8 +25,8 @@ public sealed interface Step {
     record AwaitAll() implements Step {}
 
     /** Copies between two slots of one length that do not overlap. */
-    record Copy(Slot from, Slot to) implements Step {}
+    record Copy(BufferRange from, BufferRange to) implements Step {}
 
     /** Computes {@code out = left op right}; {@code out} is one of the operands or overlaps neither. */
-    record Combine(Slot left, Slot right, Slot out) implements Step {}
+    record Combine(BufferRange left, BufferRange right, BufferRange out) implements Step {}
 }

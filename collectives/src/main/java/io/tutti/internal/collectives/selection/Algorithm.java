@@ -15,12 +15,12 @@ import java.util.Map;
 record Algorithm(
         String id,
         String name,
-        Operation operation,
+        CollectiveForm operation,
         Family family,
-        List<Need> needs,
+        List<Precondition> needs,
         Map<Parameter, String> variables) {
     boolean serves(boolean inter) {
-        return !needs.contains(inter ? Need.INTRA : Need.INTER);
+        return !needs.contains(inter ? Precondition.INTRA : Precondition.INTER);
     }
 
     /**
@@ -28,7 +28,7 @@ record Algorithm(
      *
      * @throws IllegalArgumentException if a name or a value is wrong
      */
-    Tuned tuned(List<String> assignments, Map<String, String> environment) {
+    TunedAlgorithm tuned(List<String> assignments, Map<String, String> environment) {
         Map<Parameter, Integer> values = new EnumMap<>(Parameter.class);
         for (Map.Entry<Parameter, String> variable : variables.entrySet()) {
             Parameter parameter = variable.getKey();
@@ -52,6 +52,6 @@ record Algorithm(
         if (values.getOrDefault(Parameter.K, 2) < 2 && values.getOrDefault(Parameter.TREE_TYPE, 1) != 0) {
             throw new IllegalArgumentException("k must be at least 2 in " + id + ", not 1; only a kary tree allows 1");
         }
-        return new Tuned(this, values);
+        return new TunedAlgorithm(this, values);
     }
 }

@@ -25,7 +25,7 @@ public final class Catalog {
     /** One line for each composition and each algorithm: its id, what it is, its parameters and what it needs. */
     public static List<String> listing() {
         List<String> lines = new ArrayList<>();
-        for (Operation operation : Operation.ALL) {
+        for (CollectiveForm operation : CollectiveForm.ALL) {
             Collective collective = operation.collective();
             if (operation.blocking() && !collective.isNeighborhood()) {
                 for (Composition composition : Composition.of(collective)) {
@@ -45,12 +45,12 @@ public final class Catalog {
         return lines;
     }
 
-    private static String line(String id, String what, List<Need> needs) {
-        String needed = needs.stream().map(Need::toString).collect(Collectors.joining("; "));
+    private static String line(String id, String what, List<Precondition> needs) {
+        String needed = needs.stream().map(Precondition::toString).collect(Collectors.joining("; "));
         return "%-66s %-30s needs %s".formatted(id, what, needed.isEmpty() ? "nothing" : needed);
     }
 
-    static List<Algorithm> algorithms(Operation operation) {
+    static List<Algorithm> algorithms(CollectiveForm operation) {
         return Reader.BY_OPERATION.getOrDefault(operation.label(), List.of());
     }
 
@@ -58,7 +58,7 @@ public final class Catalog {
      * Finds an algorithm by its id, else by the end of its id, else by its family. Of several, one for the given kind
      * of communicator wins.
      */
-    static Algorithm find(Operation operation, String name, boolean inter) {
+    static Algorithm find(CollectiveForm operation, String name, boolean inter) {
         boolean posix = name.startsWith("MPIDI_POSIX_mpi_") && name.endsWith(RELEASE_GATHER);
         Algorithm found = null;
         int best = 0;
@@ -119,10 +119,10 @@ public final class Catalog {
             }
             for (Collective collective :
                     List.of(Collective.BARRIER, Collective.BCAST, Collective.REDUCE, Collective.ALLREDUCE)) {
-                List<Need> needs = collective.isReduction()
-                        ? List.of(Need.INTRA, Need.ONE_NODE, Need.COMMUTATIVE)
-                        : List.of(Need.INTRA, Need.ONE_NODE);
-                Operation operation = new Operation(collective, true);
+                List<Precondition> needs = collective.isReduction()
+                        ? List.of(Precondition.INTRA, Precondition.ONE_NODE, Precondition.COMMUTATIVE)
+                        : List.of(Precondition.INTRA, Precondition.ONE_NODE);
+                CollectiveForm operation = new CollectiveForm(collective, true);
                 add(new Algorithm(RELEASE_GATHER, RELEASE_GATHER, operation, Family.RELEASE_GATHER, needs, Map.of()));
             }
             return algorithms;
@@ -131,11 +131,11 @@ public final class Catalog {
         private void expand(Collective collective, String kind, List<String> words) {
             Family family = Family.valueOf(words.get(2).toUpperCase(Locale.ROOT));
             for (String form : words.get(0).split("", 0)) {
-                Operation operation = new Operation(collective, form.equals("b"));
-                List<Need> needs = new ArrayList<>();
+                CollectiveForm operation = new CollectiveForm(collective, form.equals("b"));
+                List<Precondition> needs = new ArrayList<>();
                 Map<Parameter, String> variables = new EnumMap<>(Parameter.class);
                 if (!kind.equals("allcomm")) {
-                    needs.add(kind.equals("inter") ? Need.INTER : Need.INTRA);
+                    needs.add(kind.equals("inter") ? Precondition.INTER : Precondition.INTRA);
                 }
                 if (family == Family.ALLTOALL_BLOCKED) {
                     variables.put(Parameter.BBLOCK, "MPIR_CVAR_ALLTOALL_THROTTLE");
@@ -143,7 +143,7 @@ public final class Catalog {
                 for (String word : words.subList(3, words.size())) {
                     String[] sides = word.split("=", 2);
                     if (sides.length == 1) {
-                        needs.add(Need.valueOf(word));
+                        needs.add(Precondition.valueOf(word));
                     } else if (form.equals("g")) {
                         variables.put(
                                 Parameter.valueOf(sides[0].toUpperCase(Locale.ROOT)), operation.variable(sides[1]));

@@ -7,25 +7,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The ways to split a call into steps within and between nodes. Most have an MPICH letter as an alias. */
 @SuppressWarnings("ImmutableEnumChecker") // The list of needs is unmodifiable.
-enum Composition implements Target {
+enum Composition implements RuleTarget {
     FLAT(null, "flat", ""),
-    BARRIER_TWO_LEVEL(Collective.BARRIER, "two_level", "alpha", Need.PARENT),
-    BCAST_VIA_LEADER(Collective.BCAST, "via_leader", "alpha", Need.PARENT),
-    BCAST_ROOT_NODE_FIRST(Collective.BCAST, "root_node_first", "beta", Need.PARENT),
-    REDUCE_VIA_RANK_ZERO(Collective.REDUCE, "via_rank_zero", "alpha", Need.PARENT, Need.COMMUTATIVE),
-    REDUCE_ROOT_NODE_LAST(Collective.REDUCE, "root_node_last", "beta", Need.PARENT, Need.COMMUTATIVE),
-    ALLREDUCE_TWO_LEVEL(Collective.ALLREDUCE, "two_level", "alpha", Need.PARENT, Need.COMMUTATIVE),
-    ALLREDUCE_SHARED_MEMORY(Collective.ALLREDUCE, "shared_memory", "gamma", Need.PARENT, Need.ONE_NODE),
-    SCAN_TWO_LEVEL(Collective.SCAN, "two_level", "alpha", Need.NODE_CONSECUTIVE),
-    ALLGATHER_TWO_LEVEL(Collective.ALLGATHER, "two_level", "", Need.PARENT),
-    ALLTOALL_TWO_LEVEL(Collective.ALLTOALL, "two_level", "", Need.PARENT);
+    BARRIER_TWO_LEVEL(Collective.BARRIER, "two_level", "alpha", Precondition.PARENT),
+    BCAST_VIA_LEADER(Collective.BCAST, "via_leader", "alpha", Precondition.PARENT),
+    BCAST_ROOT_NODE_FIRST(Collective.BCAST, "root_node_first", "beta", Precondition.PARENT),
+    REDUCE_VIA_RANK_ZERO(Collective.REDUCE, "via_rank_zero", "alpha", Precondition.PARENT, Precondition.COMMUTATIVE),
+    REDUCE_ROOT_NODE_LAST(Collective.REDUCE, "root_node_last", "beta", Precondition.PARENT, Precondition.COMMUTATIVE),
+    ALLREDUCE_TWO_LEVEL(Collective.ALLREDUCE, "two_level", "alpha", Precondition.PARENT, Precondition.COMMUTATIVE),
+    ALLREDUCE_SHARED_MEMORY(Collective.ALLREDUCE, "shared_memory", "gamma", Precondition.PARENT, Precondition.ONE_NODE),
+    SCAN_TWO_LEVEL(Collective.SCAN, "two_level", "alpha", Precondition.NODE_CONSECUTIVE),
+    ALLGATHER_TWO_LEVEL(Collective.ALLGATHER, "two_level", "", Precondition.PARENT),
+    ALLTOALL_TWO_LEVEL(Collective.ALLTOALL, "two_level", "", Precondition.PARENT);
 
     private final @Nullable Collective collective;
     private final String label;
     private final String letter;
-    private final List<Need> needs;
+    private final List<Precondition> needs;
 
-    Composition(@Nullable Collective collective, String label, String letter, Need... needs) {
+    Composition(@Nullable Collective collective, String label, String letter, Precondition... needs) {
         this.collective = collective;
         this.label = label;
         this.letter = letter;
@@ -68,11 +68,11 @@ enum Composition implements Target {
     }
 
     String id(Collective of) {
-        return String.join("_", "MPIDI", new Operation(of, true).title(), "intra_composition", letter(of));
+        return String.join("_", "MPIDI", new CollectiveForm(of, true).title(), "intra_composition", letter(of));
     }
 
     @Override
-    public List<Need> needs() {
+    public List<Precondition> needs() {
         return needs;
     }
 

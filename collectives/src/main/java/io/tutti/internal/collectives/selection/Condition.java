@@ -1,7 +1,7 @@
 package io.tutti.internal.collectives.selection;
 
 import io.tutti.internal.collectives.schedule.Collective;
-import io.tutti.internal.collectives.schedule.Shape;
+import io.tutti.internal.collectives.schedule.PlanKey;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -60,7 +60,7 @@ record Condition(Subject subject, String relation, String value, long limit) {
         }
     }
 
-    static Condition on(Operation operation) {
+    static Condition on(CollectiveForm operation) {
         return new Condition(Subject.COLLECTIVE, "=", operation.label(), NOT_A_NUMBER);
     }
 
@@ -93,13 +93,13 @@ record Condition(Subject subject, String relation, String value, long limit) {
         return relation.startsWith("<") && subject != Subject.COMM_AVG_PPN;
     }
 
-    boolean holds(Facts facts) {
-        Site site = facts.site();
-        Shape shape = facts.shape();
+    boolean holds(CallProperties facts) {
+        TeamProperties site = facts.site();
+        PlanKey planKey = facts.planKey();
         boolean yes = value.equals("yes");
         return isAny()
                 || switch (subject) {
-                    case COLLECTIVE -> value.equals(shape.collective().label(shape.blocking()));
+                    case COLLECTIVE -> value.equals(planKey.collective().label(planKey.blocking()));
                     case COMM_TYPE -> site.inter() == value.equals("inter");
                     case COMM_SIZE ->
                         switch (value) {
@@ -115,10 +115,12 @@ record Condition(Subject subject, String relation, String value, long limit) {
                     case AVG_MSG_SIZE -> admits(facts.average());
                     case TOTAL_MSG_SIZE -> admits(facts.total());
                     case COUNT ->
-                        limit == NOT_A_NUMBER ? !Need.COUNT_REACHES_POWER.isMetBy(facts) : admits(facts.count());
-                    case IS_COMMUTATIVE -> shape.commutative() == yes;
-                    case IS_OP_BUILT_IN -> shape.predefined() == yes;
-                    case IS_SENDBUF_INPLACE -> shape.inPlace() == yes;
+                        limit == NOT_A_NUMBER
+                                ? !Precondition.COUNT_REACHES_POWER.isMetBy(facts)
+                                : admits(facts.count());
+                    case IS_COMMUTATIVE -> planKey.commutative() == yes;
+                    case IS_OP_BUILT_IN -> planKey.predefined() == yes;
+                    case IS_SENDBUF_INPLACE -> planKey.inPlace() == yes;
                     case IS_BLOCK_REGULAR -> facts.hasEqualBlocks() == yes;
                 };
     }

@@ -19,7 +19,7 @@ final class Overrides {
     }
 
     /** A forced choice, and the words for who forced it. */
-    record Forced(Target target, String by) {}
+    record Forced(RuleTarget target, String by) {}
 
     private final Map<String, String> environment;
     private final Map<String, Forced> forced = new TreeMap<>();
@@ -34,17 +34,17 @@ final class Overrides {
     }
 
     @Nullable
-    Forced composition(Operation operation) {
+    Forced composition(CollectiveForm operation) {
         return forced.get(operation.label());
     }
 
     @Nullable
-    Forced algorithm(Operation operation, boolean inter) {
+    Forced algorithm(CollectiveForm operation, boolean inter) {
         return forced.get(key(operation, inter));
     }
 
     /** These overrides with a caller's choice for one operation, which must suit the call. */
-    Overrides with(Operation operation, boolean inter, Choice choice) {
+    Overrides with(CollectiveForm operation, boolean inter, Choice choice) {
         Overrides copy = new Overrides(environment);
         copy.forced.putAll(forced);
         copy.fallback = Fallback.ERROR;
@@ -66,7 +66,7 @@ final class Overrides {
         String all = "MPIR_CVAR_DEVICE_COLLECTIVES";
         variable(all, text -> oneOf(text, "all", "none", "percoll"));
         String device = environment.getOrDefault(all, "").strip().toLowerCase(Locale.ROOT);
-        for (Operation operation : Operation.ALL) {
+        for (CollectiveForm operation : CollectiveForm.ALL) {
             if (device.equals("none")) {
                 forceComposition(operation, "flat", all);
             }
@@ -90,7 +90,7 @@ final class Overrides {
     }
 
     /** Checks each value here, where its variable can be named. */
-    private void readParameters(Operation operation) {
+    private void readParameters(CollectiveForm operation) {
         for (Algorithm algorithm : Catalog.algorithms(operation)) {
             algorithm.variables().forEach((parameter, name) -> variable(name, parameter::parse));
         }
@@ -107,12 +107,12 @@ final class Overrides {
         if (name.equals("fallback")) {
             setFallback(text);
         } else if (name.equals(label + ".composition")) {
-            Operation operation = Operation.named(label);
+            CollectiveForm operation = CollectiveForm.named(label);
             if (!text.equals("auto")) {
                 forceComposition(operation, text, by);
             }
         } else if (name.equals(label + ".algorithm")) {
-            Operation operation = Operation.named(label);
+            CollectiveForm operation = CollectiveForm.named(label);
             if (!text.equals("auto")) {
                 forceAlgorithm(operation, true, text, by);
                 if (forceAlgorithm(operation, false, text, by)) {
@@ -134,13 +134,13 @@ final class Overrides {
         fallback = Fallback.values()[oneOf(text, "silent", "print", "error")];
     }
 
-    private void forceComposition(Operation operation, String name, String by) {
+    private void forceComposition(CollectiveForm operation, String name, String by) {
         forced.put(operation.label(), new Forced(Composition.named(operation.collective(), name), by));
     }
 
     /** Returns false, and forces nothing, if the algorithm is for the other kind of communicator. */
-    private boolean forceAlgorithm(Operation operation, boolean inter, String text, String by) {
-        Tuned tuned = parse(operation, inter, text);
+    private boolean forceAlgorithm(CollectiveForm operation, boolean inter, String text, String by) {
+        TunedAlgorithm tuned = parse(operation, inter, text);
         boolean serves = tuned.algorithm().serves(inter);
         if (serves) {
             forced.put(key(operation, inter), new Forced(tuned, by));
@@ -148,12 +148,12 @@ final class Overrides {
         return serves;
     }
 
-    private Tuned parse(Operation operation, boolean inter, String text) {
+    private TunedAlgorithm parse(CollectiveForm operation, boolean inter, String text) {
         List<String> words = List.of(text.strip().split("[\\s,]+", -1));
         return Catalog.find(operation, words.get(0), inter).tuned(words.subList(1, words.size()), environment);
     }
 
-    private static String key(Operation operation, boolean inter) {
+    private static String key(CollectiveForm operation, boolean inter) {
         return operation.label().concat(inter ? " inter" : " intra");
     }
 

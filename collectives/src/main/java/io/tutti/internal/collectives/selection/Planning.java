@@ -1,65 +1,66 @@
 package io.tutti.internal.collectives.selection;
 
-import io.tutti.internal.collectives.algorithm.Call;
 import io.tutti.internal.collectives.algorithm.Family;
 import io.tutti.internal.collectives.algorithm.Hierarchy;
 import io.tutti.internal.collectives.algorithm.Nodes;
-import io.tutti.internal.collectives.algorithm.Program;
+import io.tutti.internal.collectives.algorithm.PlanBuilder;
+import io.tutti.internal.collectives.algorithm.TeamCall;
 import io.tutti.internal.collectives.schedule.Collective;
-import io.tutti.internal.collectives.schedule.Layout;
 import io.tutti.internal.collectives.schedule.Plan;
+import io.tutti.internal.collectives.schedule.PlanKey;
+import io.tutti.internal.collectives.schedule.RankLayout;
 import io.tutti.internal.collectives.schedule.Role;
-import io.tutti.internal.collectives.schedule.Shape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The making of one plan: it asks the selector, and has the chosen composition and algorithms write their steps. */
-final class Planning implements Call.Parts {
+final class Planning implements TeamCall.Parts {
     private static final int SMP_BCAST_FEW_RANKS = 8;
     private static final long SMP_BCAST_SHORT_BYTES = 12 * 1024;
     private static final long SMP_BCAST_LONG_BYTES = 512 * 1024;
 
-    private final Program program = new Program();
+    private final PlanBuilder program = new PlanBuilder();
     private final List<String> algorithms = new ArrayList<>();
     private final Selector selector;
     private final Nodes nodes;
-    private final Site site;
-    private final Call call;
+    private final TeamProperties site;
+    private final TeamCall call;
     private Composition composition = Composition.FLAT;
 
-    Planning(Selector selector, Layout layout, Nodes nodes, Site site, Shape shape) {
+    Planning(Selector selector, RankLayout layout, Nodes nodes, TeamProperties site, PlanKey planKey) {
         this.selector = selector;
         this.nodes = nodes;
         this.site = site;
-        call = Call.of(program, layout, shape, this);
+        call = TeamCall.of(program, layout, planKey, this);
     }
 
     Plan plan() {
-        boolean bystander = call.shape().collective().isRooted() && call.shape().root() == Shape.NO_ROOT;
+        boolean bystander =
+                call.planKey().collective().isRooted() && call.planKey().root() == PlanKey.NO_ROOT;
         if (!bystander) {
-            compose(selector.composition(Facts.of(call, site)), call);
+            compose(selector.composition(CallProperties.of(call, site)), call);
         }
         return program.toPlan(composition.toString());
     }
 
-    Facts facts() {
-        return Facts.of(call, site);
+    CallProperties facts() {
+        return CallProperties.of(call, site);
     }
 
     List<String> algorithms() {
         return List.copyOf(algorithms);
     }
 
-    private void compose(Composition chosen, Call whole) {
+    private void compose(Composition chosen, TeamCall whole) {
         composition = chosen;
         Hierarchy hierarchy = new Hierarchy(whole, nodes);
         switch (chosen) {
-            case FLAT -> write(Role.WHOLE, whole, site, selector.algorithm(Facts.of(whole, site), true), true);
+            case FLAT -> write(Role.WHOLE, whole, site, selector.algorithm(CallProperties.of(whole, site), true), true);
             case ALLREDUCE_SHARED_MEMORY -> {
-                Site node = site.step(Role.NODE, site.size());
-                write(Role.NODE, whole, node, selector.sharedMemory(Facts.of(whole, node)), true);
+                TeamProperties node = site.step(Role.NODE, site.size());
+                write(Role.NODE, whole, node, selector.sharedMemory(CallProperties.of(whole, node)), true);
             }
             case BARRIER_TWO_LEVEL -> hierarchy.barrier();
             case BCAST_VIA_LEADER -> hierarchy.bcastViaLeader();
@@ -74,24 +75,30 @@ final class Planning implements Call.Parts {
     }
 
     @Override
-    public void run(Role role, Call part) {
-        Site where = site.step(role, part.team().size());
+    public void run(Role role, TeamCall part) {
+        TeamProperties where = site.step(role, part.team().size());
         // Every rank looks at the leaders' step, so that all of them fail if it cannot be run.
         boolean seenByAll = role == Role.LEADERS
-                && part.shape().collective() == call.shape().collective();
-        Tuned tuned = selector.algorithm(Facts.of(part, where), seenByAll);
+                && part.planKey().collective() == call.planKey().collective();
+        TunedAlgorithm tuned = selector.algorithm(CallProperties.of(part, where), seenByAll);
         write(role == Role.WHOLE ? null : role, part, where, tuned, seenByAll);
     }
 
     /** Writes an algorithm, as a phase of its own if it has a role. */
-    private void write(@Nullable Role role, Call step, Site where, Tuned tuned, boolean seenByAll) {
+    private void write(
+            @Nullable Role role, TeamCall step, TeamProperties where, TunedAlgorithm tuned, boolean seenByAll) {
         Algorithm algorithm = tuned.algorithm();
         algorithms.add(algorithm.id());
         switch (algorithm.family()) {
-            case AUTO -> write(role, step, where, selector.builtInAlgorithm(Facts.of(step, where)), seenByAll);
+            case AUTO -> write(role, step, where, selector.builtInAlgorithm(CallProperties.of(step, where)), seenByAll);
             case NB -> {
-                Call started = step.nonBlocking();
-                write(role, started, where, selector.algorithm(Facts.of(started, where), seenByAll), seenByAll);
+                TeamCall started = step.nonBlocking();
+                write(
+                        role,
+                        started,
+                        where,
+                        selector.algorithm(CallProperties.of(started, where), seenByAll),
+                        seenByAll);
             }
             case SMP -> writeSmp(step);
             default -> {
@@ -106,19 +113,20 @@ final class Planning implements Call.Parts {
     }
 
     /** Runs the composition that an {@code smp} id stands for in MPICH. */
-    private void writeSmp(Call whole) {
-        Shape shape = whole.shape();
+    private void writeSmp(TeamCall whole) {
+        PlanKey planKey = whole.planKey();
         long bytes = whole.out().length();
-        if (shape.collective() != Collective.BCAST) {
+        if (planKey.collective() != Collective.BCAST) {
             compose(
-                    Composition.named(shape.collective(), shape.collective() == Collective.REDUCE ? "beta" : "alpha"),
+                    Composition.named(
+                            planKey.collective(), planKey.collective() == Collective.REDUCE ? "beta" : "alpha"),
                     whole);
-        } else if (!shape.blocking() || site.size() < SMP_BCAST_FEW_RANKS || bytes < SMP_BCAST_SHORT_BYTES) {
+        } else if (!planKey.blocking() || site.size() < SMP_BCAST_FEW_RANKS || bytes < SMP_BCAST_SHORT_BYTES) {
             compose(Composition.BCAST_VIA_LEADER, whole);
         } else if (site.isPowerOfTwo() && bytes < SMP_BCAST_LONG_BYTES) {
             compose(Composition.BCAST_ROOT_NODE_FIRST, whole);
         } else {
-            Algorithm ring = Catalog.find(Operation.of(shape), Family.BCAST_SCATTER_RING.label(), false);
+            Algorithm ring = Catalog.find(CollectiveForm.of(planKey), Family.BCAST_SCATTER_RING.label(), false);
             write(Role.WHOLE, whole, site, ring.tuned(List.of(), Map.of()), true);
         }
     }

@@ -27,7 +27,7 @@ record RuleTree(String source, boolean mpich, List<Rule> rules) {
 
     record Branch(Condition condition, List<Rule> rules) implements Rule {}
 
-    record Leaf(Target target, int line) implements Rule {}
+    record Leaf(RuleTarget target, int line) implements Rule {}
 
     /**
      * The end of a search.
@@ -35,17 +35,17 @@ record RuleTree(String source, boolean mpich, List<Rule> rules) {
      * @param path the tests that led to the leaf
      * @param unmet why the leaf does not suit the call; only a search in an MPICH file stops at such a leaf
      */
-    record Match(Leaf leaf, Deque<Condition> path, @Nullable Need unmet) {}
+    record Match(Leaf leaf, Deque<Condition> path, @Nullable Precondition unmet) {}
 
     @Nullable
-    Match search(Facts facts) {
+    Match search(CallProperties facts) {
         return search(rules, facts);
     }
 
-    private @Nullable Match search(List<Rule> alternatives, Facts facts) {
+    private @Nullable Match search(List<Rule> alternatives, CallProperties facts) {
         for (Rule rule : alternatives) {
             if (rule instanceof Leaf leaf) {
-                Need unmet = leaf.target().unmet(facts);
+                Precondition unmet = leaf.target().unmet(facts);
                 if (unmet == null || mpich) {
                     return new Match(leaf, new ArrayDeque<>(), unmet);
                 }

@@ -128,7 +128,7 @@ final class RulesReader {
     }
 
     private List<RuleTree.Rule> compile(
-            List<Key> keys, RuleTree.Kind kind, @Nullable Operation operation, boolean inter) {
+            List<Key> keys, RuleTree.Kind kind, @Nullable CollectiveForm operation, boolean inter) {
         List<RuleTree.Rule> rules = new ArrayList<>();
         for (int index = 0; index < keys.size(); index++) {
             Key key = keys.get(index);
@@ -139,7 +139,7 @@ final class RulesReader {
                     throw refusal(key.line(), "the test '" + Condition.parse(key.text()) + "' leads to nothing");
                 } else if (key.text().startsWith("collective=") && operation == null) {
                     for (String label : new TreeSet<>(List.of(value(key).split(",", -1)))) {
-                        Operation named = Operation.named(label);
+                        CollectiveForm named = CollectiveForm.named(label);
                         rules.add(new RuleTree.Branch(Condition.on(named), compile(key.keys(), kind, named, inter)));
                     }
                 } else {
@@ -154,7 +154,7 @@ final class RulesReader {
         return rules;
     }
 
-    private Condition condition(Key key, @Nullable Operation operation, boolean last) {
+    private Condition condition(Key key, @Nullable CollectiveForm operation, boolean last) {
         if (key.text().startsWith("collective=")) {
             throw refusal(key.line(), "'" + key.text() + "' stands inside another collective");
         }
@@ -172,7 +172,7 @@ final class RulesReader {
         return condition;
     }
 
-    private Target target(Key key, RuleTree.Kind kind, @Nullable Operation operation, boolean inter) {
+    private RuleTarget target(Key key, RuleTree.Kind kind, @Nullable CollectiveForm operation, boolean inter) {
         boolean composition = key.text().startsWith("composition=");
         if (operation == null) {
             throw refusal(key.line(), "'" + key.text() + "' stands outside a collective");

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.tutti.internal.collectives.algorithm.Nodes;
 import io.tutti.internal.collectives.schedule.Collective;
-import io.tutti.internal.collectives.schedule.Layout;
+import io.tutti.internal.collectives.schedule.RankLayout;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -27,7 +27,7 @@ public final class RulesWriter {
      * nodes, and leaves other calls to the built-in rules. A winner holds up to the geometric mean of its size and the
      * next one measured. Where rules cannot test sizes, the winner of the largest size holds for all.
      */
-    public static String write(Layout layout, List<Winner> winners) {
+    public static String write(RankLayout layout, List<Winner> winners) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = new JsonFactory().createGenerator(text).useDefaultPrettyPrinter()) {
             json.writeStartObject();
@@ -39,7 +39,7 @@ public final class RulesWriter {
                         "comm_size=" + layout.size(),
                         "comm_nodes=" + new Nodes(layout).count());
                 open(json, scope);
-                for (Operation operation : Operation.ALL) {
+                for (CollectiveForm operation : CollectiveForm.ALL) {
                     writeRanges(json, kind, operation, winners);
                 }
                 close(json, scope.size());
@@ -51,10 +51,10 @@ public final class RulesWriter {
         return text + "\n";
     }
 
-    private static void writeRanges(JsonGenerator json, RuleTree.Kind kind, Operation operation, List<Winner> all)
+    private static void writeRanges(JsonGenerator json, RuleTree.Kind kind, CollectiveForm operation, List<Winner> all)
             throws IOException {
         List<Winner> winners = all.stream()
-                .filter(winner -> operation.equals(new Operation(winner.collective(), winner.blocking())))
+                .filter(winner -> operation.equals(new CollectiveForm(winner.collective(), winner.blocking())))
                 .filter(winner -> !leaf(kind, winner).isEmpty())
                 .sorted(Comparator.comparingLong(Winner::bytes))
                 .toList();

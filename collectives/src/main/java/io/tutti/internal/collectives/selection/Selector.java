@@ -26,11 +26,11 @@ final class Selector {
         this.reasons = reasons;
     }
 
-    Composition composition(Facts facts) {
+    Composition composition(CallProperties facts) {
         if (facts.site().inter()) {
             return Composition.FLAT;
         }
-        Target target = forced(overrides.composition(Operation.of(facts.shape())), facts, true);
+        RuleTarget target = forced(overrides.composition(CollectiveForm.of(facts.planKey())), facts, true);
         if (target == null) {
             target = byRules(RuleTree.Kind.COMPOSITIONS, facts);
         }
@@ -45,14 +45,16 @@ final class Selector {
      *
      * @param seenByAll whether every rank of the call makes this decision; only then may it fail, or the others hang
      */
-    Tuned algorithm(Facts facts, boolean seenByAll) {
-        Site site = facts.site();
-        Overrides.Forced forced = overrides.algorithm(Operation.of(facts.shape()), site.inter());
-        boolean onNode = site.standing() == Site.Standing.NODE;
-        if (forced != null && (onNode || site.standing() == Site.Standing.NODE_ROOTS) && isSmp(forced.target())) {
+    TunedAlgorithm algorithm(CallProperties facts, boolean seenByAll) {
+        TeamProperties site = facts.site();
+        Overrides.Forced forced = overrides.algorithm(CollectiveForm.of(facts.planKey()), site.inter());
+        boolean onNode = site.standing() == TeamProperties.Standing.NODE;
+        if (forced != null
+                && (onNode || site.standing() == TeamProperties.Standing.NODE_ROOTS)
+                && isSmp(forced.target())) {
             forced = null; // This is one of its steps.
         }
-        Target target = null;
+        RuleTarget target = null;
         if (onNode && (forced == null || rules.file(RuleTree.Kind.NODE_ALGORITHMS) != null)) {
             target = byRules(RuleTree.Kind.NODE_ALGORITHMS, facts);
         }
@@ -66,15 +68,16 @@ final class Selector {
         if (target == null && seenByAll && file != null) {
             throw new MpiException(ErrorClass.OTHER, file.source() + " has no rule for " + describe(facts));
         }
-        return target == null ? builtInAlgorithm(facts) : (Tuned) target;
+        return target == null ? builtInAlgorithm(facts) : (TunedAlgorithm) target;
     }
 
     /** The algorithm of the composition {@code shared_memory}, unless the user has a file for nodes. */
-    Tuned sharedMemory(Facts facts) {
-        Operation blocking = new Operation(facts.shape().collective(), true);
-        Tuned tuned = Catalog.find(blocking, Catalog.RELEASE_GATHER, false).tuned(List.of(), Map.of());
+    TunedAlgorithm sharedMemory(CallProperties facts) {
+        CollectiveForm blocking = new CollectiveForm(facts.planKey().collective(), true);
+        TunedAlgorithm tuned =
+                Catalog.find(blocking, Catalog.RELEASE_GATHER, false).tuned(List.of(), Map.of());
         if (rules.file(RuleTree.Kind.NODE_ALGORITHMS) != null
-                || !facts.shape().blocking()
+                || !facts.planKey().blocking()
                 || tuned.unmet(facts) != null) {
             return algorithm(facts, true);
         }
@@ -82,20 +85,21 @@ final class Selector {
         return tuned;
     }
 
-    Tuned builtInAlgorithm(Facts facts) {
+    TunedAlgorithm builtInAlgorithm(CallProperties facts) {
         RuleTree tree = rules.builtInTree(RuleTree.Kind.ALGORITHMS);
-        return (Tuned) Objects.requireNonNull(accept(tree, tree.search(facts), facts), "the built-in rules are total");
+        return (TunedAlgorithm)
+                Objects.requireNonNull(accept(tree, tree.search(facts), facts), "the built-in rules are total");
     }
 
-    private static boolean isSmp(Target target) {
-        return target instanceof Tuned tuned && tuned.algorithm().family() == Family.SMP;
+    private static boolean isSmp(RuleTarget target) {
+        return target instanceof TunedAlgorithm tuned && tuned.algorithm().family() == Family.SMP;
     }
 
-    private @Nullable Target forced(Overrides.@Nullable Forced forced, Facts facts, boolean seenByAll) {
+    private @Nullable RuleTarget forced(Overrides.@Nullable Forced forced, CallProperties facts, boolean seenByAll) {
         if (forced == null) {
             return null;
         }
-        Need unmet = forced.target().unmet(facts);
+        Precondition unmet = forced.target().unmet(facts);
         if (unmet == null) {
             note(facts, kindOf(forced.target()), forced.target(), ", forced by ", forced.by(), ".");
             return forced.target();
@@ -113,11 +117,11 @@ final class Selector {
     }
 
     /** An MPICH file replaces the built-in rules, save where its leaf does not suit; Tutti's is laid over them. */
-    private @Nullable Target byRules(RuleTree.Kind kind, Facts facts) {
+    private @Nullable RuleTarget byRules(RuleTree.Kind kind, CallProperties facts) {
         RuleTree file = rules.file(kind);
         if (file != null) {
             RuleTree.Match match = file.search(facts);
-            Target target = accept(file, match, facts);
+            RuleTarget target = accept(file, match, facts);
             if (target != null || (match == null && file.mpich())) {
                 return target;
             }
@@ -126,11 +130,11 @@ final class Selector {
         return accept(tree, tree.search(facts), facts);
     }
 
-    private @Nullable Target accept(RuleTree tree, RuleTree.@Nullable Match match, Facts facts) {
+    private @Nullable RuleTarget accept(RuleTree tree, RuleTree.@Nullable Match match, CallProperties facts) {
         if (match == null) {
             return null;
         }
-        Target target = match.leaf().target();
+        RuleTarget target = match.leaf().target();
         int line = match.leaf().line();
         if (match.unmet() != null) {
             note(
@@ -160,20 +164,20 @@ final class Selector {
         return target;
     }
 
-    private static String kindOf(Target target) {
+    private static String kindOf(RuleTarget target) {
         return target instanceof Composition ? "composition " : "";
     }
 
     /** Joins the words only if an explanation was asked for. */
-    private void note(Facts facts, Object... words) {
+    private void note(CallProperties facts, Object... words) {
         if (reasons != null) {
             reasons.add("For " + describe(facts) + ": "
                     + Stream.of(words).map(String::valueOf).collect(Collectors.joining()));
         }
     }
 
-    private static String describe(Facts facts) {
-        Site site = facts.site();
+    private static String describe(CallProperties facts) {
+        TeamProperties site = facts.site();
         String ranks =
                 switch (site.standing()) {
                     case NODE -> "the node's " + site.size() + " ranks";
@@ -181,6 +185,6 @@ final class Selector {
                     default -> site.inter() ? "an intercommunicator" : site.size() + " ranks";
                 };
         String size = facts.total() == 0 ? "" : " of " + facts.average() + " bytes";
-        return Operation.of(facts.shape()).label() + size + " on " + ranks;
+        return CollectiveForm.of(facts.planKey()).label() + size + " on " + ranks;
     }
 }

@@ -3,10 +3,10 @@ package io.tutti.internal.collectives.algorithm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tutti.internal.collectives.schedule.Collective;
-import io.tutti.internal.collectives.schedule.Layout;
 import io.tutti.internal.collectives.schedule.Plan;
+import io.tutti.internal.collectives.schedule.PlanKey;
+import io.tutti.internal.collectives.schedule.RankLayout;
 import io.tutti.internal.collectives.schedule.Role;
-import io.tutti.internal.collectives.schedule.Shape;
 import io.tutti.internal.collectives.schedule.Step;
 import io.tutti.internal.collectives.simulation.Simulator;
 import java.util.Collections;
@@ -32,13 +32,13 @@ class CostTest {
     private static Plan plan(Cost cost, int rank, List<Integer> nodes, int remoteSize, int root) {
         boolean vector = EnumSet.of(Collective.BCAST, Collective.REDUCE, Collective.ALLREDUCE, Collective.SCAN)
                 .contains(cost.collective());
-        Shape shape = Shape.of(cost.collective(), vector ? B * nodes.size() : B)
+        PlanKey planKey = PlanKey.of(cost.collective(), vector ? B * nodes.size() : B)
                 .withRoot(root)
                 .withOperator(B, true, true)
                 .withInPlace(cost.family() == Family.ALLTOALL_INPLACE);
         List<Integer> next = List.of((rank + nodes.size() - 1) % nodes.size(), (rank + 1) % nodes.size());
-        Layout layout = new Layout(rank, nodes, remoteSize, next, next, true, false);
-        Program program = new Program();
+        RankLayout layout = new RankLayout(rank, nodes, remoteSize, next, next, true, false);
+        PlanBuilder program = new PlanBuilder();
         Map<Parameter, Integer> parameters = Map.of(
                 Parameter.K,
                 cost.k(),
@@ -48,13 +48,13 @@ class CostTest {
                 cost.k(),
                 Parameter.TREE_TYPE,
                 2);
-        cost.family().write(Call.of(program, layout, shape, CostTest::binomial), parameters);
+        cost.family().write(TeamCall.of(program, layout, planKey, CostTest::binomial), parameters);
         program.endPhase(Role.WHOLE, cost.family().label());
         return program.toPlan("flat");
     }
 
-    private static void binomial(Role role, Call part) {
-        Collective collective = part.shape().collective();
+    private static void binomial(Role role, TeamCall part) {
+        Collective collective = part.planKey().collective();
         Family.valueOf(collective + (collective == Collective.BARRIER ? "_DISSEMINATION" : "_BINOMIAL"))
                 .write(part, Map.of());
     }

@@ -2,15 +2,15 @@ package io.tutti.internal.collectives.selection;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tutti.internal.collectives.algorithm.Call;
 import io.tutti.internal.collectives.algorithm.Family;
 import io.tutti.internal.collectives.algorithm.Nodes;
 import io.tutti.internal.collectives.algorithm.Parameter;
-import io.tutti.internal.collectives.algorithm.Program;
+import io.tutti.internal.collectives.algorithm.PlanBuilder;
+import io.tutti.internal.collectives.algorithm.TeamCall;
 import io.tutti.internal.collectives.schedule.Collective;
-import io.tutti.internal.collectives.schedule.Layout;
 import io.tutti.internal.collectives.schedule.Phase;
 import io.tutti.internal.collectives.schedule.Plan;
+import io.tutti.internal.collectives.schedule.RankLayout;
 import io.tutti.internal.collectives.schedule.Role;
 import io.tutti.internal.collectives.schedule.Step;
 import io.tutti.internal.collectives.simulation.Trial;
@@ -52,7 +52,7 @@ class EveryIdTest {
             Parameter.BATCH_SIZE, List.of(2, 1, 5));
 
     static Stream<Arguments> algorithms() {
-        return Operation.ALL.stream()
+        return CollectiveForm.ALL.stream()
                 .flatMap(operation -> Catalog.algorithms(operation).stream())
                 .map(algorithm -> Arguments.of(algorithm.operation().label() + " " + algorithm.id(), algorithm));
     }
@@ -62,7 +62,7 @@ class EveryIdTest {
                 .flatMap(collective -> Composition.of(collective).stream().map(each -> Arguments.of(collective, each)));
     }
 
-    private static Planner planner(Layout layout) {
+    private static Planner planner(RankLayout layout) {
         return new Planner(RULES, layout);
     }
 
@@ -83,9 +83,9 @@ class EveryIdTest {
      * Calls on 1 to 33 ranks. Each size gets every root. Counts (0, 1, fewer than the ranks, and more), placements,
      * operators and "in place" take turns.
      */
-    private static List<Trial> trials(Operation operation, Target target, boolean inter) {
+    private static List<Trial> trials(CollectiveForm operation, RuleTarget target, boolean inter) {
         Collective collective = operation.collective();
-        List<Need> needs = target.needs();
+        List<Precondition> needs = target.needs();
         List<Trial> trials = new ArrayList<>();
         for (int size = inter ? 2 : 1; size <= MAX_RANKS; size++) {
             boolean vector = collective == Collective.BCAST
@@ -100,13 +100,15 @@ class EveryIdTest {
                 int variant = EXHAUSTIVE ? index / roots : (index + size) * 5 % 16;
                 int turn = variant / 4;
                 int second = inter ? 1 + (index * 5 + size / 2) % (size - 1) : 0;
-                boolean inPlace = needs.contains(Need.IN_PLACE)
-                        || (!inter && !needs.contains(Need.NOT_IN_PLACE) && turn % 2 == 1);
-                boolean commutative =
-                        needs.contains(Need.COMMUTATIVE) || needs.contains(Need.PREDEFINED) || turn / 2 % 2 == 0;
-                boolean many = needs.contains(Need.COUNT_REACHES_POWER) || needs.contains(Need.COUNT_REACHES_SIZE);
+                boolean inPlace = needs.contains(Precondition.IN_PLACE)
+                        || (!inter && !needs.contains(Precondition.NOT_IN_PLACE) && turn % 2 == 1);
+                boolean commutative = needs.contains(Precondition.COMMUTATIVE)
+                        || needs.contains(Precondition.PREDEFINED)
+                        || turn / 2 % 2 == 0;
+                boolean many = needs.contains(Precondition.COUNT_REACHES_POWER)
+                        || needs.contains(Precondition.COUNT_REACHES_SIZE);
                 int count = counts[variant % 4] + (many ? size : 0);
-                List<Integer> nodes = nodes(size - second, needs.contains(Need.ONE_NODE) ? 1 : index + size);
+                List<Integer> nodes = nodes(size - second, needs.contains(Precondition.ONE_NODE) ? 1 : index + size);
                 Trial trial = new Trial(
                         collective, operation.blocking(), nodes, second, index % size, count, inPlace, commutative);
                 if (suits(target, trial)) {
@@ -118,10 +120,10 @@ class EveryIdTest {
         return trials;
     }
 
-    private static boolean suits(Target target, Trial trial) {
-        Layout layout = trial.layout(trial.root());
-        Call call = Call.of(new Program(), layout, trial.shape(trial.root()), (role, part) -> {});
-        return target.unmet(Facts.of(call, Site.of(layout, new Nodes(layout)))) == null;
+    private static boolean suits(RuleTarget target, Trial trial) {
+        RankLayout layout = trial.layout(trial.root());
+        TeamCall call = TeamCall.of(new PlanBuilder(), layout, trial.planKey(trial.root()), (role, part) -> {});
+        return target.unmet(CallProperties.of(call, TeamProperties.of(layout, new Nodes(layout)))) == null;
     }
 
     @ParameterizedTest(name = "{0}")
@@ -147,10 +149,10 @@ class EveryIdTest {
 
     private static void verifyForced(Trial trial, Algorithm algorithm, String text, boolean inter) {
         Overrides overrides = RULES.overrides().with(algorithm.operation(), inter, Choice.ofAlgorithm(text));
-        trial.verify((layout, shape) -> planner(layout).plan(shape, overrides));
+        trial.verify((layout, planKey) -> planner(layout).plan(planKey, overrides));
         if (trial.nodes().size() <= 2) {
             Explanation explanation =
-                    planner(trial.layout(trial.root())).explain(trial.shape(trial.root()), Choice.ofAlgorithm(text));
+                    planner(trial.layout(trial.root())).explain(trial.planKey(trial.root()), Choice.ofAlgorithm(text));
             assertThat(explanation.algorithms().get(0)).isEqualTo(algorithm.id());
         }
     }
@@ -159,10 +161,10 @@ class EveryIdTest {
     @MethodSource("compositions")
     void compositionAgreesWithTheReference(Collective collective, Composition composition) {
         Choice choice = Choice.ofComposition(composition.toString());
-        Overrides overrides = RULES.overrides().with(new Operation(collective, true), false, choice);
-        for (Trial trial : trials(new Operation(collective, true), composition, false)) {
-            trial.verify((layout, shape) -> {
-                Plan plan = planner(layout).plan(shape, overrides);
+        Overrides overrides = RULES.overrides().with(new CollectiveForm(collective, true), false, choice);
+        for (Trial trial : trials(new CollectiveForm(collective, true), composition, false)) {
+            trial.verify((layout, planKey) -> {
+                Plan plan = planner(layout).plan(planKey, overrides);
                 assertThat(plan.composition()).isEqualTo(composition.toString());
                 plan.phases().forEach(phase -> checkPeers(phase, layout));
                 return plan;
@@ -170,7 +172,7 @@ class EveryIdTest {
         }
     }
 
-    private static void checkPeers(Phase phase, Layout layout) {
+    private static void checkPeers(Phase phase, RankLayout layout) {
         List<Integer> nodes = layout.nodes();
         for (Step step : phase.schedule().steps()) {
             List<Integer> peers = step instanceof Step.Share share
@@ -204,7 +206,7 @@ class EveryIdTest {
                                 count,
                                 variant % 2 == 1,
                                 variant < 3)
-                        .verify((layout, shape) -> planner(layout).plan(shape));
+                        .verify((layout, planKey) -> planner(layout).plan(planKey));
             }
         }
     }
@@ -222,7 +224,7 @@ class EveryIdTest {
     void pipelinesAreRightForLargeCalls(Collective collective, boolean blocking, String name, int size, int pattern) {
         boolean commutative = !name.startsWith("gentran");
         new Trial(collective, blocking, nodes(size, pattern), 0, 3, 90_001, false, commutative)
-                .verify((layout, shape) -> planner(layout).plan(shape, Choice.ofAlgorithm(name)));
+                .verify((layout, planKey) -> planner(layout).plan(planKey, Choice.ofAlgorithm(name)));
     }
 
     @Test
@@ -231,9 +233,9 @@ class EveryIdTest {
         for (boolean blocking : List.of(true, false)) {
             for (int size : List.of(2, 3, 6, 8, 13, 27)) {
                 Trial trial = new Trial(Collective.ALLREDUCE, blocking, nodes(size, size), 0, 0, 40, size == 6, true);
-                for (Choice choice : planner(trial.layout(0)).candidates(trial.shape(0))) {
+                for (Choice choice : planner(trial.layout(0)).candidates(trial.planKey(0))) {
                     byte[][] results =
-                            trial.results((layout, shape) -> planner(layout).plan(shape, choice), lawless);
+                            trial.results((layout, planKey) -> planner(layout).plan(planKey, choice), lawless);
                     assertThat(Arrays.asList(results))
                             .as("%s on %d", choice, size)
                             .containsOnly(results[0]);
@@ -245,7 +247,7 @@ class EveryIdTest {
     @ParameterizedTest(name = "{0}")
     @MethodSource("algorithms")
     void everyParameterChangesThePlanFromAChoiceAndFromItsVariable(String name, Algorithm algorithm) {
-        Operation operation = algorithm.operation();
+        CollectiveForm operation = algorithm.operation();
         Trial trial = new Trial(operation.collective(), operation.blocking(), nodes(12, 0), 0, 0, 40, false, true);
         algorithm.variables().forEach((parameter, variable) -> {
             String value = SETTINGS.get(parameter).get(0).toString();
@@ -253,11 +255,12 @@ class EveryIdTest {
             String base = algorithm.name() + (parameter == Parameter.BATCH_SIZE ? " bblock=6" : "");
             Rules rules = Rules.load(Map.of(operation.variable("INTRA_ALGORITHM"), base, variable, value), Map.of());
             Planner planner = planner(trial.layout(0));
-            Plan tuned = planner.plan(trial.shape(0), Choice.ofAlgorithm(base + " " + parameter.label() + "=" + value));
+            Plan tuned =
+                    planner.plan(trial.planKey(0), Choice.ofAlgorithm(base + " " + parameter.label() + "=" + value));
             boolean onlyChild = algorithm.family() == Family.REDUCE_CHAIN && parameter == Parameter.BUFFER_PER_CHILD;
-            assertThat(tuned.equals(planner.plan(trial.shape(0), Choice.ofAlgorithm(base))))
+            assertThat(tuned.equals(planner.plan(trial.planKey(0), Choice.ofAlgorithm(base))))
                     .isEqualTo(onlyChild);
-            assertThat(new Planner(rules, trial.layout(0)).plan(trial.shape(0), Choice.ofComposition("flat")))
+            assertThat(new Planner(rules, trial.layout(0)).plan(trial.planKey(0), Choice.ofComposition("flat")))
                     .isEqualTo(tuned);
         });
     }

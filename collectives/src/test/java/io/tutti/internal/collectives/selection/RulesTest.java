@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.collectives.schedule.Area;
+import io.tutti.internal.collectives.schedule.BufferArea;
+import io.tutti.internal.collectives.schedule.BufferRange;
 import io.tutti.internal.collectives.schedule.Collective;
-import io.tutti.internal.collectives.schedule.Layout;
 import io.tutti.internal.collectives.schedule.Plan;
-import io.tutti.internal.collectives.schedule.Shape;
-import io.tutti.internal.collectives.schedule.Slot;
+import io.tutti.internal.collectives.schedule.PlanKey;
+import io.tutti.internal.collectives.schedule.RankLayout;
 import io.tutti.internal.collectives.schedule.Step;
 import io.tutti.internal.collectives.simulation.Trial;
 import java.io.IOException;
@@ -29,9 +29,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RulesTest {
     private static final String ALGORITHM_FILE = "MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE";
-    private static final Layout TWO_NODES = Layout.of(0, 0, 0, 0, 1, 1, 1);
-    private static final Shape BCAST = Shape.of(Collective.BCAST, 100).withRoot(0);
-    private static final Shape ALLREDUCE = Shape.of(Collective.ALLREDUCE, 8).withOperator(8, true, true);
+    private static final RankLayout TWO_NODES = RankLayout.of(0, 0, 0, 0, 1, 1, 1);
+    private static final PlanKey BCAST = PlanKey.of(Collective.BCAST, 100).withRoot(0);
+    private static final PlanKey ALLREDUCE = PlanKey.of(Collective.ALLREDUCE, 8).withOperator(8, true, true);
     private static final String MPICH_FILE = """
             {"collective=ibcast": {"comm_type=intra": {
               "avg_msg_size <= 4096": {"algorithm=MPIR_Ibcast_intra_sched_scatter_recursive_doubling_allgather": {}},
@@ -72,12 +72,12 @@ class RulesTest {
 
     @Test
     void twoRanksTakeTheFewestRoundsAndNoCopy() {
-        Planner planner = new Planner(Rules.builtIn(), Layout.of(0, 0, 0));
-        Slot in = new Slot(Area.INPUT, 0, 8);
-        Slot out = new Slot(Area.OUTPUT, 0, 8);
-        Function<Shape, List<Step>> steps = shape -> {
-            assertThat(planner.plan(shape).scratchBytes()).isZero();
-            return planner.plan(shape).phases().stream()
+        Planner planner = new Planner(Rules.builtIn(), RankLayout.of(0, 0, 0));
+        BufferRange in = new BufferRange(BufferArea.INPUT, 0, 8);
+        BufferRange out = new BufferRange(BufferArea.OUTPUT, 0, 8);
+        Function<PlanKey, List<Step>> steps = planKey -> {
+            assertThat(planner.plan(planKey).scratchBytes()).isZero();
+            return planner.plan(planKey).phases().stream()
                     .flatMap(phase -> phase.schedule().steps().stream())
                     .toList();
         };
@@ -87,16 +87,16 @@ class RulesTest {
                         new Step.Receive(out, 1),
                         new Step.AwaitAll(),
                         new Step.Combine(in, out, out));
-        assertThat(steps.apply(Shape.of(Collective.BCAST, 8).withRoot(0))).containsExactly(new Step.Send(out, 1));
-        assertThat(steps.apply(Shape.of(Collective.BARRIER, 0)))
-                .containsExactly(new Step.Send(Slot.EMPTY, 1), new Step.Receive(Slot.EMPTY, 1));
-        assertThat(steps.apply(Shape.of(Collective.ALLREDUCE, 1L << 33))).noneMatch(Step.Copy.class::isInstance);
+        assertThat(steps.apply(PlanKey.of(Collective.BCAST, 8).withRoot(0))).containsExactly(new Step.Send(out, 1));
+        assertThat(steps.apply(PlanKey.of(Collective.BARRIER, 0)))
+                .containsExactly(new Step.Send(BufferRange.EMPTY, 1), new Step.Receive(BufferRange.EMPTY, 1));
+        assertThat(steps.apply(PlanKey.of(Collective.ALLREDUCE, 1L << 33))).noneMatch(Step.Copy.class::isInstance);
     }
 
     @Test
     void composesAcrossNodesAndExplainsWhy() {
         Planner planner = withVariables(Map.of());
-        Shape large = Shape.of(Collective.ALLREDUCE, 16_384);
+        PlanKey large = PlanKey.of(Collective.ALLREDUCE, 16_384);
         assertThat(phases(planner.plan(large)))
                 .containsExactly(
                         "NODE release_gather",
@@ -136,7 +136,7 @@ class RulesTest {
     void unsuitableAlgorithmFallsBackWarnsOrFailsOnEveryRank() {
         List<String> warnings = new ArrayList<>();
         for (int rank = 0; rank < TWO_NODES.size(); rank++) {
-            Layout layout = Layout.of(rank, 0, 0, 0, 1, 1, 1);
+            RankLayout layout = RankLayout.of(rank, 0, 0, 0, 1, 1, 1);
             Function<String, Plan> plan = fallback -> {
                 Map<String, String> variables = Map.of(
                         "MPIR_CVAR_ALLREDUCE_INTRA_ALGORITHM",
@@ -159,7 +159,8 @@ class RulesTest {
     @Test
     void mpichFileReplacesTheBuiltInRulesSaveWhereItsLeafDoesNotSuit() throws IOException {
         Planner planner = withVariables(Map.of(ALGORITHM_FILE, file(MPICH_FILE)));
-        assertThat(planner.explain(Shape.of(Collective.BCAST, 4097).withRoot(0).withBlocking(false))
+        assertThat(planner.explain(
+                                PlanKey.of(Collective.BCAST, 4097).withRoot(0).withBlocking(false))
                         .toString())
                 .contains("MPIR_Ibcast_intra_gentran_tree k=4 tree_type=1 chunk_size=0, from line 3");
         assertThat(planner.explain(BCAST.withBlocking(false)).toString()).contains("needs a power of two", "sched_smp");
@@ -219,10 +220,10 @@ class RulesTest {
                 new Trial(Collective.ALLTOALLV, false, List.of(0, 0), 0, 0, 2, false, true),
                 new Trial(Collective.ALLREDUCE, false, List.of(0, 0), 5, 0, 2, false, true))) {
             Set<String> chosen = new HashSet<>();
-            trial.verify((layout, shape) -> {
+            trial.verify((layout, planKey) -> {
                 chosen.add(
-                        new Planner(rules, layout).explain(shape).algorithms().get(0));
-                return new Planner(rules, layout).plan(shape);
+                        new Planner(rules, layout).explain(planKey).algorithms().get(0));
+                return new Planner(rules, layout).plan(planKey);
             });
             assertThat(chosen).hasSize(1);
         }
@@ -304,7 +305,7 @@ class RulesTest {
         Planner inter = new Planner(Rules.builtIn(), TWO_NODES.withRemoteSize(2));
         assertThatThrownBy(() -> withVariables(Map.of()).plan(BCAST.withRoot(6)))
                 .hasMessageContaining("no rank 6");
-        assertThatThrownBy(() -> inter.plan(Shape.of(Collective.SCAN, 8))).hasMessageContaining("intracommunicator");
+        assertThatThrownBy(() -> inter.plan(PlanKey.of(Collective.SCAN, 8))).hasMessageContaining("intracommunicator");
         assertThatThrownBy(() -> inter.plan(ALLREDUCE.withInPlace(true))).hasMessageContaining("in place");
     }
 
@@ -318,14 +319,14 @@ class RulesTest {
                 new RulesWriter.Winner(Collective.BARRIER, true, 0, Choice.ofAlgorithm("dissemination")));
         Rules rules = fromFile(RulesWriter.write(TWO_NODES, winners));
         for (RulesWriter.Winner winner : winners) {
-            Shape shape = Shape.of(winner.collective(), winner.bytes())
+            PlanKey planKey = PlanKey.of(winner.collective(), winner.bytes())
                     .withBlocking(winner.blocking())
                     .withRoot(1);
-            assertThat(new Planner(rules, TWO_NODES).plan(shape))
-                    .isEqualTo(withVariables(Map.of()).plan(shape, winner.choice()));
-            Layout other = Layout.of(0, 0, 0, 1, 1);
-            assertThat(new Planner(rules, other).plan(shape))
-                    .isEqualTo(new Planner(Rules.builtIn(), other).plan(shape));
+            assertThat(new Planner(rules, TWO_NODES).plan(planKey))
+                    .isEqualTo(withVariables(Map.of()).plan(planKey, winner.choice()));
+            RankLayout other = RankLayout.of(0, 0, 0, 1, 1);
+            assertThat(new Planner(rules, other).plan(planKey))
+                    .isEqualTo(new Planner(Rules.builtIn(), other).plan(planKey));
         }
     }
 }

@@ -1,8 +1,8 @@
 package io.tutti.internal.collectives.simulation;
 
-import io.tutti.internal.collectives.schedule.Area;
+import io.tutti.internal.collectives.schedule.BufferArea;
+import io.tutti.internal.collectives.schedule.BufferRange;
 import io.tutti.internal.collectives.schedule.Plan;
-import io.tutti.internal.collectives.schedule.Slot;
 import io.tutti.internal.collectives.schedule.Step;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -62,7 +62,7 @@ public final class Simulator {
     private static final class Transfer {
         Rank owner;
         int step;
-        Slot slot;
+        BufferRange slot;
         boolean sends;
         boolean done;
         int clock;
@@ -140,7 +140,7 @@ public final class Simulator {
             return true;
         }
 
-        void start(Slot slot, int peer, boolean sends) {
+        void start(BufferRange slot, int peer, boolean sends) {
             touch(slot, !sends);
             int other = peers.applyAsInt(peer);
             check(other != id && other >= 0 && other < ranks.size(), "has a bad peer");
@@ -162,8 +162,8 @@ public final class Simulator {
             }
         }
 
-        void combine(Slot left, Slot right, Slot out) {
-            for (Slot operand : List.of(left, right)) {
+        void combine(BufferRange left, BufferRange right, BufferRange out) {
+            for (BufferRange operand : List.of(left, right)) {
                 check(operand.length() == out.length(), "combines slots of different lengths");
                 check(operand.equals(out) || !operand.overlaps(out), "combines overlapping slots");
                 touch(operand, false);
@@ -179,18 +179,18 @@ public final class Simulator {
             }
         }
 
-        ByteBuffer view(Slot slot) {
+        ByteBuffer view(BufferRange slot) {
             return ByteBuffer.wrap(areas[slot.area().ordinal()], (int) slot.offset(), (int) slot.length());
         }
 
-        void move(Rank source, Slot from, Slot to) {
+        void move(Rank source, BufferRange from, BufferRange to) {
             check(from.length() == to.length(), "gets another length than was sent");
             if (operator != null && from.length() > 0) {
                 view(to).put(source.view(from));
             }
         }
 
-        void touch(Slot slot, boolean writes) {
+        void touch(BufferRange slot, boolean writes) {
             if (slot.length() == 0) {
                 return;
             }
@@ -198,7 +198,7 @@ public final class Simulator {
             check(
                     operator == null || (area != null && slot.offset() + slot.length() <= area.length),
                     "leaves its area");
-            boolean readOnly = slot.area() == Area.INPUT || (slot.area() == Area.OUTPUT && outputReadOnly);
+            boolean readOnly = slot.area() == BufferArea.INPUT || (slot.area() == BufferArea.OUTPUT && outputReadOnly);
             check(!writes || !readOnly, "writes the user's input");
             for (Transfer transfer : inFlight) {
                 check(!(writes || !transfer.sends) || !transfer.slot.overlaps(slot), "touches bytes in flight");

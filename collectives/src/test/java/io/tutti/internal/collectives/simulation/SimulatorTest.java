@@ -2,12 +2,12 @@ package io.tutti.internal.collectives.simulation;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tutti.internal.collectives.schedule.Area;
+import io.tutti.internal.collectives.schedule.BufferArea;
+import io.tutti.internal.collectives.schedule.BufferRange;
 import io.tutti.internal.collectives.schedule.Phase;
 import io.tutti.internal.collectives.schedule.Plan;
 import io.tutti.internal.collectives.schedule.Role;
 import io.tutti.internal.collectives.schedule.Schedule;
-import io.tutti.internal.collectives.schedule.Slot;
 import io.tutti.internal.collectives.schedule.Step;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -18,8 +18,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The simulator must catch each fault that it is trusted to rule out. */
 class SimulatorTest {
-    private static final Slot IN = new Slot(Area.INPUT, 0, 4);
-    private static final Slot OUT = new Slot(Area.OUTPUT, 0, 4);
+    private static final BufferRange IN = new BufferRange(BufferArea.INPUT, 0, 4);
+    private static final BufferRange OUT = new BufferRange(BufferArea.OUTPUT, 0, 4);
 
     static Stream<Arguments> faults() {
         return Stream.of(
@@ -30,7 +30,9 @@ class SimulatorTest {
                 fault("in flight", peer -> List.of(new Step.Receive(OUT, peer), new Step.Copy(IN, OUT))),
                 fault("user's input", peer -> List.of(new Step.Copy(OUT, IN))),
                 fault("another length", peer -> List.of(new Step.Send(IN.first(2), peer), new Step.Receive(OUT, peer))),
-                fault("leaves its area", peer -> List.of(new Step.Copy(IN, new Slot(Area.SCRATCH, 0, 4)))));
+                fault(
+                        "leaves its area",
+                        peer -> List.of(new Step.Copy(IN, new BufferRange(BufferArea.SCRATCH, 0, 4)))));
     }
 
     private static Arguments fault(String message, IntFunction<List<Step>> steps) {

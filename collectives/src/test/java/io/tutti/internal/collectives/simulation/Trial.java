@@ -2,9 +2,9 @@ package io.tutti.internal.collectives.simulation;
 
 import io.tutti.internal.collectives.schedule.Blocks;
 import io.tutti.internal.collectives.schedule.Collective;
-import io.tutti.internal.collectives.schedule.Layout;
 import io.tutti.internal.collectives.schedule.Plan;
-import io.tutti.internal.collectives.schedule.Shape;
+import io.tutti.internal.collectives.schedule.PlanKey;
+import io.tutti.internal.collectives.schedule.RankLayout;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collections;
@@ -39,7 +39,7 @@ public record Trial(
         return ((left >>> 16 | 1) * factor) << 16 | (factor * left + right) & 0xFFFF;
     }
 
-    public void verify(BiFunction<Layout, Shape, Plan> planner) {
+    public void verify(BiFunction<RankLayout, PlanKey, Plan> planner) {
         try {
             byte[][] data = data();
             Blocks[] sent = IntStream.range(0, size()).mapToObj(this::sent).toArray(Blocks[]::new);
@@ -56,7 +56,7 @@ public record Trial(
     }
 
     /** Every rank's result under some operator. */
-    public byte[][] results(BiFunction<Layout, Shape, Plan> planner, IntBinaryOperator operator) {
+    public byte[][] results(BiFunction<RankLayout, PlanKey, Plan> planner, IntBinaryOperator operator) {
         return run(planner, data(), operator);
     }
 
@@ -74,26 +74,30 @@ public record Trial(
         return data;
     }
 
-    private byte[][] run(BiFunction<Layout, Shape, Plan> planner, byte[][] data, IntBinaryOperator operator) {
+    private byte[][] run(BiFunction<RankLayout, PlanKey, Plan> planner, byte[][] data, IntBinaryOperator operator) {
         Simulator simulator = new Simulator(31L * root + 7L * count + size(), operator);
         byte[][] outputs = new byte[size()][];
         for (int rank = 0; rank < size(); rank++) {
-            Shape shape = shape(rank);
+            PlanKey planKey = planKey(rank);
             byte[] input = data[rank];
             outputs[rank] = receives(rank) ? new byte[(int) received(rank).offset(receivedCount(rank))] : null;
             boolean source = collective == Collective.BCAST && rank == root;
-            if (source || (shape.inPlace() && !is("SCATTER"))) {
+            if (source || (planKey.inPlace() && !is("SCATTER"))) {
                 outputs[rank] = is("GATHER") || is("ALLGATHER") ? outputs[rank] : new byte[input.length];
                 int at = is("GATHER") || is("ALLGATHER") ? (int) received(rank).offset(rank) : 0;
                 System.arraycopy(input, 0, outputs[rank], at, input.length);
                 input = null;
-            } else if (shape.inPlace()) {
+            } else if (planKey.inPlace()) {
                 outputs[rank] = null;
             }
             int first = first(rank);
             input = collective == Collective.BCAST || !sends(rank) ? null : input;
             simulator.add(
-                    planner.apply(layout(rank), shape), input, outputs[rank], source, peer -> (first + peer) % size());
+                    planner.apply(layout(rank), planKey),
+                    input,
+                    outputs[rank],
+                    source,
+                    peer -> (first + peer) % size());
         }
         simulator.run();
         return outputs;
@@ -135,17 +139,17 @@ public record Trial(
         return result.array();
     }
 
-    public Layout layout(int rank) {
+    public RankLayout layout(int rank) {
         List<Integer> group = first(rank) == 0 ? nodes : Collections.nCopies(secondSize, 0);
-        Layout layout =
-                new Layout(rank - first(rank), group, size() - group.size(), List.of(), List.of(), false, false);
+        RankLayout layout =
+                new RankLayout(rank - first(rank), group, size() - group.size(), List.of(), List.of(), false, false);
         return collective.isNeighborhood() && secondSize == 0
                 ? layout.withNeighbors(neighbors(rank, -1), neighbors(rank, 1), !inPlace)
                 : layout;
     }
 
-    public Shape shape(int rank) {
-        int named = Shape.NO_ROOT;
+    public PlanKey planKey(int rank) {
+        int named = PlanKey.NO_ROOT;
         if (collective.isRooted() && (secondSize == 0 || rank == root || first(rank) != first(root))) {
             named = Math.floorMod(root - first(rank), size());
         }
@@ -154,7 +158,7 @@ public record Trial(
         boolean vector = collective == Collective.BCAST || collective.isReduction();
         Blocks send = vector || (sends(rank) && (!here || is("SCATTER"))) ? sent(rank) : Blocks.NONE;
         Blocks receive = vector || (receives(rank) && !(here && is("SCATTER"))) ? received(rank) : Blocks.NONE;
-        return Shape.of(collective, send, is("REDUCE_SCATTER") ? shares(rank) : receive)
+        return PlanKey.of(collective, send, is("REDUCE_SCATTER") ? shares(rank) : receive)
                 .withBlocking(blocking)
                 .withRoot(named)
                 .withOperator(4, commutative, commutative)

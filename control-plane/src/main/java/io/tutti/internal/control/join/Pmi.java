@@ -165,7 +165,7 @@ public final class Pmi implements Exchange {
         try {
             lastWords.close();
         } catch (IOException gone) {
-            // A process manager that has ended needs no farewell.
+            // A process manager that has ended need not be told.
         }
     }
 

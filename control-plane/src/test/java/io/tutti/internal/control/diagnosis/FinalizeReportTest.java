@@ -20,7 +20,7 @@ class FinalizeReportTest {
         FinalizeReport patient = new FinalizeReport(List.of(), Map.of(0, 1L), List.of());
 
         SortedMap<Integer, FinalizeReport> job = new TreeMap<>(Map.of(0, sender, 1, early, 2, patient));
-        job.replaceAll((rank, farewell) -> FinalizeReport.decode(farewell.encode()));
+        job.replaceAll((rank, report) -> FinalizeReport.decode(report.encode()));
 
         assertThat(FinalizeReport.warnings(job)).containsExactly("""
                 rank 1 closed with work unfinished:

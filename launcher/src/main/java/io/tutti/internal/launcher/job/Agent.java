@@ -23,7 +23,7 @@ import java.util.concurrent.TimeUnit;
  * Runs a host's ranks for a launcher elsewhere. The end of its standard input, however that comes about, ends them.
  * What it has to complain of goes to standard error, which the launcher quotes.
  */
-public final class Agent implements Station.Listener {
+public final class Agent implements NodeLauncher.Listener {
     static final String GREETING = "tutti-agent ";
 
     private static final long LAST_OUTPUT_MILLIS = 30_000;
@@ -56,15 +56,16 @@ public final class Agent implements Station.Listener {
     }
 
     private void serve() throws IOException, InterruptedException {
-        try (LocalStation station = new LocalStation(launcher.receive(Station.Share.class), Redirect.PIPE)) {
+        try (LocalNodeLauncher nodeLauncher =
+                new LocalNodeLauncher(launcher.receive(NodeLauncher.Share.class), Redirect.PIPE)) {
             try {
-                launcher.send(station.site());
+                launcher.send(nodeLauncher.site());
                 while (true) {
-                    obey(launcher.receive(Serializable.class), station);
+                    obey(launcher.receive(Serializable.class), nodeLauncher);
                 }
             } finally {
                 pulses.shutdown();
-                station.stop();
+                nodeLauncher.stop();
             }
         } finally {
             for (Thread forwarder : forwarders) {
@@ -74,21 +75,21 @@ public final class Agent implements Station.Listener {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // a timer
-    private void obey(Object order, LocalStation station) throws IOException {
+    private void obey(Object order, LocalNodeLauncher nodeLauncher) throws IOException {
         if (order instanceof AgentChannel.Reach reach) {
-            launcher.send(new AgentChannel.Reach(station.reach(reach.places())));
+            launcher.send(new AgentChannel.Reach(nodeLauncher.reach(reach.places())));
         } else if (order instanceof AgentChannel.Start start) {
             // Before the first rank, the launcher reads only the answers to its questions.
             if (forwarders.isEmpty()) {
                 pulses.scheduleWithFixedDelay(
                         () -> launcher.send(new AgentChannel.Pulse()), 0, PULSE_MILLIS, TimeUnit.MILLISECONDS);
             }
-            station.start(start.rank(), start.task(), this);
+            nodeLauncher.start(start.rank(), start.task(), this);
         } else if (order instanceof AgentChannel.Kill kill) {
-            station.kill(kill.rank());
+            nodeLauncher.kill(kill.rank());
         } else if (order instanceof Bytes input) {
             // A rank that does not read must not keep later orders waiting.
-            inputWriter.execute(() -> writeInput(input.content(), station.inputOfFirstRank()));
+            inputWriter.execute(() -> writeInput(input.content(), nodeLauncher.inputOfFirstRank()));
         }
     }
 

@@ -29,7 +29,7 @@ final class AgentChannel {
         }
     }
 
-    record Start(int rank, Task task) implements Serializable {
+    record Start(int rank, RankCommand task) implements Serializable {
         Start {
             Objects.requireNonNull(task);
         }

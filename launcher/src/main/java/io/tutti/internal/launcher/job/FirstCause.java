@@ -69,13 +69,16 @@ final class FirstCause {
                 .filter(rank -> rank.stackTrace != null && rank.stackTrace.contains("\n\tSuppressed: "))
                 .filter(rank -> !headline(rank).contains(CloseGuard.DEADLOCK))
                 // A call's error may be a result too, with those of further closes suppressed under it.
-                .min(Comparator.comparing(rank -> FAILED_CALL.matcher(headline(rank)).find()))
+                .min(Comparator.comparing(
+                        rank -> FAILED_CALL.matcher(headline(rank)).find()))
                 .orElse(gaveUp);
         return Optional.of(describe(cause));
     }
 
     private static String headline(RankState rank) {
-        return rank.stackTrace == null ? "" : rank.stackTrace.lines().findFirst().orElse("");
+        return rank.stackTrace == null
+                ? ""
+                : rank.stackTrace.lines().findFirst().orElse("");
     }
 
     static Outcome describe(RankState rank) {

@@ -32,7 +32,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /** One job, from its first file to its last. */
-public final class Job implements Station.Listener {
+public final class Job implements NodeLauncher.Listener {
     private static final int TIMED_OUT = 124;
     private static final int INTERRUPTED = 130;
     private static final long SHUTDOWN_SECONDS = 5;
@@ -45,29 +45,29 @@ public final class Job implements Station.Listener {
 
     private final String secret = UUID.randomUUID().toString();
     private final JobPlan plan;
-    private final Stations stations;
+    private final NodeLaunchers nodeLaunchers;
     private final Printer printer;
     private final ControlServer server;
     private final JobSupervisor supervisor;
 
-    private Job(JobPlan plan, Stations stations, ControlServer server) throws IOException {
+    private Job(JobPlan plan, NodeLaunchers nodeLaunchers, ControlServer server) throws IOException {
         this.server = server;
         this.plan = plan;
-        this.stations = stations;
+        this.nodeLaunchers = nodeLaunchers;
         printer = new Printer(plan.printing(), plan.ranks());
         Map<Host, Long> counts =
                 plan.hosts().stream().collect(Collectors.groupingBy(host -> host, Collectors.counting()));
         List<Placement> placements = new ArrayList<>();
         for (int rank = 0; rank < plan.ranks(); rank++) {
             Host host = plan.hosts().get(rank);
-            Station.Site site = stations.of(host).site();
+            NodeLauncher.Site site = nodeLaunchers.of(host).site();
             placements.add(new Placement(
                     rank,
                     plan.nodes(),
                     site.name(),
                     counts.getOrDefault(host, 0L).intValue(),
-                    Network.literal(stations.addressOf(host)),
-                    LocalStation.nodeDirectory(site, plan.nodes().get(rank)),
+                    Network.literal(nodeLaunchers.addressOf(host)),
+                    LocalNodeLauncher.nodeDirectory(site, plan.nodes().get(rank)),
                     secret));
         }
         supervisor = new JobSupervisor(
@@ -75,26 +75,26 @@ public final class Job implements Station.Listener {
                 placements,
                 plan.onFailure(),
                 LAST_WORDS,
-                rank -> stations.of(plan.hosts().get(rank)).kill(rank));
+                rank -> nodeLaunchers.of(plan.hosts().get(rank)).kill(rank));
     }
 
     /** Runs one program on all ranks, and returns the launcher's exit status. */
     public static int run(JobPlan plan, Preparation<Program> program) throws IOException, InterruptedException {
-        return runTasks(plan, scratch -> Collections.nCopies(plan.ranks(), new Task(program.prepare(scratch))));
+        return runTasks(plan, scratch -> Collections.nCopies(plan.ranks(), new RankCommand(program.prepare(scratch))));
     }
 
     /** The same with a task for each rank. */
-    public static int runTasks(JobPlan plan, Preparation<List<Task>> preparation)
+    public static int runTasks(JobPlan plan, Preparation<List<RankCommand>> preparation)
             throws IOException, InterruptedException {
         CompletableFuture<Void> cleanedUp = new CompletableFuture<>();
         try {
             Job job;
             Outcome outcome;
-            try (Stations stations = new Stations(plan);
+            try (NodeLaunchers nodeLaunchers = new NodeLaunchers(plan);
                     ControlServer server = new ControlServer()) {
-                List<Task> tasks = preparation.prepare(stations.scratch());
-                stations.open(tasks.stream().map(Task::program).collect(Collectors.toSet()));
-                job = new Job(plan, stations, server);
+                List<RankCommand> tasks = preparation.prepare(nodeLaunchers.scratch());
+                nodeLaunchers.open(tasks.stream().map(RankCommand::program).collect(Collectors.toSet()));
+                job = new Job(plan, nodeLaunchers, server);
                 Runtime.getRuntime().addShutdownHook(new Thread(() -> job.interrupt(cleanedUp)));
                 outcome = job.supervise(tasks);
             }
@@ -111,9 +111,9 @@ public final class Job implements Station.Listener {
         }
     }
 
-    private Outcome supervise(List<Task> tasks) throws IOException, InterruptedException {
+    private Outcome supervise(List<RankCommand> tasks) throws IOException, InterruptedException {
         ServerSocketChannel socket =
-                plan.settings().network().listen(stations.areAllLocal() ? InetAddress.getLoopbackAddress() : null);
+                plan.settings().network().listen(nodeLaunchers.areAllLocal() ? InetAddress.getLoopbackAddress() : null);
         int port = socket.socket().getLocalPort();
         server.listen(socket, secret, supervisor::onCall);
         try (DeadlockDetector deadlocks = new DeadlockDetector(supervisor.status, this::onDeadlock)) {
@@ -125,11 +125,11 @@ public final class Job implements Station.Listener {
                 start(rank, tasks.get(rank), port);
             }
             StatusFile.write(
-                    stations.scratch(),
+                    nodeLaunchers.scratch(),
                     new ControlAddress(InetAddress.getLoopbackAddress(), port, secret).environment(0, plan.ranks()));
             return supervisor.awaitOutcome(plan.timeout()).orElseGet(this::timedOut);
         } finally {
-            stations.stop();
+            nodeLaunchers.stop();
             if (server.dropped() > 0) {
                 printer.say("dropped %d control connections that were malformed or lacked the secret"
                         .formatted(server.dropped()));
@@ -190,13 +190,15 @@ public final class Job implements Station.Listener {
                                 supervisor.status.describe(snapshots.keySet(), snapshots)));
     }
 
-    private void start(int rank, Task task, int port) throws IOException {
+    private void start(int rank, RankCommand task, int port) throws IOException {
         Host host = plan.hosts().get(rank);
         Map<String, String> environment = new HashMap<>(plan.environment());
         environment.putAll(task.environment());
-        InetSocketAddress endpoint = InetSocketAddress.createUnresolved(stations.launcherAddressFrom(host), port);
+        InetSocketAddress endpoint = InetSocketAddress.createUnresolved(nodeLaunchers.launcherAddressFrom(host), port);
         environment.putAll(new ControlAddress(endpoint, secret).environment(rank, plan.ranks()));
-        stations.of(host).start(rank, new Task(task.program(), task.jvmOptions(), environment, task.directory()), this);
+        nodeLaunchers
+                .of(host)
+                .start(rank, new RankCommand(task.program(), task.jvmOptions(), environment, task.directory()), this);
     }
 
     @Override

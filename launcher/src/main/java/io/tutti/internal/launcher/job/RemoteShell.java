@@ -6,7 +6,7 @@ import io.tutti.internal.control.process.ProcessGroup;
 import io.tutti.internal.control.process.Shells;
 import io.tutti.internal.launcher.hosts.Host;
 import io.tutti.internal.launcher.program.Installation;
-import io.tutti.internal.launcher.program.Shipment;
+import io.tutti.internal.launcher.program.ShippedJars;
 import io.tutti.internal.transport.Daemons;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -60,7 +60,7 @@ final class RemoteShell {
     }
 
     /** Sends the jars that the cache lacks, and starts the agent. */
-    AgentChannel startAgent(Shipment shipment, String cache) throws IOException {
+    AgentChannel startAgent(ShippedJars shipment, String cache) throws IOException {
         List<String> classPath = shipment.add(Installation.classPath(), cache);
         Map<String, Path> jars = shipment.jars();
         write(String.join(" ", jars.keySet()));

@@ -53,7 +53,7 @@ public record Program(Kind kind, List<String> classPath, List<String> words) imp
             line.add(words.get(0));
             line.addAll(Installation.FLAGS_FOR_ANY_JVM);
         }
-        String agentOption = Collector.mayHaveRegions(jvmOptions) ? "=" + RankAgent.REGIONS : "";
+        String agentOption = GarbageCollector.mayHaveRegions(jvmOptions) ? "=" + RankAgent.REGIONS : "";
         // A killed JVM would leave its performance counters behind in the temporary directory.
         line.addAll(List.of("-XX:-UsePerfData", "-javaagent:" + AgentJar.write(scratch, classPath) + agentOption));
         line.addAll(jvmOptions);

@@ -22,10 +22,10 @@ import org.junit.jupiter.api.Test;
 
 class AgentFuzzTest {
     private static final List<Serializable> MESSAGES = List.of(
-            new Station.Share(List.of(0, 0), 4, true, Map.of("A", "b"), "/work"),
-            new Station.Site("host", "/memory", "beacon"),
+            new NodeLauncher.Share(List.of(0, 0), 4, true, Map.of("A", "b"), "/work"),
+            new NodeLauncher.Site("host", "/memory", "beacon"),
             new AgentChannel.Reach(List.of("one", "two")),
-            new AgentChannel.Start(1, new Task(new Program(Program.Kind.COMMAND, List.of(), List.of("true")))),
+            new AgentChannel.Start(1, new RankCommand(new Program(Program.Kind.COMMAND, List.of(), List.of("true")))),
             new AgentChannel.Bytes(1, true, new byte[20]),
             new AgentChannel.Exit(1, 7),
             new AgentChannel.Kill(1),

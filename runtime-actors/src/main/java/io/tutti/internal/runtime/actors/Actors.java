@@ -2,9 +2,9 @@ package io.tutti.internal.runtime.actors;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.runtime.progress.Goal;
 import io.tutti.internal.runtime.progress.Supervisor;
 import io.tutti.internal.runtime.progress.Tasks;
+import io.tutti.internal.runtime.progress.WaitCondition;
 import java.util.Optional;
 import org.apache.pekko.actor.ActorCell;
 import org.apache.pekko.actor.ActorContext;
@@ -121,8 +121,8 @@ public final class Actors {
         return spawn.spawned;
     }
 
-    public <T> Letter<T> letterOf(T message) {
-        return new Letter<>(message, system);
+    public <T> ReusableEnvelope<T> envelopeOf(T message) {
+        return new ReusableEnvelope<>(message, system);
     }
 
     /** Pekko leaves an empty list in each thread that has started an actor, which would pin our class loader. */
@@ -138,8 +138,8 @@ public final class Actors {
         system.stop(guardian);
     }
 
-    /** Stops all actors; the goal is reached when they are gone. */
-    public Goal terminate() {
+    /** Stops all actors; the condition is reached when they are gone. */
+    public WaitCondition terminate() {
         isTerminating = true;
         forgetThread();
         system.terminate();

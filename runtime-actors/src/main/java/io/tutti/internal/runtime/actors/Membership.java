@@ -3,8 +3,8 @@ package io.tutti.internal.runtime.actors;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.control.JobListener;
+import io.tutti.internal.runtime.messaging.FailureDetector;
 import io.tutti.internal.runtime.messaging.Faults;
-import io.tutti.internal.runtime.messaging.Watch;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
@@ -12,7 +12,7 @@ import org.apache.pekko.actor.typed.javadsl.Behaviors;
 
 /**
  * The actor that knows which ranks are still in the job. It fails what depends on those that are not, and keeps the
- * {@link Watch} for those that fall silent.
+ * {@link FailureDetector} for those that fall silent.
  */
 @SuppressWarnings("serial") // Pekko's lambdas are serializable, and never serialized
 public final class Membership {
@@ -31,17 +31,17 @@ public final class Membership {
     private record JobFailed(String cause) implements Command {}
 
     private final Faults faults;
-    private final Watch watch;
+    private final FailureDetector detector;
     private final ActorContext<Command> context;
 
-    private Membership(Faults faults, Watch watch, ActorContext<Command> context) {
+    private Membership(Faults faults, FailureDetector detector, ActorContext<Command> context) {
         this.faults = faults;
-        this.watch = watch;
+        this.detector = detector;
         this.context = context;
     }
 
-    public static Behavior<Command> create(Faults faults, Watch watch) {
-        return Behaviors.setup(context -> Behaviors.receiveMessage(new Membership(faults, watch, context)::receive));
+    public static Behavior<Command> create(Faults faults, FailureDetector detector) {
+        return Behaviors.setup(context -> Behaviors.receiveMessage(new Membership(faults, detector, context)::receive));
     }
 
     /** Turns the bootstrap's news, which comes on a thread of its own, into messages. */
@@ -73,9 +73,9 @@ public final class Membership {
             faults.failAll(new MpiException(ErrorClass.PROC_ABORTED, "the job has ended: " + failed.cause()));
             return Behaviors.stopped();
         } else {
-            watch.tick();
+            detector.tick();
             // One at a time, so that ticks cannot pile up while nobody polls. A typed timer would wake SLF4J.
-            context.scheduleOnce(watch.interval(), context.getSelf(), new Tick());
+            context.scheduleOnce(detector.interval(), context.getSelf(), new Tick());
         }
         return Behaviors.same();
     }

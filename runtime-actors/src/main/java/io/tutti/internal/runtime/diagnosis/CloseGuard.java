@@ -7,11 +7,11 @@ import static io.tutti.internal.runtime.diagnosis.DeadlockProbe.ORIGIN_FAILS;
 
 import io.tutti.error.MpiException;
 import io.tutti.internal.runtime.Rank;
-import io.tutti.internal.runtime.messaging.Outstanding;
-import io.tutti.internal.runtime.progress.Goal;
-import io.tutti.internal.runtime.progress.Need;
+import io.tutti.internal.runtime.messaging.OutstandingMessages;
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.runtime.progress.Sleeper;
+import io.tutti.internal.runtime.progress.WaitCondition;
+import io.tutti.internal.runtime.progress.WaitDependency;
 import io.tutti.internal.runtime.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +45,7 @@ public final class CloseGuard {
     private final Thread mainThread = Thread.currentThread();
     private final Rank rank;
     private final Progress progress;
-    private final Outstanding outstanding;
+    private final OutstandingMessages outstanding;
     private final long patienceNs;
 
     private long nextProbeNs = System.nanoTime();
@@ -67,41 +67,41 @@ public final class CloseGuard {
     public CloseGuard(Rank rank) {
         this.rank = rank;
         progress = rank.progress();
-        outstanding = new Outstanding(rank.messaging());
+        outstanding = new OutstandingMessages(rank.messaging());
         patienceNs = Math.min(
                 MAX_PATIENCE_NS, rank.settings().get(Settings.DEADLOCK_AFTER).toNanos());
         rank.messaging().onDeadlockProbe(this::onFrame);
     }
 
     /**
-     * Returns a goal that is also reached when the given one never will be.
+     * Returns a condition that is also reached when the given one never will be.
      *
      * @param isHarmless as for {@link #isDeadlocked}
      */
-    public Goal around(Goal goal, boolean isHarmless) {
-        return new Goal() {
+    public WaitCondition around(WaitCondition condition, boolean isHarmless) {
+        return new WaitCondition() {
             private boolean hasGivenUp;
 
             @Override
             public boolean isReached() {
-                return goal.isReached() || hasGivenUp;
+                return condition.isReached() || hasGivenUp;
             }
 
             @Override
             public void onStall() {
-                goal.onStall();
+                condition.onStall();
                 hasGivenUp = isDeadlocked(isHarmless);
             }
 
             @Override
-            public List<Need> needs() {
-                return goal.needs();
+            public List<WaitDependency> dependencies() {
+                return condition.dependencies();
             }
         };
     }
 
     /**
-     * Whether the wait of a close can never end. Call it whenever that {@linkplain Goal#onStall stalls}.
+     * Whether the wait of a close can never end. Call it whenever that {@linkplain WaitCondition#onStall stalls}.
      *
      * @param isHarmless whether the close gives up without an error. Such a close goes before any other.
      */
@@ -124,7 +124,7 @@ public final class CloseGuard {
         return false;
     }
 
-    /** The work is put off, since goals cannot be looked at in the middle of a poll. */
+    /** The work is put off, since conditions cannot be looked at in the middle of a poll. */
     private boolean onFrame(byte[] bytes) {
         DeadlockProbe probe = DeadlockProbe.decode(bytes);
         if (probe != null) {
@@ -142,12 +142,14 @@ public final class CloseGuard {
     private void visit(DeadlockProbe probe) {
         long self = identityOf(rank.number());
         boolean givesUpFirst = self != probe.origin && probe.has(ORIGIN_FAILS) && harmlessAt == progress.waitsEnded();
-        List<Need> needs = givesUpFirst || shortestWaitNs() < MIN_INTERVAL_NS ? List.of() : needsOfAllWaits();
-        if (needs.isEmpty() || otherThreads() == OtherThreads.RUNNING) {
+        List<WaitDependency> dependencies =
+                givesUpFirst || shortestWaitNs() < MIN_INTERVAL_NS ? List.of() : needsOfAllWaits();
+        if (dependencies.isEmpty() || otherThreads() == OtherThreads.RUNNING) {
             return;
         }
-        Optional<List<Need>> ofCallbacks = progress.callbacks().needs();
-        long[] awaited = Stream.concat(needs.stream(), ofCallbacks.stream().flatMap(List::stream))
+        Optional<List<WaitDependency>> ofCallbacks = progress.callbacks().dependencies();
+        long[] awaited = Stream.concat(
+                        dependencies.stream(), ofCallbacks.stream().flatMap(List::stream))
                 .flatMap(need -> need.helpers().stream())
                 .filter(peer -> !rank.messaging().faults().isGone(peer))
                 .mapToLong(this::identityOf)
@@ -165,21 +167,21 @@ public final class CloseGuard {
                 .findFirst()
                 .orElse(probe.origin);
         try {
-            rank.messaging().sendDeadlockProbe(rank.roster().peerOf(next), probe.encode());
+            rank.messaging().sendDeadlockProbe(rank.peerTable().peerOf(next), probe.encode());
         } catch (MpiException unknownJob) {
             // A rank that cannot be asked may be running.
         }
     }
 
     /** Nothing if any thread's wait may end without another rank. */
-    private List<Need> needsOfAllWaits() {
-        List<Need> all = new ArrayList<>();
+    private List<WaitDependency> needsOfAllWaits() {
+        List<WaitDependency> all = new ArrayList<>();
         for (Sleeper sleeper : progress.sleepers()) {
-            List<Need> needs = Need.ofAll(Stream.of(sleeper.goal()));
-            if (needs.isEmpty() || sleeper.hasTimeout()) {
+            List<WaitDependency> dependencies = WaitDependency.ofAll(Stream.of(sleeper.condition()));
+            if (dependencies.isEmpty() || sleeper.hasTimeout()) {
                 return List.of();
             }
-            all.addAll(needs);
+            all.addAll(dependencies);
         }
         return all;
     }
@@ -223,6 +225,6 @@ public final class CloseGuard {
     }
 
     private long identityOf(int peer) {
-        return rank.roster().identityOf(peer);
+        return rank.peerTable().identityOf(peer);
     }
 }

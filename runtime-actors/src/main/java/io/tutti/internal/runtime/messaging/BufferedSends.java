@@ -3,13 +3,13 @@ package io.tutti.internal.runtime.messaging;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.data.Region;
-import io.tutti.internal.runtime.progress.Goal;
-import io.tutti.internal.runtime.progress.Need;
+import io.tutti.internal.runtime.progress.WaitCondition;
+import io.tutti.internal.runtime.progress.WaitDependency;
 import java.util.List;
 import java.util.function.LongSupplier;
 
 /** Sends that copy their payload and go on by themselves, within a limit on the copies that are held. */
-public final class BufferedSends implements Goal {
+public final class BufferedSends implements WaitCondition {
     private final Messaging messaging;
     private final LongSupplier limitBytes;
     long heldBytes;
@@ -61,7 +61,7 @@ public final class BufferedSends implements Goal {
     }
 
     @Override
-    public List<Need> needs() {
-        return Need.ofAll(new Outstanding(messaging).sends().filter(Copy.class::isInstance));
+    public List<WaitDependency> dependencies() {
+        return WaitDependency.ofAll(new OutstandingMessages(messaging).sends().filter(Copy.class::isInstance));
     }
 }

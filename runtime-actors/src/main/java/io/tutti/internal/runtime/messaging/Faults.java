@@ -34,7 +34,7 @@ public final class Faults {
     private final Long2ObjectHashMap<MpiException> revoked = new Long2ObjectHashMap<>();
 
     /** Contexts that fail with any of their members, and those that fail with another context. */
-    private final Long2ObjectHashMap<Members> needs = new Long2ObjectHashMap<>();
+    private final Long2ObjectHashMap<Members> dependencies = new Long2ObjectHashMap<>();
 
     private final Long2ObjectHashMap<Long> parents = new Long2ObjectHashMap<>();
     private final Long2ObjectHashMap<Members> acknowledged = new Long2ObjectHashMap<>();
@@ -156,7 +156,7 @@ public final class Faults {
 
     /** Makes a context fail here as soon as any of these members has failed. */
     public void needAll(long context, Members members) {
-        needs.put(context, members);
+        dependencies.put(context, members);
         MpiException loss = failureAmong(members);
         if (loss != null) {
             failContext(context, loss);
@@ -213,7 +213,7 @@ public final class Faults {
     }
 
     private void spread(Revocation news, Stream<Peer> peers) {
-        Notice notice = news.toNotice();
+        ControlFrame notice = news.toNotice();
         peers.filter(peer -> peer.number != messaging.self).forEach(peer -> peer.tell(notice));
     }
 
@@ -247,7 +247,7 @@ public final class Faults {
 
     /** Forgets a context that will never be used again. */
     void retire(long context) {
-        needs.remove(context);
+        dependencies.remove(context);
         parents.remove(context);
         acknowledged.remove(context);
         if (revoked.remove(context) != null) {
@@ -258,11 +258,11 @@ public final class Faults {
     /** Sends a vote to a peer's {@link Observer}. It arrives before the news that this rank has closed. */
     public void sendVote(int peer, long agreement, byte[] vote) {
         if (end == null) {
-            messaging.peer(peer).tell(new Notice(Frame.VOTE, 0, agreement, 0, vote));
+            messaging.peer(peer).tell(new ControlFrame(Frame.VOTE, 0, agreement, 0, vote));
         }
     }
 
-    boolean onVote(Peer sender, Notice notice) {
+    boolean onVote(Peer sender, ControlFrame notice) {
         return observer == null
                 || sender.departure != null
                 || observer.onVote(sender.number, notice.context(), notice.payload());
@@ -293,7 +293,7 @@ public final class Faults {
             failed.add(peer);
             // It may not have told everyone. Only the sender knew the members, and others are not harmed by the news.
             peer.revocationsHeard.values().forEach(news -> spread(news, messaging.peers()));
-            for (long context : keysWhere(needs, members -> members.rankOf(number) != Members.ABSENT)) {
+            for (long context : keysWhere(dependencies, members -> members.rankOf(number) != Members.ABSENT)) {
                 failContext(context, loss);
             }
             depart(peer, loss);

@@ -60,9 +60,10 @@ final class Inbound implements FrameHandler {
             case Frame.CREDIT -> peer.credit.refund(Frame.value(frame));
             case Frame.CANCEL -> onCancel(peer, Frame.id(frame));
             case Frame.ABANDON -> onAbandon(peer, Frame.id(frame));
-            case Frame.REVOKE -> messaging.faults().onRevoked(peer, Revocation.of(Notice.read(frame, payloadLength)));
+            case Frame.REVOKE ->
+                messaging.faults().onRevoked(peer, Revocation.of(ControlFrame.read(frame, payloadLength)));
             case Frame.VOTE -> {
-                return messaging.faults().onVote(peer, Notice.read(frame, payloadLength));
+                return messaging.faults().onVote(peer, ControlFrame.read(frame, payloadLength));
             }
             case Frame.PING -> {
                 peer.signal(Frame.PONG, 0, 0);
@@ -72,7 +73,7 @@ final class Inbound implements FrameHandler {
             case Frame.PROBE -> {
                 peer.choresIn++;
                 return messaging.probeListener.test(
-                        Notice.read(frame, payloadLength).payload());
+                        ControlFrame.read(frame, payloadLength).payload());
             }
             default -> {
                 return false;
@@ -90,8 +91,8 @@ final class Inbound implements FrameHandler {
         if (receive != null) {
             receive.onEager(peer, frame, length);
         } else {
-            Arrival arrival = messaging.arrivals.add(peer.number, frame, length);
-            arrival.id = Arrival.EAGER;
+            UnexpectedMessage arrival = messaging.unexpected.add(peer.number, frame, length);
+            arrival.id = UnexpectedMessage.EAGER;
             arrival.length = length;
             UnsafeApi.copyMemory(null, Frame.payload(frame), arrival.payload, BufferUtil.ARRAY_BASE_OFFSET, length);
             messaging.onUnexpected(arrival);
@@ -108,7 +109,7 @@ final class Inbound implements FrameHandler {
         if (receive != null) {
             receive.onAnnounced(peer.number, frame);
         } else {
-            Arrival arrival = messaging.arrivals.add(peer.number, frame, 0);
+            UnexpectedMessage arrival = messaging.unexpected.add(peer.number, frame, 0);
             arrival.id = Frame.announcedId(frame);
             arrival.length = Frame.announcedLength(frame);
             peer.announcedIn.put(arrival.id, arrival);
@@ -118,16 +119,16 @@ final class Inbound implements FrameHandler {
     }
 
     private void onCancel(Peer peer, long id) {
-        Arrival arrival = peer.announcedIn.get(id);
+        UnexpectedMessage arrival = peer.announcedIn.get(id);
         if (arrival != null && arrival.isQueued()) {
-            messaging.arrivals.remove(arrival);
+            messaging.unexpected.remove(arrival);
             messaging.retire(arrival);
             peer.signal(Frame.CANCELLED, id, 0);
         }
     }
 
     private void onAbandon(Peer peer, long id) {
-        Arrival arrival = peer.announcedIn.get(id);
+        UnexpectedMessage arrival = peer.announcedIn.get(id);
         Receive receive = peer.streamingIn.get(id);
         if (arrival != null) {
             arrival.isAbandoned = true;

@@ -4,8 +4,8 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.data.Region;
 import io.tutti.internal.runtime.progress.Engine;
-import io.tutti.internal.runtime.progress.Need;
-import io.tutti.internal.transport.Board;
+import io.tutti.internal.runtime.progress.WaitDependency;
+import io.tutti.internal.transport.BroadcastBuffer;
 import io.tutti.internal.transport.Link;
 import io.tutti.internal.transport.LinkPlan;
 import io.tutti.internal.transport.Links;
@@ -34,7 +34,7 @@ public final class Messaging implements Engine {
     private static final long TIED_KINDS = 2;
 
     final PostedReceives posted = new PostedReceives();
-    final Arrivals arrivals = new Arrivals();
+    final UnexpectedQueue unexpected = new UnexpectedQueue();
     final int self;
 
     /** Peers from this number on are ranks of other jobs. */
@@ -56,7 +56,7 @@ public final class Messaging implements Engine {
 
     Predicate<byte[]> probeListener = probe -> true;
 
-    private Consumer<Arrival> lateListener = arrival -> {};
+    private Consumer<UnexpectedMessage> lateListener = arrival -> {};
     private long armedLimitNs;
     private int lastPeerSincePoll = NO_PEER;
 
@@ -210,8 +210,8 @@ public final class Messaging implements Engine {
 
     /** Copies a message into shared memory once, for several {@link #postShared}; false if there is no room. */
     public boolean stageShared(long context, int tag, long fingerprint, Region<?> data, long offset, int length) {
-        Board board = faults.end() == null ? links.board() : null;
-        long frame = board == null ? Link.FULL : board.claim(Frame.HEADER_LENGTH + length);
+        BroadcastBuffer broadcastBuffer = faults.end() == null ? links.broadcastBuffer() : null;
+        long frame = broadcastBuffer == null ? Link.FULL : broadcastBuffer.claim(Frame.HEADER_LENGTH + length);
         if (frame != Link.FULL) {
             Frame.putEnvelope(frame, Frame.EAGER, Transfer.NO_DATA.elementCode(), tag, context, fingerprint);
             data.read(offset, null, Frame.payload(frame), length);
@@ -223,7 +223,7 @@ public final class Messaging implements Engine {
     public boolean postShared(long context, int to, int tag, long length) {
         Peer peer = peers[to];
         boolean isSent = canWriteEager(context, peer, length)
-                && Objects.requireNonNull(links.board()).post(peer.link);
+                && Objects.requireNonNull(links.broadcastBuffer()).post(peer.link);
         if (isSent) {
             peer.credit.spend(length);
             peer.sent.add(context, tag, length);
@@ -260,22 +260,23 @@ public final class Messaging implements Engine {
     public void retireContext(long context) {
         retired.add(context);
         faults.retire(context);
-        for (Arrival arrival; (arrival = arrivals.oldest(context, Envelope.ANY, Envelope.ANY)) != null; ) {
+        for (UnexpectedMessage arrival; (arrival = unexpected.oldest(context, Envelope.ANY, Envelope.ANY)) != null; ) {
             drop(arrival);
         }
         if (!unopened.isEmpty()) {
             unopened.remove(context);
-            LongStream.of(Faults.keysWhere(unopened, parent -> parent == context)).forEach(this::retireContext);
+            LongStream.of(Faults.keysWhere(unopened, parent -> parent == context))
+                    .forEach(this::retireContext);
         }
     }
 
     /** Shows the listener each message that is dropped because it has come after its context was retired. */
-    public void onLateMessage(Consumer<Arrival> listener) {
+    public void onLateMessage(Consumer<UnexpectedMessage> listener) {
         lateListener = listener;
     }
 
     /** Follows the filing of a message that no receive was waiting for. */
-    void onUnexpected(Arrival arrival) {
+    void onUnexpected(UnexpectedMessage arrival) {
         if (retired.contains(arrival.context)) {
             lateListener.accept(arrival);
             drop(arrival);
@@ -289,9 +290,9 @@ public final class Messaging implements Engine {
     }
 
     /** Its sender goes on as if it had been received. */
-    private void drop(Arrival arrival) {
-        arrivals.remove(arrival);
-        if (arrival.id != Arrival.EAGER) {
+    private void drop(UnexpectedMessage arrival) {
+        unexpected.remove(arrival);
+        if (arrival.id != UnexpectedMessage.EAGER) {
             peers[arrival.peer].signal(Frame.CLEAR, arrival.id, 0);
         }
         retire(arrival);
@@ -306,7 +307,7 @@ public final class Messaging implements Engine {
     public void sendDeadlockProbe(int to, byte[] probe) {
         Peer peer = peers[to];
         if (peer.isReachable && peer.isShort(probe.length)) {
-            new Notice(Frame.PROBE, 0, 0, 0, probe).writeTo(peer);
+            new ControlFrame(Frame.PROBE, 0, 0, 0, probe).writeTo(peer);
             flush();
         }
     }
@@ -325,11 +326,11 @@ public final class Messaging implements Engine {
         return peekArrival(context, Envelope.ANY, Envelope.ANY) != null;
     }
 
-    public Tally sentTo(int peer) {
+    public MessageCounts sentTo(int peer) {
         return peers[peer].sent;
     }
 
-    public Tally receivedFrom(int peer) {
+    public MessageCounts receivedFrom(int peer) {
         return peers[peer].received;
     }
 
@@ -358,36 +359,36 @@ public final class Messaging implements Engine {
 
     /** The oldest message that fits, unless its context is revoked. */
     @Nullable
-    Arrival peekArrival(long context, int peer, int tag) {
-        Arrival arrival = arrivals.oldest(context, peer, tag);
+    UnexpectedMessage peekArrival(long context, int peer, int tag) {
+        UnexpectedMessage arrival = unexpected.oldest(context, peer, tag);
         return arrival == null || faults.isRevoked(context) ? null : arrival;
     }
 
     @Nullable
-    Arrival takeArrival(long context, int peer, int tag) {
-        Arrival arrival = peekArrival(context, peer, tag);
+    UnexpectedMessage takeArrival(long context, int peer, int tag) {
+        UnexpectedMessage arrival = peekArrival(context, peer, tag);
         if (arrival != null) {
-            arrivals.remove(arrival);
+            unexpected.remove(arrival);
         }
         return arrival;
     }
 
-    List<Need> needOfReceive(long context, int peer, int tag, @Nullable Members senders) {
+    List<WaitDependency> needOfReceive(long context, int peer, int tag, @Nullable Members senders) {
         IntStream helpers = peer != Envelope.ANY
                 ? IntStream.of(peer)
                 : senders != null ? senders.peers() : IntStream.range(0, peers.length);
         List<Integer> alive =
                 helpers.filter(helper -> !faults.isGone(helper)).boxed().toList();
-        return List.of(new Need(Need.RECEIVE, context, peer, tag, alive));
+        return List.of(new WaitDependency(WaitDependency.RECEIVE, context, peer, tag, alive));
     }
 
     /** Frees what an arrival held, once it is out of the queue. */
-    void retire(Arrival arrival) {
-        if (arrival.id == Arrival.EAGER) {
+    void retire(UnexpectedMessage arrival) {
+        if (arrival.id == UnexpectedMessage.EAGER) {
             peers[arrival.peer].release(arrival.length);
         } else {
             peers[arrival.peer].announcedIn.remove(arrival.id);
         }
-        arrivals.recycle(arrival);
+        unexpected.recycle(arrival);
     }
 }

@@ -20,13 +20,13 @@ public final class Meters {
     }
 
     public static long unexpectedMessages(Messaging messaging) {
-        return messaging.arrivals.size;
+        return messaging.unexpected.size;
     }
 
     /** The most unexpected messages at once since the last call. */
     public static long takeUnexpectedPeak(Messaging messaging) {
-        int peak = messaging.arrivals.peak;
-        messaging.arrivals.peak = messaging.arrivals.size;
+        int peak = messaging.unexpected.peak;
+        messaging.unexpected.peak = messaging.unexpected.size;
         return peak;
     }
 

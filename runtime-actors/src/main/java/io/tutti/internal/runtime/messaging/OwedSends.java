@@ -1,18 +1,18 @@
 package io.tutti.internal.runtime.messaging;
 
 import io.tutti.error.MpiException;
-import io.tutti.internal.runtime.progress.Goal;
-import io.tutti.internal.runtime.progress.Need;
+import io.tutti.internal.runtime.progress.WaitCondition;
+import io.tutti.internal.runtime.progress.WaitDependency;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 
 /** The sends that a rank has yet to deliver once it has {@linkplain Faults#beginClosing begun to close}. */
-public final class OwedSends implements Goal {
+public final class OwedSends implements WaitCondition {
     private final Queue<Send> sends;
 
     public OwedSends(Messaging messaging) {
-        sends = new ArrayDeque<>(new Outstanding(messaging).sends().toList());
+        sends = new ArrayDeque<>(new OutstandingMessages(messaging).sends().toList());
     }
 
     @Override
@@ -24,8 +24,8 @@ public final class OwedSends implements Goal {
     }
 
     @Override
-    public List<Need> needs() {
-        return Need.ofAll(sends.stream());
+    public List<WaitDependency> dependencies() {
+        return WaitDependency.ofAll(sends.stream());
     }
 
     /** Tells the receivers that those which are left will not come. */

@@ -24,11 +24,11 @@ final class Peer {
     final int number;
     final Link link;
     final Credit credit;
-    final Tally sent = new Tally();
-    final Tally received = new Tally();
+    final MessageCounts sent = new MessageCounts();
+    final MessageCounts received = new MessageCounts();
 
     /** The peer's announced messages, by its ids: those not yet matched, and those on their way. */
-    final Long2ObjectHashMap<Arrival> announcedIn = new Long2ObjectHashMap<>();
+    final Long2ObjectHashMap<UnexpectedMessage> announcedIn = new Long2ObjectHashMap<>();
 
     final Long2ObjectHashMap<Receive> streamingIn = new Long2ObjectHashMap<>();
 
@@ -65,7 +65,7 @@ final class Peer {
     /** Frames that are only a header, as three numbers each: kind, id and value. */
     private final LongArrayQueue signals = new LongArrayQueue(-1);
 
-    private final Queue<Notice> notices = new ArrayDeque<>(0);
+    private final Queue<ControlFrame> notices = new ArrayDeque<>(0);
     private final Queue<Send> envelopes = new ArrayDeque<>();
     private final Queue<Send> streams = new ArrayDeque<>();
     private long nextId;
@@ -145,7 +145,7 @@ final class Peer {
         }
     }
 
-    void tell(Notice notice) {
+    void tell(ControlFrame notice) {
         if (isReachable && departure == null && !(notices.isEmpty() && notice.writeTo(this))) {
             notices.add(notice);
             backlog.add(this);
@@ -230,7 +230,9 @@ final class Peer {
         for (; !notices.isEmpty() && notices.element().writeTo(this); frames++) {
             notices.remove();
         }
-        for (long frame; notices.isEmpty() && !signals.isEmpty() && (frame = claim(Frame.HEADER_LENGTH)) != Link.FULL; frames++) {
+        for (long frame;
+                notices.isEmpty() && !signals.isEmpty() && (frame = claim(Frame.HEADER_LENGTH)) != Link.FULL;
+                frames++) {
             byte kind = (byte) signals.pollLong();
             Frame.putHeader(frame, kind, signals.pollLong(), signals.pollLong());
             commit(kind);

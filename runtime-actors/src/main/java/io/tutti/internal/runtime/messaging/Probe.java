@@ -1,13 +1,13 @@
 package io.tutti.internal.runtime.messaging;
 
 import io.tutti.error.MpiException;
-import io.tutti.internal.runtime.progress.Goal;
-import io.tutti.internal.runtime.progress.Need;
+import io.tutti.internal.runtime.progress.WaitCondition;
+import io.tutti.internal.runtime.progress.WaitDependency;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for a message without receiving it. Reached when there is one, or when none can come. */
-public final class Probe implements Goal {
+public final class Probe implements WaitCondition {
     private final Messaging messaging;
     private final long context;
     private final int peer;
@@ -29,12 +29,12 @@ public final class Probe implements Goal {
     }
 
     /** The oldest matching message. What it says holds only while the progress lock is kept. */
-    public @Nullable Arrival peek() {
+    public @Nullable UnexpectedMessage peek() {
         return messaging.peekArrival(context, peer, tag);
     }
 
     /** Takes that message out of matching, for {@link Receive#of}. */
-    public @Nullable Arrival claim() {
+    public @Nullable UnexpectedMessage claim() {
         return messaging.takeArrival(context, peer, tag);
     }
 
@@ -49,7 +49,7 @@ public final class Probe implements Goal {
     }
 
     @Override
-    public List<Need> needs() {
+    public List<WaitDependency> dependencies() {
         return messaging.needOfReceive(context, peer, tag, senders);
     }
 

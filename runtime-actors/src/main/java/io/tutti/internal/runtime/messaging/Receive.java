@@ -4,7 +4,7 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.data.Elements;
 import io.tutti.internal.data.Region;
-import io.tutti.internal.runtime.progress.Need;
+import io.tutti.internal.runtime.progress.WaitDependency;
 import java.util.List;
 import org.agrona.BufferUtil;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ public non-sealed class Receive extends Transfer implements Envelope {
     int wantedTag;
 
     private @Nullable Members senders;
-    private @Nullable Arrival claimed;
+    private @Nullable UnexpectedMessage claimed;
 
     private int peer;
     private int tag;
@@ -47,7 +47,7 @@ public non-sealed class Receive extends Transfer implements Envelope {
     }
 
     /** Receives the message that a {@link Probe} has claimed. */
-    public final Receive of(Arrival message, Region<?> into) {
+    public final Receive of(UnexpectedMessage message, Region<?> into) {
         claimed = message;
         return from(message.context, message.peer, message.tag, into);
     }
@@ -107,7 +107,7 @@ public non-sealed class Receive extends Transfer implements Envelope {
 
     @Override
     protected void begin() {
-        Arrival arrival = claimed != null ? claimed : messaging.takeArrival(context, wantedPeer, wantedTag);
+        UnexpectedMessage arrival = claimed != null ? claimed : messaging.takeArrival(context, wantedPeer, wantedTag);
         claimed = null;
         hasMatched = false;
         if (arrival != null) {
@@ -122,15 +122,15 @@ public non-sealed class Receive extends Transfer implements Envelope {
         }
     }
 
-    private void take(Arrival arrival) {
+    private void take(UnexpectedMessage arrival) {
         match(arrival.peer, arrival.tag, arrival.element, arrival.fingerprint, arrival.length);
         long announcedId = arrival.id;
         boolean isAbandoned = arrival.isAbandoned;
-        if (announcedId == Arrival.EAGER) {
+        if (announcedId == UnexpectedMessage.EAGER) {
             store(0, arrival.payload, BufferUtil.ARRAY_BASE_OFFSET, accepted);
         }
         messaging.retire(arrival);
-        if (announcedId == Arrival.EAGER) {
+        if (announcedId == UnexpectedMessage.EAGER) {
             end();
         } else if (isAbandoned) {
             fail(messaging.faults().abandonedBy(peer, context));
@@ -265,7 +265,7 @@ public non-sealed class Receive extends Transfer implements Envelope {
 
     /** Once it has matched, the sender's progress engine does the rest. */
     @Override
-    public final List<Need> needs() {
+    public final List<WaitDependency> dependencies() {
         return id == NOT_STREAMING ? messaging.needOfReceive(context, wantedPeer, wantedTag, senders) : List.of();
     }
 

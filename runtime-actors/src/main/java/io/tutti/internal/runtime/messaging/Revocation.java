@@ -15,14 +15,14 @@ record Revocation(long context, int culprit, ErrorClass errorClass, String reaso
 
     private static final int MAX_REASON_BYTES = 1024;
 
-    static Revocation of(Notice notice) {
+    static Revocation of(ControlFrame notice) {
         ErrorClass errorClass = CLASSES.get(Math.floorMod(notice.word(), CLASSES.size()));
         return new Revocation(notice.context(), notice.tag(), errorClass, new String(notice.payload(), UTF_8));
     }
 
-    Notice toNotice() {
+    ControlFrame toNotice() {
         byte[] text = reason.getBytes(UTF_8);
-        return new Notice(
+        return new ControlFrame(
                 Frame.REVOKE,
                 culprit,
                 context,

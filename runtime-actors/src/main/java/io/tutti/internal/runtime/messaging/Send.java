@@ -2,7 +2,7 @@ package io.tutti.internal.runtime.messaging;
 
 import io.tutti.error.MpiException;
 import io.tutti.internal.data.Region;
-import io.tutti.internal.runtime.progress.Need;
+import io.tutti.internal.runtime.progress.WaitDependency;
 import io.tutti.internal.transport.Link;
 import java.util.List;
 
@@ -229,9 +229,9 @@ public non-sealed class Send extends Transfer {
     }
 
     @Override
-    public final List<Need> needs() {
+    public final List<WaitDependency> dependencies() {
         return stage == Stage.ANNOUNCED && !isCancelling
-                ? List.of(new Need(Need.SEND, context, destination, tag, List.of(destination)))
+                ? List.of(new WaitDependency(WaitDependency.SEND, context, destination, tag, List.of(destination)))
                 : List.of();
     }
 

@@ -104,11 +104,11 @@ public final class Callbacks implements Executor {
     }
 
     /** What it takes for any callback to run, if one is expected. Needs the lock. */
-    public Optional<List<Need>> needs() {
+    public Optional<List<WaitDependency>> dependencies() {
         if (openStreams > 0) {
             return Optional.of(List.of());
         }
-        return expected.isEmpty() ? Optional.empty() : Optional.of(Need.ofAny(expected.keySet().stream()));
+        return expected.isEmpty() ? Optional.empty() : Optional.of(WaitDependency.ofAny(expected.keySet().stream()));
     }
 
     boolean isExpecting() {

@@ -4,7 +4,7 @@ import io.tutti.error.MpiException;
 import org.jspecify.annotations.Nullable;
 
 /** Something that is started and ends later, as the rank is polled. It can be started again once it has ended. */
-public abstract class Operation implements Goal {
+public abstract class Operation implements WaitCondition {
 
     /** Hears of an operation's end, on the polling thread and with the progress lock held. It must not wait. */
     @FunctionalInterface

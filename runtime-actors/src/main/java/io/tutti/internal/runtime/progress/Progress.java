@@ -27,13 +27,13 @@ public final class Progress {
     private static final int BATCH_LIMIT = 64;
     private static final int LINGER_POLLS = 256;
 
-    /** A long wait makes its {@linkplain Goal#onStall costly checks} after this time, and whenever it wakes later. */
+    /** A long wait makes its {@linkplain WaitCondition#onStall costly checks} after this time, and whenever it wakes later. */
     private static final long FIRST_REVIEW_NS = 10_000_000;
 
     /** It wakes at least so often. Waking takes tens of microseconds, and idling should cost next to nothing. */
     static final long REVIEW_NS = 250_000_000;
 
-    /** A goal that {@linkplain Goal#needsPolling needs polling} is looked at after this fraction of the time waited. */
+    /** A condition that {@linkplain WaitCondition#needsPolling needs polling} is looked at after this fraction of the time waited. */
     private static final int POLLING_DIVISOR = 32;
 
     /** A longer time-out is none. */
@@ -102,7 +102,7 @@ public final class Progress {
         }
     }
 
-    /** Has a thread look at its goal again, which the caller has reached without the lock. */
+    /** Has a thread look at its condition again, which the caller has reached without the lock. */
     public void wake(@Nullable Thread waiter) {
         sleepers.wake(waiter);
     }
@@ -164,7 +164,7 @@ public final class Progress {
     private int poll(int limit) {
         polls++;
         int work = tasks.runAll();
-        // Tasks may have reached the caller's goal, and then it should not pay for a look at the links.
+        // Tasks may have reached the caller's condition, and then it should not pay for a look at the links.
         if (work == 0 || limit > WAITING_LIMIT) {
             work += engine.poll(limit) + tasks.runAll();
         }
@@ -176,27 +176,27 @@ public final class Progress {
     }
 
     /**
-     * Polls until the goal is reached. Other threads get the lock in between.
+     * Polls until the condition is reached. Other threads get the lock in between.
      *
      * @return false if the time ran out or the thread is interrupted; its flag then stays set
      */
-    public boolean await(Goal goal, long timeoutNs) {
-        boolean isReached = goal.isReached() || pollUntil(goal, timeoutNs);
+    public boolean await(WaitCondition condition, long timeoutNs) {
+        boolean isReached = condition.isReached() || pollUntil(condition, timeoutNs);
         engine.flush();
         return isReached;
     }
 
     /** Like {@link #await}, but keeps an interrupt for later. */
-    public boolean awaitUninterruptibly(Goal goal, long timeoutNs) {
+    public boolean awaitUninterruptibly(WaitCondition condition, long timeoutNs) {
         long startNs = System.nanoTime();
         boolean wasInterrupted = false;
-        while (!await(goal, timeoutNs - (System.nanoTime() - startNs)) && Thread.interrupted()) {
+        while (!await(condition, timeoutNs - (System.nanoTime() - startNs)) && Thread.interrupted()) {
             wasInterrupted = true;
         }
         if (wasInterrupted) {
             Thread.currentThread().interrupt();
         }
-        return goal.isReached();
+        return condition.isReached();
     }
 
     /** Waits for an operation to end. After an interrupt it ends as soon as it safely can. */
@@ -211,8 +211,8 @@ public final class Progress {
      * Lets an actor spin briefly on the links, for an answer that is about to arrive. That is cheaper than ending its
      * turn and getting a message.
      */
-    public boolean linger(Goal goal) {
-        for (int idlePolls = 0; !goal.isReached(); ) {
+    public boolean linger(WaitCondition condition) {
+        for (int idlePolls = 0; !condition.isReached(); ) {
             if (lock.isWanted() || tasks.hasLocalWork()) {
                 return false;
             }
@@ -227,7 +227,7 @@ public final class Progress {
         return true;
     }
 
-    private boolean pollUntil(Goal goal, long timeoutNs) {
+    private boolean pollUntil(WaitCondition condition, long timeoutNs) {
         // A short wait never reads the clock.
         long startNs = timeoutNs == FOREVER ? NOT_YET : System.nanoTime();
         boolean wasOvertaken = false;
@@ -236,7 +236,7 @@ public final class Progress {
         try {
             while (true) {
                 boolean hasWorked = poll(WAITING_LIMIT) > 0;
-                if (goal.isReached()) {
+                if (condition.isReached()) {
                     return true;
                 }
                 long remainingNs = timeoutNs == FOREVER ? FOREVER : timeoutNs - (System.nanoTime() - startNs);
@@ -259,7 +259,9 @@ public final class Progress {
                 if (isOnlyPoller() && idle.mayYield(nowNs, nowNs - startNs)) {
                     yieldCore(nowNs);
                 } else {
-                    sleeper = sleeper != null ? sleeper : sleepers.addCaller(goal, startNs, timeoutNs < MAX_TIMEOUT_NS);
+                    sleeper = sleeper != null
+                            ? sleeper
+                            : sleepers.addCaller(condition, startNs, timeoutNs < MAX_TIMEOUT_NS);
                     wasOvertaken = sleep(sleeper, nowNs, remainingNs, wasOvertaken);
                 }
             }
@@ -295,7 +297,7 @@ public final class Progress {
             return false;
         }
         long timerNs = waitedNs < FIRST_REVIEW_NS ? FIRST_REVIEW_NS - waitedNs : REVIEW_NS;
-        if (sleeper.goal.needsPolling()) {
+        if (sleeper.condition.needsPolling()) {
             timerNs = Math.min(timerNs, waitedNs / POLLING_DIVISOR + 1);
         }
         boolean followsBlocker = sleepers.hasBlocker();
@@ -311,8 +313,8 @@ public final class Progress {
             sleepers.wakeThoseDone();
             return true;
         }
-        sleeper.goal.onStall();
-        if (sleeper.goal.isReached()) {
+        sleeper.condition.onStall();
+        if (sleeper.condition.isReached()) {
             return true;
         }
         if (!sleeper.hasTimeout && !sleeper.isStalled && waitedNs >= stallNs) {

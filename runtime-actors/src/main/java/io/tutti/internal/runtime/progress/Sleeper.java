@@ -15,23 +15,23 @@ public final class Sleeper {
     }
 
     Thread thread;
-    Goal goal;
+    WaitCondition condition;
     long sinceNs;
     boolean hasTimeout;
     State state = State.AWAKE;
     boolean isStalled;
 
-    Sleeper(Thread thread, Goal goal) {
+    Sleeper(Thread thread, WaitCondition condition) {
         this.thread = thread;
-        this.goal = goal;
+        this.condition = condition;
     }
 
     public Thread thread() {
         return thread;
     }
 
-    public Goal goal() {
-        return goal;
+    public WaitCondition condition() {
+        return condition;
     }
 
     public Duration waited() {

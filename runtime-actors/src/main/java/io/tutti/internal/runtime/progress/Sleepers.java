@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The threads of a rank that have stopped polling. One of them blocks on the links, and the others are parked until
- * somebody reaches their goal or leaves the links to them. All methods but {@link #wake} need the progress lock.
+ * somebody reaches their condition or leaves the links to them. All methods but {@link #wake} need the progress lock.
  */
 final class Sleepers {
     /** While another thread is calling, one sleeper looks this often whether it has stopped. */
     static final long TAKEOVER_NS = 200_000;
 
-    private static final Goal NOTHING = () -> true;
+    private static final WaitCondition NOTHING = () -> true;
 
     private final ProgressLock lock;
     private final Engine engine;
@@ -54,10 +54,10 @@ final class Sleepers {
         return List.copyOf(all);
     }
 
-    Sleeper addCaller(Goal goal, long sinceNs, boolean hasTimeout) {
-        Sleeper sleeper = spares.isEmpty() ? new Sleeper(Thread.currentThread(), goal) : spares.pop();
+    Sleeper addCaller(WaitCondition condition, long sinceNs, boolean hasTimeout) {
+        Sleeper sleeper = spares.isEmpty() ? new Sleeper(Thread.currentThread(), condition) : spares.pop();
         sleeper.thread = Thread.currentThread();
-        sleeper.goal = goal;
+        sleeper.condition = condition;
         sleeper.sinceNs = sinceNs;
         sleeper.hasTimeout = hasTimeout;
         sleeper.isStalled = false;
@@ -67,7 +67,7 @@ final class Sleepers {
 
     void remove(Sleeper sleeper) {
         all.remove(sleeper);
-        sleeper.goal = NOTHING;
+        sleeper.condition = NOTHING;
         spares.push(sleeper);
     }
 
@@ -110,7 +110,7 @@ final class Sleepers {
         try {
             long limitNs = Math.min(timeoutNs, engine.arm());
             wakeThoseDone();
-            if (limitNs > 0 && tasks.isEmpty() && (sleeper == null || !sleeper.goal.isReached())) {
+            if (limitNs > 0 && tasks.isEmpty() && (sleeper == null || !sleeper.condition.isReached())) {
                 setState(sleeper, Sleeper.State.BLOCKED);
                 lock.unlock();
                 try {
@@ -137,7 +137,7 @@ final class Sleepers {
     void wakeThoseDone() {
         for (int i = 0; asleep > 0 && i < all.size(); i++) {
             Sleeper sleeper = all.get(i);
-            if (sleeper.state != Sleeper.State.AWAKE && sleeper.goal.isReached()) {
+            if (sleeper.state != Sleeper.State.AWAKE && sleeper.condition.isReached()) {
                 wake(sleeper);
             }
         }
@@ -160,7 +160,7 @@ final class Sleepers {
         wake(sleeper.thread);
     }
 
-    /** Has a thread look at its goal again, whether it is parked or blocked. */
+    /** Has a thread look at its condition again, whether it is parked or blocked. */
     void wake(@Nullable Thread thread) {
         if (thread != null && thread.equals(blocker)) {
             engine.wake();

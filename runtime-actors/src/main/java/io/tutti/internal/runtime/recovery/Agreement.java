@@ -4,8 +4,8 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.runtime.messaging.Faults;
 import io.tutti.internal.runtime.messaging.Members;
-import io.tutti.internal.runtime.progress.Need;
 import io.tutti.internal.runtime.progress.Operation;
+import io.tutti.internal.runtime.progress.WaitDependency;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
@@ -126,10 +126,10 @@ public final class Agreement extends Operation {
     }
 
     @Override
-    public List<Need> needs() {
+    public List<WaitDependency> dependencies() {
         int self = agreements.messaging.self();
-        return List.of(
-                Need.joint("an agreement", id, members.peers().filter(peer -> peer != self && !faults.isGone(peer))));
+        return List.of(WaitDependency.joint(
+                "an agreement", id, members.peers().filter(peer -> peer != self && !faults.isGone(peer))));
     }
 
     void abandon(MpiException cause) {

@@ -25,7 +25,7 @@ class FaultsTest {
 
     private final List<String> accusations = new ArrayList<>();
     private List<Messaging> ranks;
-    private Watch watch;
+    private FailureDetector detector;
 
     @BeforeEach
     void connect(@TempDir Path directory) {
@@ -37,7 +37,7 @@ class FaultsTest {
                 .map(plan -> new Messaging(plan, () -> true))
                 .toList();
         ranks.forEach(rank -> rank.connect(ranks.stream().map(Messaging::card).toList()));
-        watch = new Watch(ranks.get(0), deadline, (peer, cause) -> accusations.add(peer + ": " + cause));
+        detector = new FailureDetector(ranks.get(0), deadline, (peer, cause) -> accusations.add(peer + ": " + cause));
     }
 
     @AfterEach
@@ -48,7 +48,7 @@ class FaultsTest {
     /** Rank 0 keeps watch, and only the given others answer. */
     private void tick(int times, int... awake) {
         for (int tick = 0; tick < times; tick++) {
-            watch.tick();
+            detector.tick();
             IntStream.of(awake).forEach(rank -> ranks.get(rank).poll(16));
             ranks.get(0).poll(16);
         }

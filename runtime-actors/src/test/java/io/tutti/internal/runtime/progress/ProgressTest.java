@@ -79,10 +79,10 @@ class ProgressTest {
         }
     }
 
-    private boolean await(Goal goal, long timeoutNs) {
+    private boolean await(WaitCondition condition, long timeoutNs) {
         progress.enter();
         try {
-            return progress.await(goal, timeoutNs);
+            return progress.await(condition, timeoutNs);
         } finally {
             progress.exit();
         }

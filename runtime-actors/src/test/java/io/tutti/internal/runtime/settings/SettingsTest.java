@@ -77,13 +77,13 @@ class SettingsTest {
                         .formatted(
                                 setting.name(),
                                 setting.type().choices().isEmpty()
-                                        ? Labels.of(setting.type().kind())
+                                        ? EnumNames.of(setting.type().kind())
                                         : setting.type().expected(),
                                 setting.fallback().isEmpty() ? "empty" : "`" + setting.fallback() + "`",
                                 setting.description(),
-                                Labels.of(setting.category()),
-                                Labels.of(setting.scope()),
-                                Labels.of(setting.verbosity())))
+                                EnumNames.of(setting.category()),
+                                EnumNames.of(setting.scope()),
+                                EnumNames.of(setting.verbosity())))
                 .toList();
 
         assertThat(Files.readAllLines(Path.of("../docs/settings.md")).stream()

@@ -26,7 +26,7 @@ final class Analysis {
     final String name;
     final Definitions definitions;
     final Excerpt excerpt;
-    final List<Lane> lanes = new ArrayList<>();
+    final List<ThreadTimeline> timelines = new ArrayList<>();
     final List<Category> categories;
     final List<Profile> profiles;
     final Waits waits = new Waits();
@@ -37,7 +37,7 @@ final class Analysis {
 
     private final List<String> unreadable = new ArrayList<>();
 
-    private record Source(Lane lane, Events events) {}
+    private record Source(ThreadTimeline timeline, Events events) {}
 
     private Analysis(Archive archive, Excerpt excerpt) {
         Path directory = archive.directory();
@@ -64,16 +64,17 @@ final class Analysis {
         List<LongArrayList> pauses =
                 Stream.generate(LongArrayList::new).limit(definitions.ranks()).toList();
         for (Location location : locations) {
-            Lane lane = new Lane(lanes.size(), location, pauses.get(location.rank()), excerpt, this::ended);
-            lanes.add(lane);
+            ThreadTimeline timeline =
+                    new ThreadTimeline(timelines.size(), location, pauses.get(location.rank()), excerpt, this::ended);
+            timelines.add(timeline);
             try {
                 Events stream = archive.events(location);
                 if (stream.next()) {
-                    sources.add(new Source(lane, stream));
-                    communication.hearFrom(lane.rank);
+                    sources.add(new Source(timeline, stream));
+                    communication.hearFrom(timeline.rank);
                 }
             } catch (IOException e) {
-                unreadable.add("A thread of rank " + lane.rank + " is left out: " + explain(e));
+                unreadable.add("A thread of rank " + timeline.rank + " is left out: " + explain(e));
             }
         }
         return sources;
@@ -81,30 +82,30 @@ final class Analysis {
 
     private void merge(Queue<Source> sources) {
         for (Source source = sources.poll(); source != null; source = sources.poll()) {
-            handle(source.lane, source.events);
+            handle(source.timeline, source.events);
             try {
                 if (source.events.next()) {
                     sources.add(source);
                 }
             } catch (IOException e) {
-                source.lane.breakOff();
-                unreadable.add("A thread of rank " + source.lane.rank + " is shown only in part: " + explain(e));
+                source.timeline.breakOff();
+                unreadable.add("A thread of rank " + source.timeline.rank + " is shown only in part: " + explain(e));
             }
         }
     }
 
-    private void handle(Lane lane, Events event) {
+    private void handle(ThreadTimeline timeline, Events event) {
         events++;
         end = event.time();
-        lane.advanceTo(end);
+        timeline.advanceTo(end);
         switch (event.kind()) {
             case ENTER -> {
                 int region = event.getInt(Field.REGION);
-                lane.enter(region, categories.get(region) != Category.USER);
+                timeline.enter(region, categories.get(region) != Category.USER);
             }
-            case LEAVE -> lane.leave(event.getInt(Field.REGION));
-            case MEASUREMENT_ON_OFF -> lane.measure(event.get(Field.MODE) == Otf2.MEASUREMENT_ON);
-            default -> communication.handle(lane.now(), event);
+            case LEAVE -> timeline.leave(event.getInt(Field.REGION));
+            case MEASUREMENT_ON_OFF -> timeline.measure(event.get(Field.MODE) == Otf2.MEASUREMENT_ON);
+            default -> communication.handle(timeline.now(), event);
         }
     }
 
@@ -112,13 +113,13 @@ final class Analysis {
         profiles.get(span.region).add(span);
         waits.ended(span);
         if (categories.get(span.region) == Category.LIFECYCLE) {
-            span.lane.inLifecycle += span.length();
+            span.timeline.inLifecycle += span.length();
         }
     }
 
     private void finish() {
         communication.finish();
-        lanes.forEach(lane -> lane.finish(end));
+        timelines.forEach(timeline -> timeline.finish(end));
         waits.totals().forEach((key, tally) -> profiles.get(key.region()).waiting += tally.amount);
         notes.addAll(Notes.about(this, unreadable));
     }

@@ -7,9 +7,9 @@ import io.tutti.internal.tracing.read.Definitions;
 import io.tutti.internal.tracing.read.Definitions.Comm;
 import io.tutti.internal.tracing.read.Events;
 import io.tutti.internal.tracing.read.Field;
-import io.tutti.internal.tracing.report.Meetings.Needs;
-import io.tutti.internal.tracing.report.Meetings.Part;
-import io.tutti.internal.tracing.report.Messages.Envelope;
+import io.tutti.internal.tracing.report.CollectiveMatcher.Needs;
+import io.tutti.internal.tracing.report.CollectiveMatcher.Part;
+import io.tutti.internal.tracing.report.MessageMatcher.Envelope;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
@@ -22,7 +22,7 @@ final class Communication {
     private static final List<CollectiveOp> OPERATIONS = List.of(CollectiveOp.values());
 
     final Traffic traffic = new Traffic();
-    final Messages messages;
+    final MessageMatcher messages;
 
     private final Definitions definitions;
     private final Waits waits;
@@ -30,12 +30,12 @@ final class Communication {
     private final List<StartOrder> collectives;
     private final BitSet heardFrom = new BitSet();
     /** By communicator, or by the complement of a window. */
-    private final Int2ObjectHashMap<Meetings> meetings = new Int2ObjectHashMap<>();
+    private final Int2ObjectHashMap<CollectiveMatcher> meetings = new Int2ObjectHashMap<>();
 
     Communication(Definitions definitions, Waits waits, Excerpt excerpt) {
         this.definitions = definitions;
         this.waits = waits;
-        messages = new Messages(waits, traffic, excerpt, heardFrom::get);
+        messages = new MessageMatcher(waits, traffic, excerpt, heardFrom::get);
         receives = Stream.generate(StartOrder::new).limit(definitions.ranks()).toList();
         collectives =
                 Stream.generate(StartOrder::new).limit(definitions.ranks()).toList();
@@ -50,7 +50,7 @@ final class Communication {
         return heardFrom.get(rank);
     }
 
-    void handle(Moment now, Events event) {
+    void handle(EventTime now, Events event) {
         switch (event.kind()) {
             case MPI_SEND, MPI_ISEND -> send(now, event);
             case MPI_ISEND_COMPLETE -> messages.endSend(now, event.get(Field.REQUEST));
@@ -85,10 +85,12 @@ final class Communication {
     }
 
     long incompleteCollectives() {
-        return meetings.values().stream().mapToLong(Meetings::incomplete).sum();
+        return meetings.values().stream()
+                .mapToLong(CollectiveMatcher::incomplete)
+                .sum();
     }
 
-    private void send(Moment now, Events event) {
+    private void send(EventTime now, Events event) {
         int to = rankOf(commOf(event), event.getInt(Field.PEER), now.rank());
         long bytes = event.get(Field.BYTES);
         now.count(bytes);
@@ -103,7 +105,7 @@ final class Communication {
         }
     }
 
-    private void receive(Moment now, Events event) {
+    private void receive(EventTime now, Events event) {
         int from = rankOf(commOf(event), event.getInt(Field.PEER), now.rank());
         Envelope envelope = new Envelope(from, now.rank(), event.getInt(Field.COMM), event.getInt(Field.TAG));
         now.count(event.get(Field.BYTES));
@@ -114,7 +116,7 @@ final class Communication {
         });
     }
 
-    private void collective(Moment now, Events event, int key, Comm comm) {
+    private void collective(EventTime now, Events event, int key, Comm comm) {
         now.count(event.get(Field.SENT) + event.get(Field.RECEIVED));
         int operation = event.getInt(Field.OPERATION);
         int root = event.getInt(Field.ROOT);
@@ -122,13 +124,13 @@ final class Communication {
         boolean isBystander = root == Otf2.ROOT_THIS_GROUP;
         inOrder(collectives, now, event, start -> {
             if (!comm.group().isEmpty()) {
-                meetings.computeIfAbsent(key, unused -> new Meetings(membersOf(comm), waits, heardFrom::get))
+                meetings.computeIfAbsent(key, unused -> new CollectiveMatcher(membersOf(comm), waits, heardFrom::get))
                         .add(new Part(operation, needsOf(operation), isRoot, isBystander, start, now));
             }
         });
     }
 
-    private static void inOrder(List<StartOrder> orders, Moment now, Events event, Consumer<Moment> action) {
+    private static void inOrder(List<StartOrder> orders, EventTime now, Events event, Consumer<EventTime> action) {
         if (event.has(Field.REQUEST)) {
             orders.get(now.rank()).end(event.get(Field.REQUEST), now, action);
         } else {
@@ -136,7 +138,7 @@ final class Communication {
         }
     }
 
-    private void access(Moment now, Events event, long bytes, boolean outward) {
+    private void access(EventTime now, Events event, long bytes, boolean outward) {
         int target = rankOf(windowOf(event), event.getInt(Field.PEER), now.rank());
         now.count(bytes);
         if (target != NOBODY) {

@@ -39,10 +39,10 @@ final class Notes {
                         .mapToObj(String::valueOf));
         list(
                 "Never left, and so counted to the end of the trace",
-                analysis.lanes.stream()
-                        .filter(lane -> !lane.neverLeft.isEmpty())
-                        .map(lane -> nameOf(lane.neverLeft.get(0)) + " on rank " + lane.rank));
-        if (analysis.lanes.stream().anyMatch(lane -> !lane.pauses.isEmpty())) {
+                analysis.timelines.stream()
+                        .filter(timeline -> !timeline.neverLeft.isEmpty())
+                        .map(timeline -> nameOf(timeline.neverLeft.get(0)) + " on rank " + timeline.rank));
+        if (analysis.timelines.stream().anyMatch(timeline -> !timeline.pauses.isEmpty())) {
             notes.add("Measurement was off at times. Unless all ranks skipped the same operations,"
                     + " later ones may be paired wrongly.");
         }

@@ -3,7 +3,7 @@ package io.tutti.internal.tracing.report;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.tutti.internal.tracing.read.Definitions.Comm;
-import io.tutti.internal.tracing.report.Messages.Arrow;
+import io.tutti.internal.tracing.report.MessageMatcher.Arrow;
 import io.tutti.internal.tracing.report.Traffic.Pair;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -44,8 +44,8 @@ final class PageData {
         }
         json.writeEndArray();
         json.writeArrayFieldStart("lanes");
-        for (Lane lane : analysis.lanes) {
-            lane(lane);
+        for (ThreadTimeline timeline : analysis.timelines) {
+            timeline(timeline);
         }
         json.writeEndArray();
         messages(analysis.communication.messages.arrows);
@@ -71,21 +71,22 @@ final class PageData {
         json.writeEndObject();
     }
 
-    private void lane(Lane lane) throws IOException {
+    private void timeline(ThreadTimeline timeline) throws IOException {
         json.writeStartObject();
-        json.writeNumberField("rank", lane.rank);
-        json.writeStringField("thread", lane.location.name());
-        json.writeStringField("host", lane.location.host());
-        json.writeNumberField("first", Math.max(0, lane.first));
-        json.writeNumberField("last", lane.last);
-        json.writeNumberField("life", lane.last - Math.max(0, lane.first) - lane.inLifecycle);
-        json.writeNumberField("inCalls", lane.inCalls - lane.inLifecycle);
-        json.writeNumberField("waiting", lane.waiting);
-        column("switches", lane.pauses, Long::longValue);
+        json.writeNumberField("rank", timeline.rank);
+        json.writeStringField("thread", timeline.location.name());
+        json.writeStringField("host", timeline.location.host());
+        json.writeNumberField("first", Math.max(0, timeline.first));
+        json.writeNumberField("last", timeline.last);
+        json.writeNumberField("life", timeline.last - Math.max(0, timeline.first) - timeline.inLifecycle);
+        json.writeNumberField("inCalls", timeline.inCalls - timeline.inLifecycle);
+        json.writeNumberField("waiting", timeline.waiting);
+        column("switches", timeline.pauses, Long::longValue);
         json.writeArrayFieldStart("rows");
-        for (List<Span> row : lane.rows) {
+        for (List<Span> row : timeline.rows) {
             json.writeStartObject();
-            json.writeBooleanField("unfinished", !row.isEmpty() && lane.neverLeft.contains(row.get(row.size() - 1)));
+            json.writeBooleanField(
+                    "unfinished", !row.isEmpty() && timeline.neverLeft.contains(row.get(row.size() - 1)));
             gaps(row, span -> span.start, span -> span.end);
             column("region", row, span -> span.region);
             column("bytes", row, span -> span.bytes);

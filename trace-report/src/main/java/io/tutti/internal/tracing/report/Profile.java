@@ -18,6 +18,6 @@ final class Profile {
         own += span.length() - span.inChildren;
         longest = Math.max(longest, span.length());
         bytes += span.bytes;
-        timeByRank.put(span.lane.rank, timeByRank.getOrDefault(span.lane.rank, 0) + span.length());
+        timeByRank.put(span.timeline.rank, timeByRank.getOrDefault(span.timeline.rank, 0) + span.length());
     }
 }

@@ -4,7 +4,7 @@ package io.tutti.internal.tracing.report;
 final class Span {
     private static final long OPEN = Long.MAX_VALUE;
 
-    final Lane lane;
+    final ThreadTimeline timeline;
     final int region;
     final long start;
     long end = OPEN;
@@ -16,8 +16,8 @@ final class Span {
     int culprit;
     Cause cause = Cause.LATE_SENDER;
 
-    Span(Lane lane, int region, long start) {
-        this.lane = lane;
+    Span(ThreadTimeline timeline, int region, long start) {
+        this.timeline = timeline;
         this.region = region;
         this.start = start;
         this.waitedUntil = start;

@@ -18,18 +18,18 @@ final class StartOrder {
     private final Long2ObjectHashMap<Started> byRequest = new Long2ObjectHashMap<>();
 
     private static final class Started {
-        final Moment start;
+        final EventTime start;
         boolean queued = true;
 
         @Nullable
-        Consumer<Moment> action;
+        Consumer<EventTime> action;
 
-        Started(Moment start) {
+        Started(EventTime start) {
             this.start = start;
         }
     }
 
-    void start(long request, Moment start) {
+    void start(long request, EventTime start) {
         // A persistent request that was freed while active may be followed by another of its number.
         cancel(request);
         Started started = new Started(start);
@@ -38,7 +38,7 @@ final class StartOrder {
     }
 
     /** Calls {@code action} with the operation's start when its turn comes. One with no start began at {@code end}. */
-    void end(long request, Moment end, Consumer<Moment> action) {
+    void end(long request, EventTime end, Consumer<EventTime> action) {
         Started started = byRequest.remove(request);
         if (started == null) {
             add(end, action);
@@ -51,7 +51,7 @@ final class StartOrder {
     }
 
     /** Adds a blocking operation. */
-    void add(Moment moment, Consumer<Moment> action) {
+    void add(EventTime moment, Consumer<EventTime> action) {
         Started started = new Started(moment);
         started.action = action;
         queue.add(started);

@@ -10,7 +10,7 @@ final class Waits {
     record Key(int waiter, int culprit, int region, Cause cause) {}
 
     /** Notes that the call of {@code waiter} could not end before {@code late} had arrived. */
-    void blame(Moment waiter, Moment late, Cause cause) {
+    void blame(EventTime waiter, EventTime late, Cause cause) {
         Span call = waiter.call();
         if (call == null || late.rank() == waiter.rank() || late.arrival() < call.waitedUntil) {
             return;
@@ -35,10 +35,10 @@ final class Waits {
 
     private void book(Span call, int sign) {
         if (call.hasEnded() && call.waited() > 0) {
-            Key key = new Key(call.lane.rank, call.culprit, call.region, call.cause);
+            Key key = new Key(call.timeline.rank, call.culprit, call.region, call.cause);
             Tally tally = totals.computeIfAbsent(key, unused -> new Tally());
             tally.add(sign, call.waited());
-            call.lane.waiting += sign * call.waited();
+            call.timeline.waiting += sign * call.waited();
             if (tally.count == 0) {
                 totals.remove(key);
             }

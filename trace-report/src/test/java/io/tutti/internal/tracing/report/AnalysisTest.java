@@ -78,7 +78,7 @@ class AnalysisTest {
         trace.rank(2).receive(90, 99, 0, WORLD, 8);
 
         assertThat(waits()).containsExactly("0 waited 80 for 2 in MPI_Waitall: LATE_RECEIVER");
-        assertThat(analysis.lanes.get(0).waiting).isEqualTo(80);
+        assertThat(analysis.timelines.get(0).waiting).isEqualTo(80);
     }
 
     @Test
@@ -186,7 +186,7 @@ class AnalysisTest {
         assertThat(analysis.profiles.get(1))
                 .extracting("count", "time", "own", "longest")
                 .containsExactly(10L, 500L, 200L, 50L);
-        assertThat(analysis.lanes.get(0).rows)
+        assertThat(analysis.timelines.get(0).rows)
                 .extracting(row -> row.stream().map(span -> span.start).toList())
                 .containsExactly(List.of(310L, 410L), List.of(0L), List.of(300L, 400L));
         assertThat(analysis.notes).singleElement().asString().startsWith("The timeline shows");

@@ -168,7 +168,7 @@ public final class TraceDirectory {
             copyOpen(open);
         }
         // The journals are read after the events, so they define all that those refer to.
-        Assembly assembly = new Assembly();
+        ArchiveWriter assembly = new ArchiveWriter();
         for (long rank : numbered(parts, JOURNAL)) {
             assembly.read(parts.resolve(rank + JOURNAL));
         }

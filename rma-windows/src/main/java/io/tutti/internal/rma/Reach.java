@@ -1,8 +1,0 @@
-package io.tutti.internal.rma;
-
-/** Which targets a release completes the earlier operations on. */
-public enum Reach {
-    PROCESS,
-    NODE,
-    JOB
-}

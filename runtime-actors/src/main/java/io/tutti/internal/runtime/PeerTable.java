@@ -1,0 +1,217 @@
+package io.tutti.internal.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tutti.error.ErrorClass;
+import io.tutti.error.MpiException;
+import io.tutti.internal.control.ControlMember;
+import io.tutti.internal.control.GuestMonitor;
+import io.tutti.internal.control.JobListener;
+import io.tutti.internal.control.Placement;
+import io.tutti.internal.control.net.ControlAddress;
+import io.tutti.internal.control.net.Network;
+import io.tutti.internal.runtime.bootstrap.Bootstraps;
+import io.tutti.internal.runtime.settings.Settings;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who a rank's peers are. Those of its own job are numbered by their ranks. Guests, the ranks of other jobs, follow in
+ * the order in which this rank met them, so only identities mean the same everywhere.
+ */
+public final class PeerTable implements JobListener {
+    /** An identity is a hash of the job in the high bits, and a rank or a node in these. */
+    private static final long NUMBER_BITS = 0xFFF;
+
+    private record Guest(long identity, int node) {}
+
+    private final Rank rank;
+    private final Placement placement;
+    private final JobListener membership;
+    private final long job;
+    private final List<Guest> guests = new CopyOnWriteArrayList<>();
+    private final Map<Long, Integer> guestPeers = new ConcurrentHashMap<>();
+
+    private final Map<Integer, String> verdicts = new ConcurrentHashMap<>();
+    private final AtomicLong dropped = new AtomicLong();
+
+    // Guarded by the progress lock.
+    private final List<ControlMember> guestTrees = new ArrayList<>();
+    private @Nullable GuestMonitor guestMonitor;
+    private String card = "";
+
+    PeerTable(Rank rank, JobListener membership) {
+        this.rank = rank;
+        this.membership = membership;
+        placement = rank.placement();
+        UUID hash = UUID.nameUUIDFromBytes(placement.secret().getBytes(UTF_8));
+        job = (hash.getMostSignificantBits() ^ hash.getLeastSignificantBits()) & ~NUMBER_BITS;
+    }
+
+    /** Orders the ranks of one job as their ranks do. */
+    public long identityOf(int peer) {
+        return isGuest(peer) ? guests.get(peer - placement.size()).identity : job + peer;
+    }
+
+    public int peerOf(long identity) {
+        Integer peer =
+                (identity & ~NUMBER_BITS) == job ? Integer.valueOf((int) (identity - job)) : guestPeers.get(identity);
+        if (peer == null) {
+            throw new MpiException(ErrorClass.GROUP, "the group has a rank of a job that this one has not met");
+        }
+        return peer;
+    }
+
+    /** A number that peers share if they share memory, which those of different jobs never do. Never negative. */
+    public int nodeOf(int peer) {
+        return isGuest(peer)
+                ? guests.get(peer - placement.size()).node
+                : shortened(job + placement.nodes().get(peer));
+    }
+
+    private boolean isGuest(int peer) {
+        return peer >= placement.size();
+    }
+
+    private static int shortened(long identity) {
+        return (int) identity & 0x3FFF_FFFF;
+    }
+
+    /**
+     * Where other jobs reach this rank. A job on one host stays on loopback, unless its parent is not there or an
+     * interface is chosen.
+     */
+    public InetAddress address() throws IOException {
+        String parent = rank.settings().environment().get(Bootstraps.PARENT);
+        if (parent != null && placement.address().isLoopbackAddress()) {
+            return Network.addressTowards(ControlAddress.parse(parent).endpoint());
+        }
+        Network network = rank.settings().network();
+        boolean isChosen =
+                placement.address().isLoopbackAddress() && !network.interfaces().isEmpty();
+        return isChosen ? network.addresses().get(0) : placement.address();
+    }
+
+    /** What the ranks of other jobs {@link #admit}. The first call opens this rank to them. */
+    public String card() throws IOException {
+        rank.progress().enter();
+        try {
+            if (guestMonitor == null) {
+                long identity = identityOf(placement.rank());
+                String link = rank.messaging().openToGuests(shortened(identity), address());
+                guestMonitor = new GuestMonitor(
+                        rank.settings().network(), address(), rank.settings().get(Settings.DEADLINE));
+                card = identity + " " + nodeOf(placement.rank()) + " " + link + " " + guestMonitor.card();
+            }
+            return card;
+        } finally {
+            rank.progress().exit();
+        }
+    }
+
+    /** Returns the peer that a card stands for, which is new unless they have met. Needs {@link #card} first. */
+    public int admit(String other) throws IOException {
+        String[] words = other.split(" ", -1);
+        long identity = Long.parseLong(words[0]);
+        rank.progress().enter();
+        try {
+            if (guestMonitor != null && (identity & ~NUMBER_BITS) != job && !guestPeers.containsKey(identity)) {
+                int peer = rank.messaging().addGuest(shortened(identity), words[2]);
+                guests.add(new Guest(identity, Integer.parseInt(words[1])));
+                guestPeers.put(identity, peer);
+            }
+            return peerOf(identity);
+        } finally {
+            rank.progress().exit();
+        }
+    }
+
+    /**
+     * Prepares to hear what becomes of the guests among these ranks, which have all been {@linkplain #admit admitted}.
+     * Returns what begins that, which must wait until all of them have come this far.
+     *
+     * @param name the same on all of them, and new
+     */
+    public Runnable watch(String name, List<String> cards) throws IOException {
+        SortedMap<Long, ControlAddress> members = new TreeMap<>();
+        for (String each : cards) {
+            String[] words = each.split(" ", -1);
+            members.put(Long.valueOf(words[0]), ControlAddress.parse(words[3]));
+        }
+        List<Integer> peers = members.keySet().stream().map(this::peerOf).toList();
+        List<ControlAddress> addresses = List.copyOf(members.values());
+        rank.progress().enter();
+        try {
+            ControlMember tree =
+                    Objects.requireNonNull(guestMonitor).add(name, peers.indexOf(placement.rank()), peers.size());
+            guestTrees.add(tree);
+            tree.listen(new GuestEvents(peers, this::isGuest, membership));
+            return () -> tree.start(addresses::get);
+        } finally {
+            rank.progress().exit();
+        }
+    }
+
+    /** Counts a caller at one of this rank's ports that was not let in. */
+    public void countDropped() {
+        dropped.incrementAndGet();
+    }
+
+    /** How many control messages were malformed, or came from strangers. */
+    public long droppedControlMessages() {
+        return dropped.get() + rank.bootstrap().droppedMessages();
+    }
+
+    /** Why a rank of this job has failed, or null. It is known even while no thread polls, and needs no lock. */
+    public @Nullable String verdictOn(int peer) {
+        return verdicts.get(peer);
+    }
+
+    @Override
+    public void onLeft(int peer) {
+        membership.onLeft(peer);
+    }
+
+    @Override
+    public void onFailed(int peer, String cause) {
+        verdicts.putIfAbsent(peer, cause);
+        membership.onFailed(peer, cause);
+    }
+
+    @Override
+    public void onJobFailed(String cause) {
+        membership.onJobFailed(cause);
+    }
+
+    /** No launcher judges guests, so each rank goes by its own suspicion. */
+    void accuse(int peer, String cause) {
+        if (isGuest(peer)) {
+            membership.onFailed(peer, cause);
+        } else {
+            rank.bootstrap().accuse(peer, cause);
+        }
+    }
+
+    /** Tells the other jobs that this rank has closed. See {@link ControlMember#leave}. */
+    CompletableFuture<?> leave(boolean awaitsNews) {
+        return CompletableFuture.allOf(
+                guestTrees.stream().map(tree -> tree.leave("", awaitsNews)).toArray(CompletableFuture<?>[]::new));
+    }
+
+    void close() {
+        CloseHelper.close(guestMonitor);
+    }
+}

@@ -1,0 +1,123 @@
+package io.tutti.internal.tracing.report;
+
+import io.tutti.internal.tracing.read.Definitions.Location;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.agrona.collections.LongArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** One thread: the spans that it is in, those that the timeline shows, and its totals. */
+final class ThreadTimeline {
+    /** Regions that lie deeper are counted, but not drawn. */
+    static final int DRAWN_DEPTH = 8;
+
+    final int index;
+    final int rank;
+    final Location location;
+    /** The calls, and then one row for each depth of the other regions. The spans of a row do not overlap. */
+    final List<List<Span>> rows = new ArrayList<>(List.of(new ArrayList<>()));
+    /** The moments at which measurement went off and on, in turn. The threads of a rank share them. */
+    final LongArrayList pauses;
+
+    final List<Span> neverLeft = new ArrayList<>();
+    long first = -1;
+    long last;
+    long inCalls;
+    long inLifecycle;
+    long waiting;
+
+    private final List<Span> open = new ArrayList<>();
+    private final Excerpt excerpt;
+    private final Consumer<Span> onEnd;
+    private @Nullable Span call;
+
+    ThreadTimeline(int index, Location location, LongArrayList pauses, Excerpt excerpt, Consumer<Span> onEnd) {
+        this.index = index;
+        this.rank = location.rank();
+        this.location = location;
+        this.pauses = pauses;
+        this.excerpt = excerpt;
+        this.onEnd = onEnd;
+    }
+
+    void advanceTo(long time) {
+        first = first < 0 ? time : first;
+        last = time;
+    }
+
+    EventTime now() {
+        return new EventTime(this, last, call);
+    }
+
+    void enter(int region, boolean isCall) {
+        Span span = new Span(this, region, last);
+        open.add(span);
+        if (isCall && call == null) {
+            call = span;
+        }
+    }
+
+    /** Also leaves what is still open inside the region. A leave without an enter is ignored. */
+    void leave(int region) {
+        int depth = open.size() - 1;
+        while (depth >= 0 && open.get(depth).region != region) {
+            depth--;
+        }
+        while (depth >= 0 && open.size() > depth) {
+            leaveInnermost();
+        }
+    }
+
+    void measure(boolean on) {
+        if (on == isPaused()) {
+            pauses.addLong(last);
+        }
+    }
+
+    /** Leaves whatever is open now, since the rest of the events cannot be read. */
+    void breakOff() {
+        while (!open.isEmpty()) {
+            leaveInnermost();
+        }
+    }
+
+    /** Extends whatever is still open to the end of the trace. */
+    void finish(long endOfTrace) {
+        if (isPaused()) {
+            pauses.addLong(endOfTrace);
+        }
+        if (!open.isEmpty()) {
+            last = endOfTrace;
+        }
+        while (!open.isEmpty()) {
+            neverLeft.add(leaveInnermost());
+        }
+    }
+
+    private boolean isPaused() {
+        return pauses.size() % 2 == 1;
+    }
+
+    private Span leaveInnermost() {
+        Span span = open.remove(open.size() - 1);
+        span.end = last;
+        int row = call == null ? open.size() + 1 : open.size();
+        if (span == call) {
+            call = null;
+            inCalls += span.length();
+            row = 0;
+        }
+        if (!open.isEmpty()) {
+            open.get(open.size() - 1).inChildren += span.length();
+        }
+        if (row <= DRAWN_DEPTH && excerpt.admit(span.start, span.end)) {
+            while (rows.size() <= row) {
+                rows.add(new ArrayList<>());
+            }
+            rows.get(row).add(span);
+        }
+        onEnd.accept(span);
+        return span;
+    }
+}

@@ -1,0 +1,144 @@
+package io.tutti.internal.transport;
+
+import io.aeron.Aeron;
+import io.aeron.ChannelUriStringBuilder;
+import io.aeron.Subscription;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.agrona.CloseHelper;
+import org.agrona.concurrent.IdleStrategy;
+import org.agrona.concurrent.SleepingIdleStrategy;
+import org.jspecify.annotations.Nullable;
+
+/** Aeron IPC, as a client of the node's {@link IpcDriver}. */
+final class IpcDriverClient extends AeronDriver {
+    private static final int MAX_MTU = 32 * 1024;
+
+    private static final long REPLY_POLL_NS = 100_000;
+
+    /** The client's own thread sleeps so long, unless a peer has announced a link. */
+    private static final long CONDUCTOR_SLEEP_NS = 190_000_000;
+
+    private final Doorbells ranks;
+    private final Doorbells driver;
+    private final LinkSelector selector;
+    private final Aeron client;
+    private @Nullable Thread conductor;
+    private int announcedLinks;
+    private boolean wasRefused;
+
+    IpcDriverClient(LinkPlan plan, int termLength, Doorbells ranks, LinkSelector selector) throws IOException {
+        super(termLength);
+        this.ranks = ranks;
+        this.selector = selector;
+        Path directory = IpcDriver.directoryIn(plan.directory());
+        if (!Files.isDirectory(directory)) {
+            throw new LinkException("the ipc transport needs the node's driver, and none runs in " + directory);
+        }
+        // The client judges the driver's heartbeat by this clock, and a job that was suspended as a whole must go on.
+        RunningClock running = new RunningClock();
+        long epochNs = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()) - running.nanoTime();
+        driver = IpcDriver.doorbellIn(plan.directory());
+        try {
+            client = Aeron.connect(clientContext(directory, plan.deadline())
+                    .nanoClock(running)
+                    .epochClock(() -> TimeUnit.NANOSECONDS.toMillis(epochNs + running.nanoTime()))
+                    .idleStrategy(new SleepingIdleStrategy(CONDUCTOR_SLEEP_NS))
+                    .awaitingIdleStrategy(new AwaitingDriver())
+                    .threadFactory(
+                            task -> conductor = Daemons.named("tutti-ipc").newThread(task)));
+        } catch (RuntimeException e) {
+            driver.close();
+            throw e;
+        }
+    }
+
+    @Override
+    Aeron client() {
+        return client;
+    }
+
+    @Override
+    String inboundChannel() {
+        return "aeron:ipc";
+    }
+
+    @Override
+    String endpoint(Subscription subscription) {
+        return "";
+    }
+
+    @Override
+    ChannelUriStringBuilder channelTo(String endpoint) {
+        return new ChannelUriStringBuilder().media("ipc");
+    }
+
+    @Override
+    int mtu() {
+        return Math.min(MAX_MTU, termLength / 8);
+    }
+
+    @Override
+    int receive(int limit) {
+        wasRefused = false;
+        if (announcedLinks != ranks.announcedLinks()) {
+            announcedLinks = ranks.announcedLinks();
+            LockSupport.unpark(conductor);
+        }
+        return 0;
+    }
+
+    @Override
+    void onImage() {
+        selector.wake();
+    }
+
+    @Override
+    void onConnected(int peer) {
+        ranks.announceLink(peer);
+    }
+
+    @Override
+    void onPublished(int peer) {
+        ranks.ring(peer);
+    }
+
+    @Override
+    void onBackPressure() {
+        wasRefused = true;
+        driver.ring(IpcDriver.SLOT);
+    }
+
+    /** It is the driver that makes room, and it cannot tell for whom. */
+    @Override
+    long maxBlockNs() {
+        return wasRefused ? LinkSelector.TICK_NS : Long.MAX_VALUE;
+    }
+
+    @Override
+    public void close() {
+        CloseHelper.closeAll(client, driver);
+    }
+
+    /** Keeps the driver awake while the client waits for its reply to a command. */
+    private final class AwaitingDriver implements IdleStrategy {
+        @Override
+        public void idle(int workCount) {
+            if (workCount == 0) {
+                idle();
+            }
+        }
+
+        @Override
+        public void idle() {
+            driver.ring(IpcDriver.SLOT);
+            LockSupport.parkNanos(REPLY_POLL_NS);
+        }
+
+        @Override
+        public void reset() {}
+    }
+}
