@@ -119,7 +119,7 @@ class ClosedCommunicatorTest extends OnEachLink {
         return inspect(
                 world,
                 rank -> new OutstandingMessages(rank.messaging())
-                        .arrivals().stream()
+                        .unexpected().stream()
                                 .filter(message -> message.context() == closed.context.id())
                                 .count());
     }

@@ -23,8 +23,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks the arguments of point-to-point calls and turns them into transfers. {@link TracedPointToPointCalls} overrides each
- * method that blocks on a send or a receive.
+ * Checks the arguments of point-to-point calls and turns them into transfers. {@link TracedPointToPointCalls} overrides
+ * each method that blocks on a send or a receive.
  */
 public class PointToPointCalls implements Function<Operation, Status> {
     private static final int MAX_SPARES = 64;

@@ -14,8 +14,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The end of a stream that hands what its channels bring to one subscriber. A batch is decoded, and its credit returned,
- * only when the subscriber asks for its first element.
+ * The end of a stream that hands what its channels bring to one subscriber. A batch is decoded, and its credit
+ * returned, only when the subscriber asks for its first element.
  *
  * @param <T> the type of the elements
  */

@@ -21,7 +21,10 @@ final class WindowServer extends Receive {
     private static final List<LockMode> LOCK_MODES = List.of(LockMode.values());
     private static final List<SyncMessage> NOTICES = List.of(SyncMessage.values());
 
-    /** How long a request that has found the {@link AccumulateLock} taken waits for its next try. Later ones wait behind it. */
+    /**
+     * How long a request that has found the {@link AccumulateLock} taken waits for its next try. Later ones wait behind
+     * it.
+     */
     private static final long RETRY_MS = 2;
 
     private final WindowState state;

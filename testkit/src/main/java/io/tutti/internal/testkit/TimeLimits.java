@@ -17,7 +17,9 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.platform.commons.support.AnnotationSupport;
 
-/** How long the ranks may take for a method of a test: as long as JUnit allows it, or else {@link RankPool#DEADLINE}. */
+/**
+ * How long the ranks may take for a method of a test: as long as JUnit allows it, or else {@link RankPool#DEADLINE}.
+ */
 final class TimeLimits {
     private static final Duration UNLIMITED = Duration.ofNanos(Long.MAX_VALUE);
     private static final Pattern CONFIGURED = Pattern.compile("([1-9]\\d{0,17}) ?(\\p{L}*)");

@@ -14,7 +14,9 @@ import org.agrona.collections.Int2ObjectHashMap;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.agrona.concurrent.status.AtomicCounter;
 
-/** The socket on which a rank listens. It screens what arrives, signs its answers, and answers an {@link SendEndpoint}. */
+/**
+ * The socket on which a rank listens. It screens what arrives, signs its answers, and answers a {@link SendEndpoint}.
+ */
 final class ReceiveEndpoint extends ReceiveChannelEndpoint {
 
     /** The last status that one sender got. */

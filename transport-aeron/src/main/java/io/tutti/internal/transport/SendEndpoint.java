@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * The socket that sends to one peer. It signs what leaves, screens what comes back, and probes for a lost tail.
  *
  * <p>Only a later datagram shows a receiver that one is missing, and Aeron sends none for 100 ms. So a link that falls
- * idle sends a heartbeat after 1, 2, 4 ... 64 ms, or its set-up again if that has had no answer. The {@link ReceiveEndpoint}
- * answers each with its last status, which may be what was lost.
+ * idle sends a heartbeat after 1, 2, 4 ... 64 ms, or its set-up again if that has had no answer. The {@link
+ * ReceiveEndpoint} answers each with its last status, which may be what was lost.
  */
 final class SendEndpoint extends SendChannelEndpoint {
     /** The kind of a heartbeat that asks for the status. */

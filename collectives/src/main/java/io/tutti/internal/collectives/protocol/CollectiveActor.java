@@ -22,8 +22,8 @@ import org.apache.pekko.actor.typed.javadsl.Behaviors;
 final class CollectiveActor extends ExtensibleBehavior<CollectiveActor.Command> {
 
     /**
-     * A {@link ScheduleExecution} that can go on, or {@link Stop}. A class, because Pekko tests each message for several interfaces,
-     * and the JVM answers that fastest for a class that has none.
+     * A {@link ScheduleExecution} that can go on, or {@link Stop}. A class, because Pekko tests each message for
+     * several interfaces, and the JVM answers that fastest for a class that has none.
      */
     abstract static sealed class Command permits ScheduleExecution, Stop {}
 

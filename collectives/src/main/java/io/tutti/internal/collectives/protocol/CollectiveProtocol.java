@@ -15,9 +15,9 @@ import org.apache.pekko.actor.typed.ActorRef;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The collectives of one communicator. Every call goes through its {@link CollectiveActor}, which starts with the first.
- * Calls are numbered in the order in which they start, and the number is the tag of their messages, so many can be
- * under way at once. When one fails, all later ones do, on every rank: the others may have gone either way.
+ * The collectives of one communicator. Every call goes through its {@link CollectiveActor}, which starts with the
+ * first. Calls are numbered in the order in which they start, and the number is the tag of their messages, so many can
+ * be under way at once. When one fails, all later ones do, on every rank: the others may have gone either way.
  */
 public final class CollectiveProtocol {
     /** Persistent calls keep their tags, so they have a range of their own. */

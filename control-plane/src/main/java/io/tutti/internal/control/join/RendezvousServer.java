@@ -17,7 +17,10 @@ import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 
-/** The hub at which the ranks of a {@link Rendezvous} exchange their first cards. Rank 0 holds it, or a spawned job's parent. */
+/**
+ * The hub at which the ranks of a {@link Rendezvous} exchange their first cards. Rank 0 holds it, or a spawned job's
+ * parent.
+ */
 public final class RendezvousServer implements Hub.Owner, AutoCloseable {
     /** A rank that comes again may be heard before its hang-up is. */
     static final Duration GRACE = Duration.ofMillis(250);

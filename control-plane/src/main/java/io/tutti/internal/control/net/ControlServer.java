@@ -13,6 +13,7 @@ import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
@@ -201,7 +202,7 @@ public final class ControlServer implements Executor, AutoCloseable {
             selector.keys().forEach(key -> CloseHelper.quietClose(key.channel()));
             CloseHelper.quietClose(selector);
             end.complete(cause);
-            for (Consumer<String> listener : endListeners) {
+            for (Consumer<String> listener : List.copyOf(endListeners)) {
                 if (endListeners.remove(listener)) {
                     listener.accept(cause);
                 }

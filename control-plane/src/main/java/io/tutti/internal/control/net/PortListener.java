@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.UUID;
 import org.agrona.CloseHelper;
 
-/** What MPI calls a port: where the leader of one job waits for that of another. Its name is a {@link ControlAddress}. */
+/**
+ * What MPI calls a port: where the leader of one job waits for that of another. Its name is a {@link ControlAddress}.
+ */
 public final class PortListener implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 

@@ -9,7 +9,10 @@ public interface Effects {
     /** Messages to one neighbor arrive in order, unless the connection ends. */
     void send(int neighbor, ControlMessage message);
 
-    /** Opens a connection, which takes messages at once. If it cannot be made, that is a hang-up. Where both sides have opened one, it is a hang-up when both have ended. */
+    /**
+     * Opens a connection, which takes messages at once. If it cannot be made, that is a hang-up. Where both sides have
+     * opened one, it is a hang-up when both have ended.
+     */
     void connect(int rank);
 
     /** Ends a connection, after what has been sent on it. */
@@ -30,7 +33,10 @@ public interface Effects {
     /** The job knows that this rank has left, so a hang-up can no longer be taken for a failure. */
     void onLeaveConfirmed();
 
-    /** No rank is left. A hub gets this with the finalize report of each rank that has left, and the last root of a tree if all have. */
+    /**
+     * No rank is left. A hub gets this with the finalize report of each rank that has left, and the last root of a tree
+     * if all have.
+     */
     void onAllDeparted(Map<Integer, String> reports);
 
     /** The node has stopped, because its job or its own rank has failed. */

@@ -23,7 +23,10 @@ public record JoinRequest(int rank, int size, int attempt, Duration deadline) {
         }
     }
 
-    /** How long to wait for the answer to a card. Whoever collects the cards gives up sooner, and knows whose fault it is. */
+    /**
+     * How long to wait for the answer to a card. Whoever collects the cards gives up sooner, and knows whose fault it
+     * is.
+     */
     public Duration exchangeTimeout() {
         return deadline.multipliedBy(2).plusSeconds(1);
     }

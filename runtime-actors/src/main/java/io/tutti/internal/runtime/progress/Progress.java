@@ -27,13 +27,19 @@ public final class Progress {
     private static final int BATCH_LIMIT = 64;
     private static final int LINGER_POLLS = 256;
 
-    /** A long wait makes its {@linkplain WaitCondition#onStall costly checks} after this time, and whenever it wakes later. */
+    /**
+     * A long wait makes its {@linkplain WaitCondition#onStall costly checks} after this time, and whenever it wakes
+     * later.
+     */
     private static final long FIRST_REVIEW_NS = 10_000_000;
 
     /** It wakes at least so often. Waking takes tens of microseconds, and idling should cost next to nothing. */
     static final long REVIEW_NS = 250_000_000;
 
-    /** A condition that {@linkplain WaitCondition#needsPolling needs polling} is looked at after this fraction of the time waited. */
+    /**
+     * A condition that {@linkplain WaitCondition#needsPolling needs polling} is looked at after this fraction of the
+     * time waited.
+     */
     private static final int POLLING_DIVISOR = 32;
 
     /** A longer time-out is none. */
