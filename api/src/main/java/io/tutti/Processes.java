@@ -63,10 +63,14 @@ public final class Processes {
                         Arguments.present(portName, "port name").strip(), deadline));
     }
 
-    /** Waits for all ranks of the communicator, in both groups, and closes it. It works for any communicator. */
+    /**
+     * Waits for all ranks of the communicator, in both groups, and closes it. It works for any communicator. If it was
+     * the last with ranks of another job, the sockets and memory that served that job are given back.
+     */
     public void disconnect() {
         local.barrier();
         local.close();
+        context.disconnect();
     }
 
     private Intercommunicator join(String call, ErrorClass errorClass, int root, ConnectAccept.Opening opening) {

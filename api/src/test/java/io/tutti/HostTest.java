@@ -29,6 +29,16 @@ class HostTest {
     }
 
     @Test
+    void aRankThatLacksALibraryCleansUpAndTellsTheOthers() throws Exception {
+        assertThat(run("withARankThatLacksPekko", OPENS))
+                .satisfiesExactly(
+                        other -> assertThat(other).contains("rank 1", "NoClassDefFoundError: org/apache/pekko"),
+                        itself -> assertThat(itself).contains("NoClassDefFoundError: org/apache/pekko"),
+                        threads -> assertThat(threads).isEqualTo("threads: []"));
+        assertThat(directory.resolve("tutti-memory")).isEmptyDirectory();
+    }
+
+    @Test
     @EnabledOnOs(OS.LINUX)
     void aHundredJobsLeaveNothingBehind() throws Exception {
         assertThat(run("withAClassLoaderForTheJob", OPENS, "-XX:SoftRefLRUPolicyMSPerMB=0"))

@@ -25,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.pekko.actor.ActorSystem;
 
@@ -147,13 +148,47 @@ public final class Hosts {
         System.out.println("class loader collected: " + (loader.get() == null));
     }
 
-    private static WeakReference<ClassLoader> runInOwnLoader(String program) throws Exception {
+    public static void withARankThatLacksPekko() throws Exception {
+        String address = Embedded.freeAddress();
+        CompletableFuture<String> other = Embedded.start(() -> failureToJoin(0, address));
+        try (URLClassLoader loader = loaderOf(entry -> !entry.contains("pekko"))) {
+            Object own = loader.loadClass(Hosts.class.getName())
+                    .getMethod("failureToJoin", int.class, String.class)
+                    .invoke(null, 1, address);
+            System.out.println(other.join() + "\n" + own);
+        }
+        for (Thread thread : threadsOfTutti()) {
+            thread.join(5000);
+        }
+        System.out.println("threads: " + threadsOfTutti());
+    }
+
+    private static List<Thread> threadsOfTutti() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().startsWith("tutti"))
+                .toList();
+    }
+
+    public static String failureToJoin(int rank, String address) {
+        try (Mpi mpi = join(rank, 2, "ring", address)) {
+            return "joined " + mpi;
+        } catch (RuntimeException | LinkageError e) {
+            return e.toString();
+        }
+    }
+
+    private static URLClassLoader loaderOf(Predicate<String> takesEntry) throws IOException {
         List<URL> path = new ArrayList<>();
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-            path.add(Path.of(entry).toUri().toURL());
+            if (takesEntry.test(entry)) {
+                path.add(Path.of(entry).toUri().toURL());
+            }
         }
-        try (URLClassLoader loader =
-                new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+        return new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+    }
+
+    private static WeakReference<ClassLoader> runInOwnLoader(String program) throws Exception {
+        try (URLClassLoader loader = loaderOf(entry -> true)) {
             Thread.currentThread().setContextClassLoader(loader);
             loader.loadClass(Hosts.class.getName()).getMethod(program).invoke(null);
             Thread.currentThread().setContextClassLoader(null);

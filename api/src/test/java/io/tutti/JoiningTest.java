@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -48,6 +49,19 @@ class JoiningTest {
                 }))
                 .containsExactly(6, 6, 6);
         assertThat(memory).isEmptyDirectory();
+    }
+
+    @Test
+    void theRanksOfOneNodeCallTheHostsFunctionOnce() {
+        Embedded.Engine engine = new Embedded.Engine(3);
+        AtomicInteger calls = new AtomicInteger();
+        onEach(
+                3,
+                rank -> sumAndClose(joining(rank, 3).join(text -> {
+                    calls.incrementAndGet();
+                    return engine.allgather(text);
+                })));
+        assertThat(calls).hasValue(3);
     }
 
     @Test

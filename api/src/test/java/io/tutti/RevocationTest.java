@@ -115,14 +115,14 @@ class RevocationTest {
                 doomed.close();
             }
             mpi.world().barrier();
-            if (doomed.rank() == 0) {
+            if (mpi.world().rank() == 0) {
                 Flows.collect(doomed.streams().receive(Long.class, 1, 0));
                 try (PartitionedSend send = doomed.persistent().sendPartitioned(Checks.one(0), 1, 1, 0)) {
                     send.start();
                 }
                 mpi.world().send(Checks.one(0), 1, 0);
                 doomed.recovery().revoke();
-            } else if (doomed.rank() == 1) {
+            } else if (mpi.world().rank() == 1) {
                 Checks.receiveInt(mpi.world(), 0, 0);
             }
             doomed.close();

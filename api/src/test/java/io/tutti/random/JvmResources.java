@@ -20,7 +20,7 @@ import javax.management.JMException;
 import javax.management.ObjectName;
 
 /** What this JVM holds at one moment: how many there are of each kind of object, thread, descriptor and mapping. */
-record JvmResources(Map<String, Long> counts) {
+public record JvmResources(Map<String, Long> counts) {
     static final int PATIENCE_SECONDS = Integer.getInteger("random.patience", 8);
     private static final long PATIENCE_NS = TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
     private static final String HEAP = "bytes of heap";
@@ -34,12 +34,15 @@ record JvmResources(Map<String, Long> counts) {
     private static final Pattern UNPOOLED = Pattern.compile("io\\.tutti\\.(Mpi|\\w*Communicator|Window|ParallelFile|"
             + "\\w*Request)|org\\.apache\\.pekko\\.actor\\.ActorCell|(thread|descriptor|mapping) .*");
 
+    /** The caches of these have limits of their own, which are higher. A leak of them shows in the heap. */
+    private static final Pattern CACHED = Pattern.compile(".*\\.(Status|UnexpectedMessage|EnvelopeTable\\$\\w+)");
+
     private static final Pattern HISTOGRAM_ROW =
             Pattern.compile("(\\d+) +\\d+ +((?:io\\.tutti\\.(?!random)|org\\.apache\\.pekko|io\\.aeron)\\S+)");
     private static final Pattern JDK_THREAD =
             Pattern.compile("ForkJoinPool\\.commonPool.*|CompletableFutureDelayScheduler|Attach Listener");
 
-    static JvmResources now() {
+    public static JvmResources now() {
         Map<String, Long> counts = new HashMap<>();
         try {
             // This collects the garbage first, which also unmaps the memory of closed windows.
@@ -52,6 +55,7 @@ record JvmResources(Map<String, Long> counts) {
             HISTOGRAM_ROW
                     .matcher(histogram)
                     .results()
+                    .filter(row -> !CACHED.matcher(row.group(2)).matches())
                     .forEach(row -> counts.merge(row.group(2), Long.parseLong(row.group(1)), Long::sum));
             counts.put(HEAP, Long.parseLong(histogram.strip().replaceAll("(?s).*\\s", "")));
             Thread.getAllStackTraces().keySet().stream()
@@ -92,7 +96,7 @@ record JvmResources(Map<String, Long> counts) {
     }
 
     /** Waits until the JVM holds no more than it did. */
-    void awaitReturn(String after) {
+    public void awaitReturn(String after) {
         awaitNone(
                 "what is left after " + after,
                 () -> now().counts.entrySet().stream()

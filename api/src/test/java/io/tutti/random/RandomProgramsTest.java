@@ -37,10 +37,12 @@ class RandomProgramsTest {
         return programs.entrySet().stream().map(entry -> Named.of(entry.getKey().name(), entry.getValue()));
     }
 
-    /** The JDK keeps a socket from the first use of a channel on. */
+    /** The JDK keeps a socket from the first use of a channel on, and Tutti its list of algorithms. */
     @BeforeAll
     static void startOneJob() {
-        Layout.RING_2.start().close();
+        try (Ranks job = Layout.RING_2.start()) {
+            job.run(mpi -> mpi.world().barrier());
+        }
     }
 
     @ParameterizedTest

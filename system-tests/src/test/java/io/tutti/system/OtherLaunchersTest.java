@@ -2,6 +2,9 @@ package io.tutti.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tutti.Communicator;
+import io.tutti.Mpi;
+import io.tutti.buffer.Buffer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,6 +83,9 @@ class OtherLaunchersTest extends Cluster {
                         java(0, "srun --mpi=pmi2 --kill-on-bad-exit=0 -N 2 -n 3", Recovering.class, "0"))
                 .finish();
         assertRecovery(bereaved, 0, 2);
+        String impatient = "srun --mpi=pmi2 -N 2 -n 3 env TUTTI_DEADLOCK=abort TUTTI_DEADLOCK_AFTER=200ms";
+        assertThat(start(java(0, impatient, Circle.class)).finish().err())
+                .contains("deadlock: rank 0 waits for rank 1, which waits for rank 2", "rank 2 on host1 has waited");
 
         Path tutti = Files.writeString(
                 directory.resolve("tutti"),
@@ -97,6 +103,16 @@ class OtherLaunchersTest extends Cluster {
         startSsh();
         assertThat(shell(0, "salloc --quiet -N 2 --ntasks-per-node 2 ./tutti run hostname"))
                 .containsExactlyInAnyOrder("host0", "host0", "host1", "host1");
+    }
+
+    /** Each rank waits for the next. */
+    public static final class Circle {
+        public static void main(String[] args) {
+            try (Mpi mpi = Mpi.init()) {
+                Communicator world = mpi.world();
+                world.receive(Buffer.of(new int[1]), (world.rank() + 1) % world.size(), 0);
+            }
+        }
     }
 
     private static void assertRecovery(Running.Result result, int victim, int survivors) {

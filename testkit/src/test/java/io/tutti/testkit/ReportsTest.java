@@ -51,6 +51,13 @@ abstract class ReportsTest {
     }
 
     @Test
+    void aDeadlockCanFailATestBeforeItsTimeIsUp() {
+        assertThat(outcomes.failure("isDeadlocked"))
+                .hasMessageContaining("deadlock: rank 0 waits for rank 1, which waits for rank 2")
+                .hasMessageContaining("for a receive from rank 0 with tag 7");
+    }
+
+    @Test
     void anAssertionIsItselfAlthoughTheOthersAreStuck() {
         assertThat(outcomes.failure("asserts")).isInstanceOfSatisfying(AssertionFailedError.class, failure -> {
             assertThat(failure)

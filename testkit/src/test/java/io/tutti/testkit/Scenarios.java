@@ -136,6 +136,11 @@ abstract class Scenarios {
         }
     }
 
+    @MpiTest(settings = {"deadlock=abort", "deadlock-after=100ms"})
+    void isDeadlocked(Communicator world) {
+        world.receive(Buffer.of(new int[1]), (world.rank() + 1) % world.size(), 7);
+    }
+
     @Test
     @Timeout(value = 300, unit = TimeUnit.MILLISECONDS, threadMode = Timeout.ThreadMode.SAME_THREAD)
     void hangsOutsideTutti() throws InterruptedException {

@@ -72,6 +72,7 @@ public final class CommunicatorState implements ErrorReporter {
         pairings = new PartitionPairing(id);
         reporter = this::errorOf;
         tracer = new CommunicatorTracer(trace, this);
+        instance.rank.peerTable().connections().countCommunicator(bothGroups(), 1);
     }
 
     public MpiInstance instance() {
@@ -224,10 +225,13 @@ public final class CommunicatorState implements ErrorReporter {
             if (neighbors != null) {
                 layout = layout.withNeighbors(neighbors.sources(), neighbors.destinations(), neighbors.cartesian());
             }
-            Members all = remote == null ? members : join(members, remote);
-            protocol = instance.protocols.open(id + ContextIds.COLLECTIVE, all, layout);
+            protocol = instance.protocols.open(id + ContextIds.COLLECTIVE, bothGroups(), layout);
         }
         return protocol;
+    }
+
+    private Members bothGroups() {
+        return remote == null ? members : join(members, remote);
     }
 
     static Members join(Members first, Members second) {
@@ -268,6 +272,16 @@ public final class CommunicatorState implements ErrorReporter {
         }
     }
 
+    /** Follows the close, and ends the connections to other jobs that this was the last to need. */
+    public void disconnect() {
+        progress.enter();
+        try {
+            instance.rank.peerTable().connections().disconnect(bothGroups());
+        } finally {
+            progress.exit();
+        }
+    }
+
     void retain() {
         checkOpen();
         users++;
@@ -278,6 +292,7 @@ public final class CommunicatorState implements ErrorReporter {
         if (--users > 0) {
             return;
         }
+        instance.rank.peerTable().connections().countCommunicator(bothGroups(), -1);
         instance.rank.leftovers().onClosed(id, protocol != null && protocol.hasCallsUnderWay());
         messaging.retireContext(id);
         pairings.contexts().forEach(messaging::retireContext);
@@ -310,8 +325,7 @@ public final class CommunicatorState implements ErrorReporter {
         return reporter.report(call, failure);
     }
 
-    /** Runs the body of a user's call that is off the hot path, if the context is open. It traces the call and
-     * reports its failure. */
+    /** Runs the body of a user's call that is off the hot path, if the context is open. It traces and reports it. */
     public <T extends @Nullable Object> T call(String name, Supplier<T> body) {
         try {
             checkOpen();

@@ -32,6 +32,7 @@ public final class ConnectAccept {
     private final PeerTable peerTable;
     private final ErrorClass errorClass;
     private @Nullable LeaderChannel call;
+    private String creation = "";
     private Runnable watching = () -> {};
 
     public ConnectAccept(Communicator local, CommunicatorState context, ErrorClass errorClass) {
@@ -49,7 +50,7 @@ public final class ConnectAccept {
             List<String> cards = together(peerTable::card);
             String answer = together(() -> isRoot ? swap(opening, cards) : "").get(root);
             List<String> theirs = answer.lines().skip(1).toList();
-            String creation = answer.lines().findFirst().orElseThrow();
+            creation = answer.lines().findFirst().orElseThrow();
             int[] peers = new int[theirs.size()];
             together(() -> {
                 for (int i = 0; i < peers.length; i++) {
@@ -61,13 +62,26 @@ public final class ConnectAccept {
             });
             // Nobody may send before everybody on both sides knows the sender.
             together(() -> isRoot ? String.join("", Objects.requireNonNull(call).swap(List.of())) : "");
-            watching.run();
-            return CommunicatorFactory.joined(
+            CommunicatorState joined = CommunicatorFactory.joined(
                     context, context.members, new Handshake.Terms(Long.parseLong(creation), new Members(peers)));
+            watching.run();
+            return joined;
+        } catch (MpiException e) {
+            dropTree();
+            throw e;
         } finally {
             if (call != null) {
                 call.close();
             }
+        }
+    }
+
+    private void dropTree() {
+        context.progress.enter();
+        try {
+            peerTable.connections().remove(creation);
+        } finally {
+            context.progress.exit();
         }
     }
 

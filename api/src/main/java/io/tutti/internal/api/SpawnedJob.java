@@ -69,10 +69,11 @@ public final class SpawnedJob {
                     + Settings.INTERFACE.variable());
         }
         String host = areAllHere ? "localhost" : address.getHostAddress();
-        InetSocketAddress endpoint = InetSocketAddress.createUnresolved(host, freePort(parent));
         try (PortListener port = new PortListener(parent.settings().network(), address);
-                RendezvousServer rendezvous =
-                        new RendezvousServer(endpoint, new JoinRequest(0, ranks.size(), 0, deadline), secret)) {
+                RendezvousServer rendezvous = new RendezvousServer(
+                        InetSocketAddress.createUnresolved(host, freePort(parent)),
+                        new JoinRequest(0, ranks.size(), 0, deadline),
+                        secret)) {
             Map<String, String> common = new HashMap<>(parent.settings().asVariables());
             common.put(Settings.TRACE.variable(), ""); // an archive is of one job
             common.put(Bootstraps.PARENT, port.name());

@@ -217,7 +217,9 @@ public final class ControlMember extends NodeHost implements AutoCloseable {
 
     @Override
     public void onAllDeparted(Map<Integer, String> reports) {
-        FinalizeReport.warningsOfEncoded(reports).forEach(Warnings::log);
+        if (!reports.containsValue(Departure.DISCONNECTED)) {
+            FinalizeReport.warningsOfEncoded(reports).forEach(Warnings::log);
+        }
     }
 
     @Override

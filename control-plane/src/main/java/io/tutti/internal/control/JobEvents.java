@@ -24,6 +24,8 @@ final class JobEvents {
         departures.put(departure.rank(), departure);
         if (departure.isFailure()) {
             publish(listener -> listener.onFailed(departure.rank(), departure.detail()));
+        } else if (departure.isDisconnection()) {
+            publish(listener -> listener.onDisconnected(departure.rank()));
         } else {
             publish(listener -> listener.onLeft(departure.rank()));
         }

@@ -6,6 +6,9 @@ public interface JobListener {
     /** A rank has closed in good order. */
     void onLeft(int rank);
 
+    /** A rank has left a tree of several jobs without closing. No more news of it follows. */
+    default void onDisconnected(int rank) {}
+
     /**
      * Another rank has failed, and the job goes on without it. The verdict is final, and every survivor hears it. It
      * follows {@link #onLeft} for a rank that closed while an exception unwound.

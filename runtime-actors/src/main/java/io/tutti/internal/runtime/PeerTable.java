@@ -4,28 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.control.ControlMember;
-import io.tutti.internal.control.GuestMonitor;
 import io.tutti.internal.control.JobListener;
 import io.tutti.internal.control.Placement;
 import io.tutti.internal.control.net.ControlAddress;
 import io.tutti.internal.control.net.Network;
 import io.tutti.internal.runtime.bootstrap.Bootstraps;
-import io.tutti.internal.runtime.settings.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
-import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,17 +41,22 @@ public final class PeerTable implements JobListener {
     private final Map<Integer, String> verdicts = new ConcurrentHashMap<>();
     private final AtomicLong dropped = new AtomicLong();
 
-    // Guarded by the progress lock.
-    private final List<ControlMember> guestTrees = new ArrayList<>();
-    private @Nullable GuestMonitor guestMonitor;
+    private final JobConnections connections;
+
+    /** Guarded by the progress lock. Empty until this rank is open to guests. */
     private String card = "";
 
     PeerTable(Rank rank, JobListener membership) {
         this.rank = rank;
         this.membership = membership;
         placement = rank.placement();
+        connections = new JobConnections(rank, membership);
         UUID hash = UUID.nameUUIDFromBytes(placement.secret().getBytes(UTF_8));
         job = (hash.getMostSignificantBits() ^ hash.getLeastSignificantBits()) & ~NUMBER_BITS;
+    }
+
+    public JobConnections connections() {
+        return connections;
     }
 
     /** Orders the ranks of one job as their ranks do. */
@@ -82,7 +80,7 @@ public final class PeerTable implements JobListener {
                 : shortened(job + placement.nodes().get(peer));
     }
 
-    private boolean isGuest(int peer) {
+    boolean isGuest(int peer) {
         return peer >= placement.size();
     }
 
@@ -109,12 +107,10 @@ public final class PeerTable implements JobListener {
     public String card() throws IOException {
         rank.progress().enter();
         try {
-            if (guestMonitor == null) {
+            if (card.isEmpty()) {
                 long identity = identityOf(placement.rank());
-                String link = rank.messaging().openToGuests(shortened(identity), address());
-                guestMonitor = new GuestMonitor(
-                        rank.settings().network(), address(), rank.settings().get(Settings.DEADLINE));
-                card = identity + " " + nodeOf(placement.rank()) + " " + link + " " + guestMonitor.card();
+                String link = rank.messaging().guests().open(shortened(identity), address());
+                card = identity + " " + nodeOf(placement.rank()) + " " + link + " " + connections.open(address());
             }
             return card;
         } finally {
@@ -128,8 +124,8 @@ public final class PeerTable implements JobListener {
         long identity = Long.parseLong(words[0]);
         rank.progress().enter();
         try {
-            if (guestMonitor != null && (identity & ~NUMBER_BITS) != job && !guestPeers.containsKey(identity)) {
-                int peer = rank.messaging().addGuest(shortened(identity), words[2]);
+            if (!card.isEmpty() && (identity & ~NUMBER_BITS) != job && !guestPeers.containsKey(identity)) {
+                int peer = rank.messaging().guests().add(shortened(identity), words[2]);
                 guests.add(new Guest(identity, Integer.parseInt(words[1])));
                 guestPeers.put(identity, peer);
             }
@@ -155,11 +151,7 @@ public final class PeerTable implements JobListener {
         List<ControlAddress> addresses = List.copyOf(members.values());
         rank.progress().enter();
         try {
-            ControlMember tree =
-                    Objects.requireNonNull(guestMonitor).add(name, peers.indexOf(placement.rank()), peers.size());
-            guestTrees.add(tree);
-            tree.listen(new GuestEvents(peers, this::isGuest, membership));
-            return () -> tree.start(addresses::get);
+            return connections.add(name, peers, addresses);
         } finally {
             rank.progress().exit();
         }
@@ -172,7 +164,7 @@ public final class PeerTable implements JobListener {
 
     /** How many control messages were malformed, or came from strangers. */
     public long droppedControlMessages() {
-        return dropped.get() + rank.bootstrap().droppedMessages();
+        return dropped.get() + rank.bootstrap().droppedMessages() + connections.droppedMessages();
     }
 
     /** Why a rank of this job has failed, or null. It is known even while no thread polls, and needs no lock. */
@@ -203,15 +195,5 @@ public final class PeerTable implements JobListener {
         } else {
             rank.bootstrap().accuse(peer, cause);
         }
-    }
-
-    /** Tells the other jobs that this rank has closed. See {@link ControlMember#leave}. */
-    CompletableFuture<?> leave(boolean awaitsNews) {
-        return CompletableFuture.allOf(
-                guestTrees.stream().map(tree -> tree.leave("", awaitsNews)).toArray(CompletableFuture<?>[]::new));
-    }
-
-    void close() {
-        CloseHelper.close(guestMonitor);
     }
 }

@@ -114,7 +114,8 @@ public final class Rank implements AutoCloseable {
                 messaging, settings.get(Settings.DEADLINE), (peer, cause) -> peerTable.accuse(peer, cause));
         progress.enter();
         try {
-            return actors.spawn(Membership.create(messaging.faults(), detector), "membership");
+            Runnable releaseIdle = () -> peerTable.connections().releaseIdle();
+            return actors.spawn(Membership.create(messaging.faults(), detector, releaseIdle), "membership");
         } finally {
             progress.exit();
         }
@@ -248,7 +249,7 @@ public final class Rank implements AutoCloseable {
                 Throwable cause = Objects.requireNonNull(failure.getCause());
                 StackTraceElement[] stack = cause.getStackTrace();
                 bootstrap.accuse(number(), "it broke down with " + cause + (stack.length > 0 ? " at " + stack[0] : ""));
-                peerTable.close();
+                peerTable.connections().close();
             }
         }
     }
@@ -267,7 +268,7 @@ public final class Rank implements AutoCloseable {
             isClosed = true;
             MpiException closed = new MpiException(ErrorClass.OTHER, "this rank is closed");
             leave(closed);
-            peerTable.close();
+            peerTable.connections().close();
             progressThread.close();
             messaging.close(closed);
             progress.awaitUninterruptibly(
@@ -300,7 +301,8 @@ public final class Rank implements AutoCloseable {
         }
         OwedSends owed = new OwedSends(messaging);
         boolean owesSends = !owed.isReached();
-        awaitControl(CompletableFuture.allOf(bootstrap.leave(report, owesSends), peerTable.leave(owesSends)));
+        awaitControl(CompletableFuture.allOf(
+                bootstrap.leave(report, owesSends), peerTable.connections().leaveAll(owesSends)));
         // These are delivered however late their receivers come for them.
         if (owesSends) {
             progress.awaitUninterruptibly(closeGuard.around(owed, false), Progress.FOREVER);

@@ -35,7 +35,7 @@ final class JobSeries implements AutoCloseable {
         AutoCloseable start(Path nodeDirectory, int ranksOnNode) throws IOException;
     }
 
-    private final Supplier<JobSpec> shapes;
+    private final Supplier<JobSpec> specs;
     private final Drivers drivers;
     private final IntConsumer onLost;
     private final int[] joins;
@@ -45,14 +45,14 @@ final class JobSeries implements AutoCloseable {
     private int count;
 
     /**
-     * @param shapes gives the shape of each new job
+     * @param specs gives the spec of each new job
      * @param onLost hears of a rank that the others have given up
      */
-    JobSeries(Supplier<JobSpec> shapes, Drivers drivers, IntConsumer onLost) {
-        this.shapes = shapes;
+    JobSeries(Supplier<JobSpec> specs, Drivers drivers, IntConsumer onLost) {
+        this.specs = specs;
         this.drivers = drivers;
         this.onLost = onLost;
-        joins = new int[shapes.get().ranks()];
+        joins = new int[specs.get().ranks()];
         address = server.listenOnLoopback((caller, rank, join) -> admit(caller, rank));
     }
 
@@ -136,7 +136,7 @@ final class JobSeries implements AutoCloseable {
 
         Job(int number) {
             this.number = number;
-            JobSpec spec = shapes.get();
+            JobSpec spec = specs.get();
             Settings settings = spec.settings();
             try {
                 JobDirectory directory = JobDirectory.create(JobDirectory.root(settings), 0);

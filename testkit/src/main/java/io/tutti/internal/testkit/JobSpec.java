@@ -42,11 +42,13 @@ record JobSpec(Mode mode, List<Integer> nodes, Map<String, String> overrides, Li
             }
             jvmOptions.addAll(List.of(test.jvmOptions()));
         }
-        List<JobSpec> shapes = new ArrayList<>();
+        // A mistake fails the test here, whether or not its ranks get as far as a job.
+        Settings.ofProcess().with(overrides);
+        List<JobSpec> specs = new ArrayList<>();
         for (int count : counts) {
-            shapes.add(new JobSpec(mode, spread(count, nodes), Map.copyOf(overrides), List.copyOf(jvmOptions)));
+            specs.add(new JobSpec(mode, spread(count, nodes), Map.copyOf(overrides), List.copyOf(jvmOptions)));
         }
-        return shapes;
+        return specs;
     }
 
     private static Deque<MpiTest> outermostFirst(ExtensionContext innermost) {

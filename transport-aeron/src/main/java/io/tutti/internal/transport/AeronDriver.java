@@ -83,7 +83,10 @@ abstract sealed class AeronDriver implements AutoCloseable permits IpcDriverClie
 
     void flush() {}
 
-    long retransmits(String channel) {
+    /** Tells the peer at an endpoint that the publication to it ends with what has been published. */
+    void endStream(String endpoint) {}
+
+    long retransmits(String endpoint) {
         return 0;
     }
 

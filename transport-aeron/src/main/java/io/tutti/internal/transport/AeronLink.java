@@ -1,5 +1,6 @@
 package io.tutti.internal.transport;
 
+import io.aeron.ChannelUriStringBuilder;
 import io.aeron.ExclusivePublication;
 import io.aeron.Publication;
 import io.aeron.logbuffer.BufferClaim;
@@ -21,9 +22,12 @@ final class AeronLink implements Link {
 
     private static final int MAX_FRAGMENTED_LENGTH = 64 * 1024;
 
+    /** Aeron does not take a session twice. This step keeps a link's sessions far from those of other ranks. */
+    private static final int SESSION_STEP = 0x9E3779B9;
+
     private final AeronDriver driver;
     private final int peer;
-    private final String channel;
+    private final ChannelUriStringBuilder channel;
     private final int stream;
     private final long deadlineNs;
     private final Runnable onLost;
@@ -41,8 +45,15 @@ final class AeronLink implements Link {
     private boolean isLost;
     private boolean hasUnconfirmedFrames;
     private boolean awaitsReceipt;
+    private boolean owesReceipt;
 
-    AeronLink(AeronDriver driver, int peer, String channel, int stream, Duration deadline, Runnable onLost) {
+    AeronLink(
+            AeronDriver driver,
+            int peer,
+            ChannelUriStringBuilder channel,
+            int stream,
+            Duration deadline,
+            Runnable onLost) {
         this.driver = driver;
         this.peer = peer;
         this.channel = channel;
@@ -139,13 +150,45 @@ final class AeronLink implements Link {
     }
 
     @Override
+    public void waiveReceipt() {
+        hasUnconfirmedFrames = false;
+        awaitsReceipt = false;
+    }
+
+    @Override
+    public void release() {
+        waiveReceipt();
+        if (publication != null) {
+            endStream();
+            publication.close();
+            publication = null;
+            channel.sessionId(channel.sessionId() + SESSION_STEP);
+            staging.wrap(0, 0);
+            hasConnected = false;
+            owesReceipt = false;
+        }
+    }
+
+    /** Tells the peer that no frame follows, so that it need not keep its log until the deadline. */
+    void endStream() {
+        if (publication != null && hasConnected) {
+            driver.endStream(channel.endpoint());
+        }
+    }
+
+    @Override
     public long retransmits() {
-        return driver.retransmits(channel);
+        return driver.retransmits(channel.endpoint());
+    }
+
+    void onReceiptRequest() {
+        owesReceipt = true;
     }
 
     /** Returns false if it has to be tried again. */
     boolean sendReceipt() {
-        return isLost || signal(RECEIPT);
+        owesReceipt = owesReceipt && !isLost && !signal(RECEIPT);
+        return !owesReceipt;
     }
 
     void onReceipt() {
@@ -190,7 +233,7 @@ final class AeronLink implements Link {
 
     private ExclusivePublication publication() {
         if (publication == null) {
-            publication = Daemons.shielded(() -> driver.client().addExclusivePublication(channel, stream));
+            publication = Daemons.shielded(() -> driver.client().addExclusivePublication(channel.build(), stream));
             openedNs = driver.clock.nanoTime();
         }
         return publication;

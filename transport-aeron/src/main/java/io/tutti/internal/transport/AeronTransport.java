@@ -1,5 +1,6 @@
 package io.tutti.internal.transport;
 
+import io.aeron.ChannelUriStringBuilder;
 import io.aeron.FragmentAssembler;
 import io.aeron.Image;
 import io.aeron.Subscription;
@@ -15,7 +16,7 @@ import org.agrona.collections.Int2ObjectHashMap;
 /**
  * Links over Aeron: one subscription for all that comes in, and a publication to each peer that gets a frame.
  *
- * <p>A publication's session is its sender's rank. The stream is a random number, and {@link Datagrams} keeps
+ * <p>A publication's initial term id is its sender's rank. The stream is a random number, and {@link Datagrams} keeps
  * out what does not come from the job's ranks.
  */
 final class AeronTransport implements Transport {
@@ -56,11 +57,10 @@ final class AeronTransport implements Transport {
     @Override
     public Link connect(int peer, String card) {
         String[] streamAndEndpoint = card.split("@", 2);
-        String channel = driver.channelTo(streamAndEndpoint[1])
+        ChannelUriStringBuilder channel = driver.channelTo(streamAndEndpoint[1])
                 .sessionId(plan.rank())
-                .termLength(driver.termLength)
-                .mtu(driver.mtu())
-                .build();
+                .initialPosition(0, plan.rank(), driver.termLength)
+                .mtu(driver.mtu());
         int stream = Integer.parseInt(streamAndEndpoint[0]);
         AeronLink link = new AeronLink(driver, peer, channel, stream, plan.deadline(), () -> lost.add(peer));
         links.put(peer, link);
@@ -92,7 +92,7 @@ final class AeronTransport implements Transport {
     }
 
     private void onMessage(DirectBuffer buffer, int offset, int length, Header header) {
-        int peer = header.sessionId();
+        int peer = header.initialTermId();
         AeronLink link = links.get(peer);
         if (link == null) {
             return;
@@ -101,6 +101,7 @@ final class AeronTransport implements Transport {
         if (kind == AeronLink.FRAME) {
             handler.onFrame(peer, buffer.addressOffset() + offset, length);
         } else if (kind == AeronLink.RECEIPT_REQUEST) {
+            link.onReceiptRequest();
             owingReceipt.add(link);
         } else if (kind == AeronLink.RECEIPT) {
             link.onReceipt();
@@ -108,9 +109,14 @@ final class AeronTransport implements Transport {
     }
 
     private void onImageGone(Image image) {
-        if (!image.isEndOfStream() && links.containsKey(image.sessionId())) {
-            lost.add(image.sessionId());
+        if (!image.isEndOfStream() && links.containsKey(image.initialTermId())) {
+            lost.add(image.initialTermId());
         }
+    }
+
+    /** See {@link AeronLink#endStream}. */
+    void endStreams() {
+        links.values().forEach(AeronLink::endStream);
     }
 
     long strayDatagrams() {

@@ -49,6 +49,8 @@ final class GuestTransport implements FrameHandler, AutoCloseable {
 
     @Override
     public void close() {
+        // Guests may outlive this rank by far.
+        udp.endStreams();
         udp.close();
         IoUtil.delete(directory.toFile(), true);
     }

@@ -30,6 +30,12 @@ public interface Link {
     /** Whether every committed frame would reach the peer even if this process ended now. Poll until it holds. */
     boolean isDrained();
 
+    /** Makes {@link #isDrained} hold, for a peer that needs none of the frames so far and may never answer. */
+    default void waiveReceipt() {}
+
+    /** Gives back the sockets and memory that the link holds at both its ends. The next frame opens it again. */
+    default void release() {}
+
     /** How many datagrams were sent again because the peer lacked them. */
     default long retransmits() {
         return 0;

@@ -8,6 +8,7 @@ import io.aeron.driver.media.UdpChannel;
 import io.aeron.logbuffer.FrameDescriptor;
 import io.aeron.protocol.DataHeaderFlyweight;
 import io.aeron.protocol.SetupFlyweight;
+import io.aeron.protocol.StatusMessageFlyweight;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import org.agrona.collections.Int2ObjectHashMap;
@@ -106,6 +107,11 @@ final class ReceiveEndpoint extends ReceiveChannelEndpoint {
     @Override
     public void sendStatusMessage(
             ImageConnection[] sender, int session, int stream, int term, int offset, int window, short flags) {
+        super.sendStatusMessage(sender, session, stream, term, offset, window, flags);
+        if ((flags & StatusMessageFlyweight.END_OF_STREAM_FLAG) != 0) {
+            statuses.remove(session);
+            return;
+        }
         Status last = statuses.computeIfAbsent(session, first -> new Status());
         last.sender = sender;
         last.stream = stream;
@@ -113,7 +119,6 @@ final class ReceiveEndpoint extends ReceiveChannelEndpoint {
         last.offset = offset;
         last.window = window;
         last.flags = flags;
-        super.sendStatusMessage(sender, session, stream, term, offset, window, flags);
     }
 
     @Override

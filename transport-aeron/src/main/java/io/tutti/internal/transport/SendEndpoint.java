@@ -80,9 +80,12 @@ final class SendEndpoint extends SendChannelEndpoint {
         traffic.moves++;
         traffic.bytesSent += leaving.capacity();
         wasActive = true;
-        if (!hasSentData) {
+        if (!hasSentData || tail.sessionId() != leaving.sessionId()) {
             hasSentData = true;
-            tail.sessionId(leaving.sessionId()).streamId(leaving.streamId()).termId(term);
+            tail.sessionId(leaving.sessionId())
+                    .streamId(leaving.streamId())
+                    .termId(term)
+                    .termOffset(0);
         }
         // A retransmission ends before the tail.
         if (term - tail.termId() > 0 || (term == tail.termId() && endOffset > tail.termOffset())) {
@@ -105,6 +108,15 @@ final class SendEndpoint extends SendChannelEndpoint {
             } else if (!isAnswered) {
                 super.send(setup.rewind());
             }
+        }
+    }
+
+    /** Aeron would say so only after a second or two, and not at all if its driver closes before. */
+    void sendEndOfStream() {
+        if (hasSentData) {
+            tail.flags(DataHeaderFlyweight.BEGIN_END_AND_EOS_FLAGS);
+            super.send(probe.clear());
+            tail.flags(DataHeaderFlyweight.BEGIN_AND_END_FLAGS);
         }
     }
 

@@ -1,7 +1,6 @@
 package io.tutti.internal.transport;
 
 import io.aeron.Aeron;
-import io.aeron.ChannelUri;
 import io.aeron.ChannelUriStringBuilder;
 import io.aeron.CommonContext;
 import io.aeron.Subscription;
@@ -27,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.agrona.CloseHelper;
 import org.agrona.concurrent.Agent;
 import org.agrona.concurrent.CompositeAgent;
@@ -55,6 +55,9 @@ final class UdpDriver extends AeronDriver {
 
     /** A NAK for what was just resent is ignored this long, so it is what a lost retransmission costs. */
     private static final long RETRANSMIT_LINGER_NS = 2_000_000;
+
+    /** A link is released only when its peer needs nothing more from it, so Aeron's 5 s would be spent for nothing. */
+    private static final long RELEASED_LINGER_NS = 1_000_000_000;
 
     /** A gap is reported in the turn that finds it, since a rank may block after that. */
     private static final FeedbackDelayGenerator NAK_DELAYS = new StaticDelayGenerator(0, 100_000);
@@ -106,6 +109,7 @@ final class UdpDriver extends AeronDriver {
                         new ReceiveEndpoint(channel, dispatcher, status, driverContext, key, traffic))
                 .sendChannelEndpointSupplier(this::newSendEndpoint)
                 .retransmitUnicastLingerNs(RETRANSMIT_LINGER_NS)
+                .publicationLingerTimeoutNs(RELEASED_LINGER_NS)
                 .unicastFeedbackDelayGenerator(NAK_DELAYS)
                 .socketRcvbufLength(socketBuffer)
                 .socketSndbufLength(socketBuffer)
@@ -270,8 +274,12 @@ final class UdpDriver extends AeronDriver {
         if (isUpkeepDue(nowNs)) {
             lastUpkeepNs = nowNs;
             upkeep();
-            for (int i = 0; i < sendEndpoints.size(); i++) {
-                sendEndpoints.get(i).probeIfIdle(nowNs);
+            for (int i = sendEndpoints.size() - 1; i >= 0; i--) {
+                if (sendEndpoints.get(i).isClosed()) {
+                    sendEndpoints.remove(i);
+                } else {
+                    sendEndpoints.get(i).probeIfIdle(nowNs);
+                }
             }
         }
         int movesSoFar = traffic.moves;
@@ -303,13 +311,21 @@ final class UdpDriver extends AeronDriver {
     }
 
     @Override
-    long retransmits(String channel) {
-        String endpoint = ChannelUri.parse(channel).get(CommonContext.ENDPOINT_PARAM_NAME);
-        return sendEndpoints.stream()
-                .filter(sendEndpoint ->
-                        endpoint.equals(sendEndpoint.udpChannel().channelUri().get(CommonContext.ENDPOINT_PARAM_NAME)))
+    void endStream(String endpoint) {
+        flush();
+        sendEndpointsTo(endpoint).forEach(SendEndpoint::sendEndOfStream);
+    }
+
+    @Override
+    long retransmits(String endpoint) {
+        return sendEndpointsTo(endpoint)
                 .mapToLong(sendEndpoint -> sendEndpoint.retransmits)
                 .sum();
+    }
+
+    private Stream<SendEndpoint> sendEndpointsTo(String endpoint) {
+        return sendEndpoints.stream()
+                .filter(each -> endpoint.equals(each.udpChannel().channelUri().get(CommonContext.ENDPOINT_PARAM_NAME)));
     }
 
     /** Reads the peers' acknowledgements, resends what they lack, and moves the windows of flow control. */

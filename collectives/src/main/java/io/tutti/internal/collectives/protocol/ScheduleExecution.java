@@ -279,7 +279,10 @@ final class ScheduleExecution extends CollectiveActor.Command {
             return;
         }
         owner.plans.onRun(Objects.requireNonNull(plan));
+        // A spare run must not keep a closed communicator's plans and actor.
         call = null;
+        protocol = null;
+        plan = null;
         try {
             owner.onEnded(this, workspace.isWorthKeeping());
         } finally {

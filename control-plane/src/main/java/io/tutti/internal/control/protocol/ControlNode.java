@@ -205,7 +205,7 @@ public final class ControlNode {
         List<Departure> news = new ArrayList<>();
         for (Departure claim : departures.openClaims()) {
             if (which.test(claim) && !departures.isMoot(claim)) {
-                Departure decision = claim.isFailure() ? claim : Departure.left(claim.rank(), "");
+                Departure decision = claim.withoutReport();
                 departures.add(decision);
                 news.add(decision);
                 if (!claim.isFailure()) {

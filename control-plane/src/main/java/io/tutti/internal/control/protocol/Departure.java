@@ -14,12 +14,24 @@ import java.util.Objects;
  * @param detail the cause of a failure, or else the rank's finalize report, which only the root keeps
  */
 public record Departure(int rank, int reporter, boolean isFailure, String detail) {
+    /** Stands for the report of a rank that leaves a tree of several jobs, and goes on in its own. */
+    public static final String DISCONNECTED = "disconnected";
+
     public static Departure left(int rank, String report) {
         return new Departure(rank, rank, false, report);
     }
 
     public static Departure failed(int rank, int reporter, String cause) {
         return new Departure(rank, reporter, true, cause);
+    }
+
+    public boolean isDisconnection() {
+        return !isFailure && detail.equals(DISCONNECTED);
+    }
+
+    /** What all nodes hear of it. */
+    Departure withoutReport() {
+        return isFailure || isDisconnection() ? this : left(rank, "");
     }
 
     /** Such as {@code "rank 2 is lost: its process has ended"}. */

@@ -32,16 +32,20 @@ public final class Membership {
 
     private final Faults faults;
     private final FailureDetector detector;
+    private final Runnable releaseIdle;
     private final ActorContext<Command> context;
 
-    private Membership(Faults faults, FailureDetector detector, ActorContext<Command> context) {
+    private Membership(Faults faults, FailureDetector detector, Runnable releaseIdle, ActorContext<Command> context) {
         this.faults = faults;
         this.detector = detector;
+        this.releaseIdle = releaseIdle;
         this.context = context;
     }
 
-    public static Behavior<Command> create(Faults faults, FailureDetector detector) {
-        return Behaviors.setup(context -> Behaviors.receiveMessage(new Membership(faults, detector, context)::receive));
+    /** On each tick it also has {@code releaseIdle} give back what the ranks of other jobs no longer need. */
+    public static Behavior<Command> create(Faults faults, FailureDetector detector, Runnable releaseIdle) {
+        return Behaviors.setup(
+                context -> Behaviors.receiveMessage(new Membership(faults, detector, releaseIdle, context)::receive));
     }
 
     /** Turns the bootstrap's news, which comes on a thread of its own, into messages. */
@@ -74,6 +78,7 @@ public final class Membership {
             return Behaviors.stopped();
         } else {
             detector.tick();
+            releaseIdle.run();
             // One at a time, so that ticks cannot pile up while nobody polls. A typed timer would wake SLF4J.
             context.scheduleOnce(detector.interval(), context.getSelf(), new Tick());
         }

@@ -63,7 +63,7 @@ public final class FailureDetector {
             if (!peer.isReachable || (peer.departure != null && peer.streamingIn.isEmpty())) {
                 continue;
             }
-            boolean isSuccessor = successors > 0 && peer.departure == null;
+            boolean isSuccessor = successors > 0 && peer.departure == null && !peer.isDisconnected;
             boolean isOverdue = check(
                     peer, isSuccessor || awaited.get(peer.number) || peer.isBusy() || (isClosing && !peer.isDrained()));
             if (isSuccessor) {

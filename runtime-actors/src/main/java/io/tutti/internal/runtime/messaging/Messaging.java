@@ -9,13 +9,12 @@ import io.tutti.internal.transport.BroadcastBuffer;
 import io.tutti.internal.transport.Link;
 import io.tutti.internal.transport.LinkPlan;
 import io.tutti.internal.transport.Links;
-import java.io.IOException;
-import java.net.InetAddress;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -26,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** A rank's traffic with all ranks of its job. Every method needs the progress lock. */
 public final class Messaging implements Engine {
     private static final int NO_PEER = -1;
-
-    /** Both ends of a link must reckon credit alike, whatever the sizes of their jobs. */
-    private static final int JOB_SIZE_FOR_GUESTS = 64;
 
     /** Is set in the ids of the contexts of streams and partitioned transfers. */
     private static final long TIED_KINDS = 2;
@@ -84,21 +80,17 @@ public final class Messaging implements Engine {
         Arrays.setAll(peers, peer -> new Peer(peer, links.to(peer), new Credit(peers.length), backlog));
     }
 
-    /** See {@link Links#openToGuests}. */
-    public String openToGuests(int session, InetAddress address) throws IOException {
-        MpiException end = faults.end();
-        if (end != null) {
-            throw end;
-        }
-        return links.openToGuests(session, address);
+    /** The links to the ranks of other jobs. */
+    public GuestLinks guests() {
+        return new GuestLinks(this, links);
     }
 
-    /** Adds a rank of another job, and returns its peer number. */
-    public int addGuest(int session, String card) {
+    /** Returns the number of the new peer, which it also gives to the function that makes its link. */
+    int addPeer(IntFunction<Link> link, Credit credit) {
         int number = peers.length;
-        Link link = links.connectGuest(number, session, card);
+        Peer peer = new Peer(number, link.apply(number), credit, backlog);
         peers = Arrays.copyOf(peers, number + 1);
-        peers[number] = new Peer(number, link, new Credit(JOB_SIZE_FOR_GUESTS), backlog);
+        peers[number] = peer;
         return number;
     }
 

@@ -39,6 +39,9 @@ final class Peer {
     /** Whether it departed by a verdict, and not by closing. */
     boolean hasFailed;
 
+    /** Whether it is a rank of another job, from which no news comes any more. */
+    boolean isDisconnected;
+
     /** Why the link has given it up, which is only a suspicion. */
     @Nullable
     String linkLoss;
@@ -102,7 +105,7 @@ final class Peer {
 
     void commit(byte kind) {
         try {
-            if (kind == Frame.PING || kind == Frame.PONG || kind == Frame.PROBE) {
+            if (kind == Frame.PING || kind == Frame.PONG || kind == Frame.PROBE || kind == Frame.CREDIT) {
                 link.commitWithoutReceipt();
             } else {
                 link.commit();
@@ -212,6 +215,17 @@ final class Peer {
         } catch (RuntimeException e) {
             backlog.onLinkError(e);
             return false;
+        }
+    }
+
+    /** Releases the link, unless a transfer or a frame still needs it. */
+    void releaseLinkIfIdle() {
+        try {
+            if (!isReachable || (!isBusy() && announcedIn.isEmpty() && isDrained())) {
+                link.release();
+            }
+        } catch (RuntimeException e) {
+            backlog.onLinkError(e);
         }
     }
 
