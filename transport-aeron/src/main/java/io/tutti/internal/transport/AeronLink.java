@@ -39,6 +39,7 @@ final class AeronLink implements Link {
     private final UnsafeBuffer staging = new UnsafeBuffer(0, 0);
 
     private @Nullable ExclusivePublication publication;
+    private int releases;
     private int stagedLength;
     private long openedNs;
     private boolean hasConnected;
@@ -162,7 +163,7 @@ final class AeronLink implements Link {
             endStream();
             publication.close();
             publication = null;
-            channel.sessionId(channel.sessionId() + SESSION_STEP);
+            channel.sessionId(channel.initialTermId() + ++releases * SESSION_STEP);
             staging.wrap(0, 0);
             hasConnected = false;
             owesReceipt = false;
