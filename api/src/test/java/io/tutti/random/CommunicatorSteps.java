@@ -93,7 +93,6 @@ final class CommunicatorSteps {
             Intercommunicator both = half.ranks.intercommunicator(0, self.ranks, isHigh ? 0 : middle, 0);
             self.within(both, side -> {
                 int[] all = IntStream.range(0, self.size).toArray();
-                both.setErrorHandler(self.errorHandler());
                 side.within(both.merge(isHigh), running(body, self, all));
             });
         });

@@ -129,12 +129,12 @@ final class Execution {
     }
 
     /** Error handlers call this, with the numbers in the job of their rank and of their handle's ranks. */
-    void checkCause(MpiException error, int self, int[] members) {
+    void checkCause(MpiException error, int self, int[] members, int[] remotes) {
         handled.add(error);
         if (error.getMessage().contains(StreamSteps.PLANNED_FAILURE)) {
             return;
         }
-        if (affected.isEmpty() || !program.fault().explains(error, self, members, affected)) {
+        if (affected.isEmpty() || !program.fault().explains(error, self, members, remotes, affected)) {
             problems.add(new AssertionError("no fault explains " + error.errorClass() + ": " + error, error));
         }
         markAffected(self);

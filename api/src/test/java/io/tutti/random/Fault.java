@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * @param delayMicros if positive, another thread causes the fault that much later, wherever the victim is by then
  */
 record Fault(Kind kind, int victim, Step step, int checkpoints, int delayMicros) {
-    private static final Pattern NAMED_RANK = Pattern.compile("(?<! on |\\()rank (\\d+)( of the job)?");
+    private static final Pattern NAMED_RANK = Pattern.compile("(?<! on |\\()(remote )?rank (\\d+)( of the job)?");
     private static final Pattern GAVE_UP =
             Pattern.compile("has revoked|gave up: it abandoned|closed the window|closed the file");
 
@@ -55,27 +55,30 @@ record Fault(Kind kind, int victim, Step step, int checkpoints, int delayMicros)
      *
      * @param self the rank that got the error
      * @param members the numbers in the job of the ranks of the call's communicator
+     * @param remotes the same for its remote group
      * @param affected the victim, and the ranks that have had an error
      */
-    boolean explains(MpiException error, int self, int[] members, Set<Integer> affected) {
+    boolean explains(MpiException error, int self, int[] members, int[] remotes, Set<Integer> affected) {
         String text = error.getMessage();
         List<Integer> named = NAMED_RANK
                 .matcher(text)
                 .results()
                 .map(match -> {
-                    int rank = Integer.parseInt(match.group(1));
-                    boolean isOfJob = match.group(2) != null || error.errorClass() == ErrorClass.PROC_ABORTED;
-                    return isOfJob ? rank : rank < members.length ? members[rank] : -1;
+                    int rank = Integer.parseInt(match.group(2));
+                    int[] group = match.group(1) == null ? members : remotes;
+ boolean isOfJob = match.group(3) != null || error.errorClass() == ErrorClass.PROC_ABORTED;
+                    return isOfJob ? rank : rank < group.length ? group[rank] : -1;
                 })
                 .toList();
         boolean namesVictim = named.contains(victim)
                 && error.errorClass() == (self == victim ? ErrorClass.PROC_ABORTED : ErrorClass.PROC_FAILED);
+        boolean isOwnClose = self == victim && text.contains("this rank is closed");
         boolean isDirect =
                 switch (kind) {
                     case NONE, REVOKE, THROW -> false;
                     case INTERRUPT -> text.contains("interrupted") && (self == victim || named.contains(victim));
-                    case CRASH -> namesVictim || text.contains("the injected exception");
-                    case CLOSE -> namesVictim || (self == victim && text.contains("this rank is closed"));
+                    case CRASH -> namesVictim || isOwnClose || text.contains("the injected exception");
+                    case CLOSE -> namesVictim || isOwnClose;
                     case KILL -> namesVictim && text.contains("the test killed it");
                 };
         return isDirect || (GAVE_UP.matcher(text).find() && named.stream().anyMatch(affected::contains));

@@ -1,5 +1,7 @@
 package io.tutti.random;
 
+import io.tutti.Intercommunicator;
+import io.tutti.Group;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import io.tutti.Communicator;
@@ -36,6 +38,7 @@ final class Member {
 
     ParallelFile file;
 
+    private final int[] remotes;
     private final FaultInjector injector;
 
     /** Null in the communicator that the program starts with. */
@@ -49,13 +52,18 @@ final class Member {
         this.ranks = ranks;
         rank = ranks.rank();
         size = ranks.size();
-        members = ranks.group().translate(IntStream.range(0, size).toArray(), execution.worldOf(mpi));
+        members = numbersInJob(ranks.group());
+        remotes = ranks instanceof Intercommunicator both ? numbersInJob(both.remoteGroup()) : new int[0];
         ranks.setErrorHandler(errorHandler());
+    }
+
+    private int[] numbersInJob(Group group) {
+        return group.translate(IntStream.range(0, group.size()).toArray(), execution.worldOf(mpi));
     }
 
     /** For the communicator, and the windows and files that are made from it. */
     ErrorHandler<Object> errorHandler() {
-        return (handle, error) -> execution.checkCause(error, members[rank], members);
+        return (handle, error) -> execution.checkCause(error, members[rank], members, remotes);
     }
 
     /** The rank so many places on, in a circle. */
