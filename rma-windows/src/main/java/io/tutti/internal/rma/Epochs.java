@@ -158,7 +158,10 @@ public final class Epochs {
             try {
                 unlockAll();
             } catch (MpiException another) {
-                failure.addSuppressed(another);
+                // Once the rank has ended, all its calls fail with one and the same exception.
+                if (!another.equals(failure)) {
+ failure.addSuppressed(another);
+ }
             }
             throw failure;
         }
