@@ -43,18 +43,14 @@ final class Execution {
     }
 
     void runAndCheck() {
-        CompletableFuture<Void> run = Chaos.after(0, () -> job.run(this::runRank));
-        Throwable thrown = run.copy()
-                .orTimeout(DEADLINE_SECONDS, TimeUnit.SECONDS)
+        // No thread of its own: a close in a deadlock would wait for that as for one of the program's.
+        CompletableFuture<Void> watchdog = new CompletableFuture<>();
+        watchdog.orTimeout(DEADLINE_SECONDS, TimeUnit.SECONDS).exceptionally(timeout -> endStuckRanks());
+        Throwable thrown = CompletableFuture.runAsync(() -> job.run(this::runRank), Runnable::run)
                 .handle((none, failure) -> failure)
                 .join();
-        if (thrown instanceof TimeoutException) {
-            running.forEach(thread -> {
-                AssertionError stuck = new AssertionError(thread.getName() + " did not finish");
-                stuck.setStackTrace(thread.getStackTrace());
-                problems.add(stuck);
-            });
-        } else if (program.fault().kind() == Fault.Kind.CRASH && thrown == null) {
+        watchdog.complete(null);
+        if (program.fault().kind() == Fault.Kind.CRASH && thrown == null) {
             problems.add(new AssertionError("the injected exception never came out"));
         } else if (thrown != null && !(thrown.getCause() instanceof Fault.Injected)) {
             problems.add(thrown.getCause());
@@ -66,6 +62,16 @@ final class Execution {
             IntStream.range(0, program.layout().size).forEach(job::kill);
             throw failure;
         }
+    }
+
+    private Void endStuckRanks() {
+        running.forEach(thread -> {
+            AssertionError stuck = new AssertionError(thread.getName() + " did not finish");
+            stuck.setStackTrace(thread.getStackTrace());
+            problems.add(stuck);
+        });
+        IntStream.range(0, program.layout().size).forEach(job::kill);
+        return null;
     }
 
     private void runRank(Mpi mpi) {

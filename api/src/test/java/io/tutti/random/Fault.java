@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 record Fault(Kind kind, int victim, Step step, int checkpoints, int delayMicros) {
     private static final Pattern NAMED_RANK = Pattern.compile("(?<! on |\\()(remote )?rank (\\d+)( of the job)?");
     private static final Pattern GAVE_UP =
-            Pattern.compile("has revoked|gave up: it abandoned|closed the window|closed the file");
+            Pattern.compile("has revoked|has closed|gave up: it abandoned|closed the window|closed the file");
 
     enum Kind {
         NONE,

@@ -108,6 +108,7 @@ final class ParallelCall {
         List<Throwable> own = failures.stream()
                 .limit(unprovoked)
                 .filter(failure -> !Failures.isFollowOn(failure))
+                .distinct()
                 .sorted(Comparator.comparing(TestAbortedException.class::isInstance))
                 .toList();
         if (own.isEmpty()) {
