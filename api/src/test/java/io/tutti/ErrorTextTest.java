@@ -54,6 +54,28 @@ class ErrorTextTest {
         }
     }
 
+    @Test
+    void whatFailsALeaderReachesItsGroup() {
+        try (Ranks ranks = Ranks.onNodes(0, 0, 0)) {
+            ranks.run(mpi -> {
+                Communicator world = mpi.world();
+                Communicator half = world.split(world.rank() / 2, 0);
+                if (world.rank() == 2) {
+                    mpi.close();
+                    return;
+                }
+                assertFails(
+                        ErrorClass.PROC_FAILED,
+                        "rank 2 of the job has closed",
+                        () -> half.intercommunicator(0, world, 2, 0));
+                assertFails(
+                        world.rank() == 0 ? ErrorClass.RANK : ErrorClass.COMM,
+                        "remote leader",
+                        () -> half.intercommunicator(0, world, 9, 0));
+            });
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aLinkThatCannotOpenFailsTheCallThroughItsHandler(boolean isCollective) {

@@ -73,11 +73,13 @@ record Fault(Kind kind, int victim, Step step, int checkpoints, int delayMicros)
         boolean namesVictim = named.contains(victim)
                 && error.errorClass() == (self == victim ? ErrorClass.PROC_ABORTED : ErrorClass.PROC_FAILED);
         boolean isOwnClose = self == victim && text.contains("this rank is closed");
+        boolean isGivenUpClose = self == victim && text.contains("in a deadlock");
         boolean isDirect =
                 switch (kind) {
-                    case NONE, REVOKE, THROW -> false;
+                    case NONE, REVOKE -> false;
+ case THROW -> isGivenUpClose;
                     case INTERRUPT -> text.contains("interrupted") && (self == victim || named.contains(victim));
-                    case CRASH -> namesVictim || isOwnClose || text.contains("the injected exception");
+                    case CRASH -> namesVictim || isGivenUpClose || isOwnClose || text.contains("the injected exception");
                     case CLOSE -> namesVictim || isOwnClose;
                     case KILL -> namesVictim && text.contains("the test killed it");
                 };

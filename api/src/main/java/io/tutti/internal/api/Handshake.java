@@ -1,5 +1,6 @@
 package io.tutti.internal.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import io.tutti.buffer.Buffer;
 import io.tutti.buffer.ObjectPolicy;
 import io.tutti.error.ErrorClass;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 record Handshake(MpiInstance instance, long channel, int tag) {
 
+    /** A message begins with this and has terms, or with the code of an error class and has a culprit and a reason. */
+    private static final int SUCCESS = 0;
+
     /** What the ranks of a new communicator have to learn: a fresh number for its id, and the other group if any. */
     record Terms(long creation, Members others) {}
 
@@ -39,14 +43,20 @@ record Handshake(MpiInstance instance, long channel, int tag) {
     Terms spread(Members members, int leader, Supplier<Terms> atLeader) {
         int size = members.size();
         int place = Math.floorMod(members.rankOf(instance.rank.number()) - leader, size);
-        Terms terms = null;
+        Terms terms;
         try {
             terms = place == 0 ? atLeader.get() : receive(members.peerAt((leader + (place - 1) / 2) % size));
-            return terms;
-        } finally {
-            for (int child = 2 * place + 1; child < Math.min(size, 2 * place + 3); child++) {
-                instance.world().run(newSend(terms, members.peerAt((leader + child) % size)));
-            }
+        } catch (RuntimeException failure) {
+            passDown(members, leader, place, encode(failure));
+            throw failure;
+        }
+        passDown(members, leader, place, encode(terms));
+        return terms;
+    }
+
+    private void passDown(Members members, int leader, int place, ByteBuffer message) {
+        for (int child = 2 * place + 1; child < Math.min(members.size(), 2 * place + 3); child++) {
+            instance.world().run(newSend(message, members.peerAt((leader + child) % members.size())));
         }
     }
 
@@ -54,7 +64,7 @@ record Handshake(MpiInstance instance, long channel, int tag) {
     Terms swap(Members own, int otherLeader) {
         long offer = instance.freshCreation();
         ArrayReceive receive = newReceive(otherLeader);
-        instance.world().run(new SendReceive(newSend(new Terms(offer, own), otherLeader), receive, () -> {}));
+        instance.world().run(new SendReceive(newSend(encode(new Terms(offer, own)), otherLeader), receive, () -> {}));
         Terms answer = parse(receive);
         return new Terms(offer + answer.creation, answer.others);
     }
@@ -65,17 +75,28 @@ record Handshake(MpiInstance instance, long channel, int tag) {
         return parse(receive);
     }
 
-    /** Without terms the message is empty, which tells of a failure. */
-    private Send newSend(@Nullable Terms terms, int peer) {
-        ByteBuffer bytes = ByteBuffer.allocate(terms == null ? 0 : Long.BYTES * (1 + terms.others.size()));
-        if (terms != null) {
-            bytes.putLong(terms.creation);
-            terms.others
-                    .peers()
-                    .mapToLong(instance.rank.peerTable()::identityOf)
-                    .forEach(bytes::putLong);
-        }
-        return new Send(instance.rank.messaging()).to(channel, peer, tag, Region.of(Buffer.of(bytes.array())), false);
+    private ByteBuffer encode(Terms terms) {
+        ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES + Long.BYTES * (1 + terms.others.size()));
+        bytes.putInt(SUCCESS).putLong(terms.creation);
+        terms.others.peers().mapToLong(instance.rank.peerTable()::identityOf).forEach(bytes::putLong);
+        return bytes;
+    }
+
+    private ByteBuffer encode(RuntimeException cause) {
+        int self = instance.rank.number();
+        PeerFailure failure = cause instanceof PeerFailure ofAnother
+                ? ofAnother
+                : new PeerFailure(
+                        ErrorClass.COMM, self, "the call failed on rank " + self + " of the job: " + cause.getMessage());
+        byte[] reason = String.valueOf(failure.getMessage()).getBytes(UTF_8);
+        return ByteBuffer.allocate(2 * Integer.BYTES + reason.length)
+                .putInt(failure.errorClass().code())
+                .putInt(failure.culprit())
+                .put(reason);
+    }
+
+    private Send newSend(ByteBuffer message, int peer) {
+        return new Send(instance.rank.messaging()).to(channel, peer, tag, Region.of(Buffer.of(message.array())), false);
     }
 
     private ArrayReceive newReceive(int peer) {
@@ -86,9 +107,14 @@ record Handshake(MpiInstance instance, long channel, int tag) {
 
     private Terms parse(ArrayReceive receive) {
         ByteBuffer bytes = ByteBuffer.wrap(receive.bytes());
-        if (!bytes.hasRemaining()) {
-            throw new PeerFailure(
-                    ErrorClass.COMM, receive.peer(), "the call failed on rank " + receive.peer() + " of the job");
+        int outcome = bytes.getInt();
+        if (outcome != SUCCESS) {
+            throw PeerFailure.relayed(
+                    receive.peer(),
+                    instance.rank.placement().size(),
+                    ErrorClass.ofCode(outcome),
+                    bytes.getInt(),
+                    UTF_8.decode(bytes).toString());
         }
         long creation = bytes.getLong();
         int[] peers = new int[bytes.remaining() / Long.BYTES];

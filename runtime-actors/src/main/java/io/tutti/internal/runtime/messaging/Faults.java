@@ -222,9 +222,7 @@ public final class Faults {
             if (!messaging.retired.contains(news.context())) {
                 sender.revocationsHeard.put(news.context(), news);
             }
-            // Peer numbers mean the same only among the ranks of one job.
-            boolean isForeign = Math.max(sender.number, news.culprit()) >= messaging.jobSize;
-            failContext(news.context(), isForeign ? news.toFailureOf(sender.number) : news.toFailure());
+            failContext(news.context(), news.toFailure(sender.number, messaging.jobSize));
         }
     }
 

@@ -15,6 +15,13 @@ public final class PeerFailure extends MpiException {
         this.culprit = culprit;
     }
 
+    /** One that a peer has passed on. Peer numbers mean the same only among the ranks of one job. */
+    public static PeerFailure relayed(int sender, int jobSize, ErrorClass errorClass, int culprit, String reason) {
+        return Math.max(sender, culprit) < jobSize
+                ? new PeerFailure(errorClass, culprit, reason)
+                : new PeerFailure(errorClass, sender, "rank " + sender + " says, in its job's numbers: " + reason);
+    }
+
     /** The peer with which the trouble began. */
     public int culprit() {
         return culprit;

@@ -30,12 +30,7 @@ record Revocation(long context, int culprit, ErrorClass errorClass, String reaso
                 Arrays.copyOf(text, Math.min(text.length, MAX_REASON_BYTES)));
     }
 
-    /** For a culprit that this rank knows by another number than the sender does. */
-    MpiException toFailureOf(int sender) {
-        return new PeerFailure(errorClass, sender, "rank " + sender + " says, in its job's numbers: " + reason);
-    }
-
-    MpiException toFailure() {
-        return new PeerFailure(errorClass, culprit, reason);
+    MpiException toFailure(int sender, int jobSize) {
+        return PeerFailure.relayed(sender, jobSize, errorClass, culprit, reason);
     }
 }
