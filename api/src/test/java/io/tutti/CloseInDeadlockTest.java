@@ -1,5 +1,6 @@
 package io.tutti;
 
+import java.util.Map;
 import static io.tutti.Checks.assertFails;
 import static io.tutti.Checks.one;
 import static io.tutti.Checks.receiveInt;
@@ -50,6 +51,23 @@ class CloseInDeadlockTest {
                 world.send(one(receiveInt(world, previous, 0)), next, 0);
             }
         });
+    }
+
+    @Test
+    void andOutOfOneThatWaitsForARankThatJoinsAStage() {
+        try (Ranks ranks = new Ranks(Map.of("TUTTI_DEADLOCK_AFTER", "10ms", "TUTTI_DEADLINE", "3s"), 0, 0)) {
+            ranks.run(mpi -> {
+                Communicator world = mpi.world();
+                if (world.rank() == 0) {
+                    RequestScope scope = world.requests();
+                    scope.receive(one(0), 1, 0);
+                    assertThatThrownBy(scope::close).hasMessageContaining("deadlock");
+                    world.send(one(7), 1, 0);
+                } else {
+                    world.nonBlocking().receive(one(0), 0, 0).stage().toCompletableFuture().join();
+                }
+            });
+        }
     }
 
     @Test

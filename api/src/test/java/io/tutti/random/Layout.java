@@ -40,6 +40,8 @@ enum Layout {
         Map<String, String> settings = Map.of(
                 "TUTTI_TRANSPORT",
                 isOneNode() ? links : "auto",
+                "TUTTI_DEADLINE",
+"8s",
                 "TUTTI_DEADLOCK_AFTER",
                 "100ms",
                 "TUTTI_DEADLOCK",

@@ -144,10 +144,12 @@ public final class CloseGuard {
         boolean givesUpFirst = self != probe.origin && probe.has(ORIGIN_FAILS) && harmlessAt == progress.waitsEnded();
         List<WaitDependency> dependencies =
                 givesUpFirst || shortestWaitNs() < MIN_INTERVAL_NS ? List.of() : needsOfAllWaits();
-        if (dependencies.isEmpty() || otherThreads() == OtherThreads.RUNNING) {
+        Optional<List<WaitDependency>> ofCallbacks = progress.callbacks().dependencies();
+        boolean mayAwaitStage =
+                progress.sleepers().isEmpty() && ofCallbacks.isPresent() && OtherThreads.awaitsFuture(mainThread);
+        if ((dependencies.isEmpty() && !mayAwaitStage) || otherThreads() == OtherThreads.RUNNING) {
             return;
         }
-        Optional<List<WaitDependency>> ofCallbacks = progress.callbacks().dependencies();
         long[] awaited = Stream.concat(
                         dependencies.stream(), ofCallbacks.stream().flatMap(List::stream))
                 .flatMap(need -> need.helpers().stream())
@@ -158,7 +160,7 @@ public final class CloseGuard {
         probe.visited.add(self);
         probe.activity += (activity() + 1) * (2 * self + 1);
         probe.setIf(probe.awaited.contains(probe.origin), IS_CYCLE);
-        probe.setIf(threads == OtherThreads.MAY_WAKE || ofCallbacks.equals(Optional.of(List.of())), MAY_WAKE);
+        probe.setIf(mayAwaitStage || threads == OtherThreads.MAY_WAKE || ofCallbacks.equals(Optional.of(List.of())), MAY_WAKE);
         probe.setIf(outstanding.peersInTransit().toArray().length > 0, IN_TRANSIT);
         // Those that this rank waits for come first, since it has links to them already.
         long next = LongStream.concat(

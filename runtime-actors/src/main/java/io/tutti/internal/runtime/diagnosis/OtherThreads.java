@@ -1,5 +1,7 @@
 package io.tutti.internal.runtime.diagnosis;
 
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.CompletableFuture;
 import io.tutti.internal.runtime.progress.Progress;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -31,6 +33,14 @@ enum OtherThreads {
             found = thread.getId() >= mainThread.getId() && mayWake(thread) ? MAY_WAKE : found;
         }
         return found;
+    }
+
+    /** Whether a thread waits for a future, with no time-out. Nothing shows whether that is a stage of Tutti's. */
+    static boolean awaitsFuture(Thread thread) {
+        Object blocker = LockSupport.getBlocker(thread);
+        return thread.getState() == Thread.State.WAITING
+                && blocker != null
+                && blocker.getClass().getNestHost() == CompletableFuture.class;
     }
 
     private static boolean isPolling(StackTraceElement frame) {
