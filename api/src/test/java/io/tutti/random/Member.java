@@ -134,6 +134,11 @@ final class Member {
 
     /** Waits for a request of a closed communicator, which nobody can revoke, unless this communicator fails. */
     void awaitUnlessRevoked(Request request) {
+        if (execution.program.fault().kind() == Fault.Kind.CRASH) {
+            // That revokes nothing, and a close behind the exception would wait for as long as this rank polls.
+            request.await();
+            return;
+        }
         while (request.await(Duration.ofMillis(2)).isEmpty()) {
             ranks.tryProbe(rank, 0);
         }
