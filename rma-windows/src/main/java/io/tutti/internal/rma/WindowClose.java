@@ -27,6 +27,8 @@ final class WindowClose implements WaitCondition {
             target.queue.send(SyncMessage.CLOSE);
         }
         state.progress.await(isPatient ? this : state.closeGuard.around(this, true), Progress.FOREVER);
+        // The server may stop now, so it must have answered its own rank.
+        state.progress.awaitUninterruptibly(targets[state.self].queue::isQuiet, Progress.FOREVER);
         server.onClosed();
         for (Target target : targets) {
             state.progress.await(target.queue::isQuiet, Progress.FOREVER);
