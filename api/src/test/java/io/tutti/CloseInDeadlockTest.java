@@ -1,6 +1,5 @@
 package io.tutti;
 
-import java.util.Map;
 import static io.tutti.Checks.assertFails;
 import static io.tutti.Checks.one;
 import static io.tutti.Checks.receiveInt;
@@ -11,6 +10,7 @@ import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
 import io.tutti.error.ErrorClass;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
@@ -64,7 +64,11 @@ class CloseInDeadlockTest {
                     assertThatThrownBy(scope::close).hasMessageContaining("deadlock");
                     world.send(one(7), 1, 0);
                 } else {
-                    world.nonBlocking().receive(one(0), 0, 0).stage().toCompletableFuture().join();
+                    world.nonBlocking()
+                            .receive(one(0), 0, 0)
+                            .stage()
+                            .toCompletableFuture()
+                            .join();
                 }
             });
         }

@@ -2,7 +2,6 @@ package io.tutti.random;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tutti.Chaos;
 import io.tutti.Communicator;
 import io.tutti.Group;
 import io.tutti.Mpi;
@@ -17,7 +16,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 

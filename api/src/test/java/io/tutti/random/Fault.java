@@ -66,7 +66,7 @@ record Fault(Kind kind, int victim, Step step, int checkpoints, int delayMicros)
                 .map(match -> {
                     int rank = Integer.parseInt(match.group(2));
                     int[] group = match.group(1) == null ? members : remotes;
- boolean isOfJob = match.group(3) != null || error.errorClass() == ErrorClass.PROC_ABORTED;
+                    boolean isOfJob = match.group(3) != null || error.errorClass() == ErrorClass.PROC_ABORTED;
                     return isOfJob ? rank : rank < group.length ? group[rank] : -1;
                 })
                 .toList();
@@ -77,9 +77,10 @@ record Fault(Kind kind, int victim, Step step, int checkpoints, int delayMicros)
         boolean isDirect =
                 switch (kind) {
                     case NONE, REVOKE -> false;
- case THROW -> isGivenUpClose;
+                    case THROW -> isGivenUpClose;
                     case INTERRUPT -> text.contains("interrupted") && (self == victim || named.contains(victim));
-                    case CRASH -> namesVictim || isGivenUpClose || isOwnClose || text.contains("the injected exception");
+                    case CRASH ->
+                        namesVictim || isGivenUpClose || isOwnClose || text.contains("the injected exception");
                     case CLOSE -> namesVictim || isOwnClose;
                     case KILL -> namesVictim && text.contains("the test killed it");
                 };

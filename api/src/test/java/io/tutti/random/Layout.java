@@ -41,7 +41,7 @@ enum Layout {
                 "TUTTI_TRANSPORT",
                 isOneNode() ? links : "auto",
                 "TUTTI_DEADLINE",
-"8s",
+                "8s",
                 "TUTTI_DEADLOCK_AFTER",
                 "100ms",
                 "TUTTI_DEADLOCK",

@@ -1,11 +1,11 @@
 package io.tutti.random;
 
-import io.tutti.Intercommunicator;
-import io.tutti.Group;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import io.tutti.Communicator;
 import io.tutti.ErrorHandler;
+import io.tutti.Group;
+import io.tutti.Intercommunicator;
 import io.tutti.Mpi;
 import io.tutti.ParallelFile;
 import io.tutti.Request;

@@ -1,6 +1,7 @@
 package io.tutti.internal.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.tutti.buffer.Buffer;
 import io.tutti.buffer.ObjectPolicy;
 import io.tutti.error.ErrorClass;
@@ -12,7 +13,6 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Messages by which ranks that share no communicator yet agree on one.
@@ -87,7 +87,9 @@ record Handshake(MpiInstance instance, long channel, int tag) {
         PeerFailure failure = cause instanceof PeerFailure ofAnother
                 ? ofAnother
                 : new PeerFailure(
-                        ErrorClass.COMM, self, "the call failed on rank " + self + " of the job: " + cause.getMessage());
+                        ErrorClass.COMM,
+                        self,
+                        "the call failed on rank " + self + " of the job: " + cause.getMessage());
         byte[] reason = String.valueOf(failure.getMessage()).getBytes(UTF_8);
         return ByteBuffer.allocate(2 * Integer.BYTES + reason.length)
                 .putInt(failure.errorClass().code())

@@ -160,8 +160,8 @@ public final class Epochs {
             } catch (MpiException another) {
                 // Once the rank has ended, all its calls fail with one and the same exception.
                 if (!another.equals(failure)) {
- failure.addSuppressed(another);
- }
+                    failure.addSuppressed(another);
+                }
             }
             throw failure;
         }

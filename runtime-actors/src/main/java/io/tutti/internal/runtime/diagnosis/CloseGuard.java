@@ -160,7 +160,9 @@ public final class CloseGuard {
         probe.visited.add(self);
         probe.activity += (activity() + 1) * (2 * self + 1);
         probe.setIf(probe.awaited.contains(probe.origin), IS_CYCLE);
-        probe.setIf(mayAwaitStage || threads == OtherThreads.MAY_WAKE || ofCallbacks.equals(Optional.of(List.of())), MAY_WAKE);
+        probe.setIf(
+                mayAwaitStage || threads == OtherThreads.MAY_WAKE || ofCallbacks.equals(Optional.of(List.of())),
+                MAY_WAKE);
         probe.setIf(outstanding.peersInTransit().toArray().length > 0, IN_TRANSIT);
         // Those that this rank waits for come first, since it has links to them already.
         long next = LongStream.concat(

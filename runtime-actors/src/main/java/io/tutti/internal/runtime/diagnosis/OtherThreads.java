@@ -1,9 +1,9 @@
 package io.tutti.internal.runtime.diagnosis;
 
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.CompletableFuture;
 import io.tutti.internal.runtime.progress.Progress;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** What the threads of a rank do that are not waiting in Tutti. */
