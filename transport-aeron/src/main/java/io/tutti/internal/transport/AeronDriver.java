@@ -16,11 +16,12 @@ abstract sealed class AeronDriver implements AutoCloseable permits IpcDriverClie
     final int termLength;
 
     /** Read only by the thread that polls. */
-    final RunningClock clock = new RunningClock();
+    final RunningClock clock;
 
     private volatile @Nullable Throwable failure;
 
-    AeronDriver(int termLength) {
+    AeronDriver(int termLength, RunningClock clock) {
+        this.clock = clock;
         this.termLength = termLength;
     }
 

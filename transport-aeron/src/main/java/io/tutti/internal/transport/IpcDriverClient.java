@@ -31,7 +31,7 @@ final class IpcDriverClient extends AeronDriver {
     private boolean wasRefused;
 
     IpcDriverClient(LinkPlan plan, int termLength, Doorbells ranks, LinkSelector selector) throws IOException {
-        super(termLength);
+        super(termLength, new RunningClock(0));
         this.ranks = ranks;
         this.selector = selector;
         Path directory = IpcDriver.directoryIn(plan.directory());
@@ -39,7 +39,7 @@ final class IpcDriverClient extends AeronDriver {
             throw new LinkException("the ipc transport needs the node's driver, and none runs in " + directory);
         }
         // The client judges the driver's heartbeat by this clock, and a job that was suspended as a whole must go on.
-        RunningClock running = new RunningClock();
+        RunningClock running = new RunningClock(0);
         long epochNs = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()) - running.nanoTime();
         driver = IpcDriver.doorbellIn(plan.directory());
         try {

@@ -7,16 +7,22 @@ import org.agrona.concurrent.NanoClock;
  * with it, so a rank that wakes does not blame them for its own pause.
  */
 final class RunningClock implements NanoClock {
-    /** Longer than a rank blocks while a link of its has anything to repair. */
-    private static final long MAX_STEP_NS = 200_000_000;
+    private static final long LATENESS_NS = 200_000_000;
+
+    private final long maxStepNs;
 
     private long lastReadNs = System.nanoTime();
     private long pausedNs;
 
+    /** @param idleStepNs the longest time between two readings in a process that runs */
+    RunningClock(long idleStepNs) {
+        maxStepNs = idleStepNs + LATENESS_NS;
+    }
+
     @Override
     public long nanoTime() {
         long nowNs = System.nanoTime();
-        pausedNs += Math.max(0, nowNs - lastReadNs - MAX_STEP_NS);
+        pausedNs += Math.max(0, nowNs - lastReadNs - maxStepNs);
         lastReadNs = nowNs;
         return nowNs - pausedNs;
     }

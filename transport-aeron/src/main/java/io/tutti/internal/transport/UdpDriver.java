@@ -62,10 +62,10 @@ final class UdpDriver extends AeronDriver {
     /** A gap is reported in the turn that finds it, since a rank may block after that. */
     private static final FeedbackDelayGenerator NAK_DELAYS = new StaticDelayGenerator(0, 100_000);
 
-    /** An idle rank runs its driver, and so sends heartbeats, this many times in a deadline, and twice a second. */
+    /** An idle rank runs its driver, and so sends heartbeats, this many times in a deadline, and once a second. */
     private static final int HEARTBEATS_PER_DEADLINE = 20;
 
-    private static final long MAX_HEARTBEAT_INTERVAL_NS = 500_000_000;
+    private static final long MAX_HEARTBEAT_INTERVAL_NS = 1_000_000_000;
 
     private final long key = Datagrams.newKey();
     private final Map<String, Long> keysByEndpoint = new HashMap<>();
@@ -90,10 +90,9 @@ final class UdpDriver extends AeronDriver {
     private int bytesSinceUpkeep;
 
     UdpDriver(LinkPlan plan, int termLength, LinkSelector selector) throws IOException {
-        super(termLength);
+        super(termLength, new RunningClock(heartbeatIntervalNs(plan)));
         traffic = new SocketActivity(selector);
-        heartbeatIntervalNs =
-                Math.min(MAX_HEARTBEAT_INTERVAL_NS, plan.deadline().toNanos() / HEARTBEATS_PER_DEADLINE);
+        heartbeatIntervalNs = heartbeatIntervalNs(plan);
         address = plan.address();
         port = freePort(plan);
         int socketBuffer = grantedSocketBuffer();
@@ -128,6 +127,10 @@ final class UdpDriver extends AeronDriver {
                 .useConductorAgentInvoker(true)
                 .driverAgentInvoker(driver.sharedAgentInvoker())
                 .clientLock(NoOpLock.INSTANCE));
+    }
+
+    private static long heartbeatIntervalNs(LinkPlan plan) {
+        return Math.min(MAX_HEARTBEAT_INTERVAL_NS, plan.deadline().toNanos() / HEARTBEATS_PER_DEADLINE);
     }
 
     private SendEndpoint newSendEndpoint(UdpChannel channel, AtomicCounter status, MediaDriver.Context context) {

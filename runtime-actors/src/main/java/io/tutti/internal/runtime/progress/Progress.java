@@ -33,8 +33,11 @@ public final class Progress {
      */
     private static final long FIRST_REVIEW_NS = 10_000_000;
 
-    /** It wakes at least so often. Waking takes tens of microseconds, and idling should cost next to nothing. */
+    /** It then wakes so often, and later after an eighth of its age. */
     static final long REVIEW_NS = 250_000_000;
+
+    /** With cold caches a wake-up takes up to 0.3 ms, and idling should cost next to nothing. */
+    private static final long MAX_SLEEP_NS = 1_000_000_000;
 
     /**
      * A condition that {@linkplain WaitCondition#needsPolling needs polling} is looked at after this fraction of the
@@ -302,7 +305,12 @@ public final class Progress {
         if ((waitedNs >= FIRST_REVIEW_NS || sleeper.hasTimeout) && review(sleeper, waitedNs)) {
             return false;
         }
-        long timerNs = waitedNs < FIRST_REVIEW_NS ? FIRST_REVIEW_NS - waitedNs : REVIEW_NS;
+        long timerNs = waitedNs < FIRST_REVIEW_NS
+                ? FIRST_REVIEW_NS - waitedNs
+                : Math.max(REVIEW_NS, Math.min(MAX_SLEEP_NS, waitedNs / 8));
+        if (waitedNs < stallNs) {
+            timerNs = Math.min(timerNs, stallNs - waitedNs);
+        }
         if (sleeper.condition.needsPolling()) {
             timerNs = Math.min(timerNs, waitedNs / POLLING_DIVISOR + 1);
         }
@@ -384,7 +392,7 @@ public final class Progress {
                 return true;
             }
             int pollsBefore = polls;
-            sleepers.block(null, REVIEW_NS);
+            sleepers.block(null, callbacks.isExpecting() ? REVIEW_NS : MAX_SLEEP_NS);
             // Without this, a frame that woke it would wait for the next takeover if the application had since left.
             return waiters == 0 && (polls == pollsBefore || poll() > 0 || callbacks.takeNews());
         } finally {
