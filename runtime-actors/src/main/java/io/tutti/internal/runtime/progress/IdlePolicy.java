@@ -15,6 +15,12 @@ final class IdlePolicy {
     /** After this much of a wait, the cost of a wake-up no longer counts. */
     static final long YIELD_NS = 2_000_000;
 
+    /**
+     * The first wait after so long a pause does not yield. The other rank has blocked by then, and once woken it often
+     * gets no core until this one blocks.
+     */
+    private static final long SILENCE_NS = 100_000_000;
+
     /** A yield that lasts so long has given away a time slice. */
     private static final long SLOW_YIELD_NS = 1_000_000;
 
@@ -50,10 +56,12 @@ final class IdlePolicy {
     private int penalty = MIN_PENALTY;
     private long savingsNs;
     private long yieldsResumeNs;
+    private long lastWaitStartNs;
 
     IdlePolicy(CoreShare share, long nowNs) {
         this.share = share;
         yieldsResumeNs = nowNs;
+        lastWaitStartNs = nowNs;
     }
 
     /** Whether the next spin is likely to pay. */
@@ -92,6 +100,11 @@ final class IdlePolicy {
     }
 
     boolean mayYield(long nowNs, long waitedNs) {
+        long startNs = nowNs - waitedNs;
+        if (startNs - lastWaitStartNs > SILENCE_NS && startNs - yieldsResumeNs >= 0) {
+            yieldsResumeNs = startNs + YIELD_NS;
+        }
+        lastWaitStartNs = startNs;
         return share != CoreShare.THROTTLED && waitedNs < YIELD_NS && nowNs - yieldsResumeNs >= 0;
     }
 

@@ -24,6 +24,14 @@ class IdlePolicyTest {
     }
 
     @Test
+    void onlyTheFirstWaitAfterASilenceBlocksAtOnce() {
+        long secondNs = 1_000_000_000;
+        assertThat(policy.mayYield(secondNs, 0)).isFalse();
+        assertThat(policy.mayYield(secondNs + QUICK_NS, QUICK_NS)).isFalse();
+        assertThat(policy.mayYield(secondNs + IdlePolicy.YIELD_NS, 0)).isTrue();
+    }
+
+    @Test
     void spinsInVainGrowRareUntilOneIsAnswered() {
         int spins = 0;
         for (int wait = 0; wait < 10_000; wait++) {
