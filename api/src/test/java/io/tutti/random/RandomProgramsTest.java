@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Seeded random {@linkplain Program programs}, most with a {@link Fault}. Each must end with the right values or with
- * errors that name the fault, and give back all that it took. {@code -Drandom.seeds=0-9999} sets the range of seeds,
+ * errors that name the fault, and give back all that it took. {@code -Drandom.seeds=0-1999} sets the range of seeds,
  * and {@code -Drandom.seed=N} runs one.
  */
 @Timeout(800) // for a long range; each program has a deadline of its own
