@@ -54,7 +54,7 @@ record Handshake(MpiInstance instance, long channel, int tag) {
         return terms;
     }
 
-    private void passDown(Members members, int leader, int place, ByteBuffer message) {
+    private void passDown(Members members, int leader, int place, byte[] message) {
         for (int child = 2 * place + 1; child < Math.min(members.size(), 2 * place + 3); child++) {
             instance.world().run(newSend(message, members.peerAt((leader + child) % members.size())));
         }
@@ -75,14 +75,14 @@ record Handshake(MpiInstance instance, long channel, int tag) {
         return parse(receive);
     }
 
-    private ByteBuffer encode(Terms terms) {
+    private byte[] encode(Terms terms) {
         ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES + Long.BYTES * (1 + terms.others.size()));
         bytes.putInt(SUCCESS).putLong(terms.creation);
         terms.others.peers().mapToLong(instance.rank.peerTable()::identityOf).forEach(bytes::putLong);
-        return bytes;
+        return bytes.array();
     }
 
-    private ByteBuffer encode(RuntimeException cause) {
+    private byte[] encode(RuntimeException cause) {
         int self = instance.rank.number();
         PeerFailure failure = cause instanceof PeerFailure ofAnother
                 ? ofAnother
@@ -94,11 +94,12 @@ record Handshake(MpiInstance instance, long channel, int tag) {
         return ByteBuffer.allocate(2 * Integer.BYTES + reason.length)
                 .putInt(failure.errorClass().code())
                 .putInt(failure.culprit())
-                .put(reason);
+                .put(reason)
+                .array();
     }
 
-    private Send newSend(ByteBuffer message, int peer) {
-        return new Send(instance.rank.messaging()).to(channel, peer, tag, Region.of(Buffer.of(message.array())), false);
+    private Send newSend(byte[] message, int peer) {
+        return new Send(instance.rank.messaging()).to(channel, peer, tag, Region.of(Buffer.of(message)), false);
     }
 
     private ArrayReceive newReceive(int peer) {
