@@ -79,24 +79,26 @@ class ErrorTextTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aLinkThatCannotOpenFailsTheCallThroughItsHandler(boolean isCollective) {
-        try (Ranks ranks = Ranks.over("udp", 2)) {
+        try (Ranks ranks = Ranks.over("udp", 4)) {
             ranks.run(mpi -> {
-                Communicator world = mpi.world();
-                if (world.rank() == 1) {
+                // Neighbors ping each other, which may have opened their links already.
+                Group distant = mpi.world().group().include(0, 2);
+                Communicator pair = mpi.world().create(distant).orElse(null);
+                if (mpi.world().rank() != 0) {
                     return;
                 }
-                Path directory = world.context.instance().rank().placement().directory();
+                Path directory = pair.context.instance().rank().placement().directory();
                 try (Stream<Path> files = Files.walk(directory)) {
-                    files.filter(file -> file.endsWith("publications"))
+                    files.filter(file -> file.endsWith("aeron-udp-0/publications"))
                             .toList()
                             .forEach(logs -> IoUtil.delete(logs.toFile(), false));
                 }
                 List<ErrorClass> heard = new ArrayList<>();
-                world.setErrorHandler((communicator, error) -> heard.add(error.errorClass()));
+                pair.setErrorHandler((communicator, error) -> heard.add(error.errorClass()));
                 assertFails(
                         ErrorClass.INTERN,
                         "the links of this rank have broken down",
-                        isCollective ? () -> world.allreduce(1, IntOp.SUM) : () -> world.send(one(1), 1, 0));
+                        isCollective ? () -> pair.allreduce(1, IntOp.SUM) : () -> pair.send(one(1), 1, 0));
                 assertThat(heard).containsExactly(ErrorClass.INTERN);
             });
         }
