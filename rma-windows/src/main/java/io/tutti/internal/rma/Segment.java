@@ -2,11 +2,12 @@ package io.tutti.internal.rma;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import io.tutti.internal.transport.Daemons;
+import io.tutti.internal.transport.LinkException;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.MappedByteBuffer;
-import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,32 +41,23 @@ record Segment(Path directory, long name) {
         }
     }
 
-    /** An interrupt closes the channel, so this tries again. It stays set, for the call's next wait. */
+    /** An interrupt would close the channel, and lose for good a mapping that it has just made. */
     MappedByteBuffer map(long bytes) {
-        boolean wasInterrupted = false;
         try {
-            while (true) {
-                try {
-                    return mapInterruptibly(bytes);
-                } catch (ClosedByInterruptException e) {
-                    wasInterrupted |= Thread.interrupted();
-                }
-            }
-        } catch (IOException e) {
-            throw failure("map", bytes, e);
-        } finally {
-            if (wasInterrupted) {
-                Thread.currentThread().interrupt();
-            }
+            return Daemons.shielded(() -> mapInterruptibly(bytes));
+        } catch (LinkException wrapped) {
+            throw wrapped.getCause() instanceof MpiException failure ? failure : wrapped;
         }
     }
 
-    private MappedByteBuffer mapInterruptibly(long bytes) throws IOException {
+    private MappedByteBuffer mapInterruptibly(long bytes) {
         try (FileChannel file = FileChannel.open(path(), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
             if (file.size() != bytes) {
                 throw new IOException("the file has " + file.size());
             }
             return file.map(FileChannel.MapMode.READ_WRITE, 0, bytes);
+        } catch (IOException e) {
+            throw failure("map", bytes, e);
         }
     }
 

@@ -22,7 +22,7 @@ public final class Daemons {
      * Runs a task out of reach of the caller's interrupts, and waits for it. Aeron opens its logs through interruptible
      * channels and does not survive losing one, but any application thread may be the one that drives it.
      */
-    static <T> T shielded(Supplier<T> task) {
+    public static <T> T shielded(Supplier<T> task) {
         try {
             return CompletableFuture.supplyAsync(
                             task,
