@@ -37,7 +37,8 @@ public final class BroadcastBuffer {
 
     /** Sends the frame last claimed down {@code link}; false if that is no ring or is full. */
     public boolean post(Link link) {
-        long pointer = link instanceof RingLink ring ? ring.claim(RingLink.ON_BOARD, 2 * Integer.BYTES) : Link.FULL;
+        long pointer =
+                link instanceof RingLink ring ? ring.claim(RingLink.BROADCAST_POINTER, 2 * Integer.BYTES) : Link.FULL;
         if (pointer == Link.FULL) {
             return false;
         }

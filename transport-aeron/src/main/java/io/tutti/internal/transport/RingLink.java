@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 sealed class RingLink implements Link permits Loopback {
     /** The type of a record that points to a frame on the sender's {@link BroadcastBuffer}: a cell, then a length. */
-    static final int ON_BOARD = Integer.MAX_VALUE;
+    static final int BROADCAST_POINTER = Integer.MAX_VALUE;
 
     /** Short enough that the reader copies one frame out while the writer copies the next in. */
     private static final int BULK_RECORD_LENGTH = 16 * 1024;

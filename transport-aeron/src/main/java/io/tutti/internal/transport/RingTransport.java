@@ -89,7 +89,7 @@ final class RingTransport implements Transport {
         public void onMessage(int type, MutableDirectBuffer buffer, int index, int paddedLength) {
             buffer.boundsCheck(index, paddedLength);
             long address = buffer.addressOffset() + index;
-            if (type == RingLink.ON_BOARD) {
+            if (type == RingLink.BROADCAST_POINTER) {
                 BroadcastBuffer.read(peerFile, address, peer, handler);
             } else {
                 handler.onFrame(peer, address, Objects.checkIndex(RingLink.frameLength(type), paddedLength + 1));

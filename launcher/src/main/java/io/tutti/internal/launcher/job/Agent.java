@@ -82,7 +82,7 @@ public final class Agent implements NodeLauncher.Listener {
             // Before the first rank, the launcher reads only the answers to its questions.
             if (forwarders.isEmpty()) {
                 pulses.scheduleWithFixedDelay(
-                        () -> launcher.send(new AgentChannel.Pulse()), 0, PULSE_MILLIS, TimeUnit.MILLISECONDS);
+                        () -> launcher.send(new AgentChannel.Heartbeat()), 0, PULSE_MILLIS, TimeUnit.MILLISECONDS);
             }
             nodeLauncher.start(start.rank(), start.task(), this);
         } else if (order instanceof AgentChannel.Kill kill) {

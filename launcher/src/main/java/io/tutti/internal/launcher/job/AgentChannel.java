@@ -49,7 +49,7 @@ final class AgentChannel {
     record Consumed() implements Serializable {}
 
     /** The agent is still there. */
-    record Pulse() implements Serializable {}
+    record Heartbeat() implements Serializable {}
 
     record Exit(int rank, int status) implements Serializable {}
 

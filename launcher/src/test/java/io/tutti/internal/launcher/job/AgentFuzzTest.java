@@ -29,7 +29,7 @@ class AgentFuzzTest {
             new AgentChannel.Bytes(1, true, new byte[20]),
             new AgentChannel.Exit(1, 7),
             new AgentChannel.Kill(1),
-            new AgentChannel.Pulse());
+            new AgentChannel.Heartbeat());
 
     @Property(tries = 1000, seed = "17")
     void aDamagedMessageEndsInAnIoExceptionAndNothingWorse(@ForAll long seed) throws IOException {

@@ -21,25 +21,25 @@ public final class FailureDetector {
     private static final int NOT_ASKED = -1;
 
     /** Where suspicions go. */
-    public interface Court {
+    public interface AccusationListener {
         void accuse(int peer, String cause);
     }
 
-    private static final class Pulse {
+    private static final class PeerLiveness {
         long framesIn;
         int ticksSincePing = NOT_ASKED;
         int ticksSinceAccusation = NOT_ASKED;
     }
 
     private final Messaging messaging;
-    private final Court court;
+    private final AccusationListener listener;
     private final Duration interval;
     private final String silence;
-    private final Int2ObjectHashMap<Pulse> pulses = new Int2ObjectHashMap<>();
+    private final Int2ObjectHashMap<PeerLiveness> states = new Int2ObjectHashMap<>();
 
-    public FailureDetector(Messaging messaging, Duration deadline, Court court) {
+    public FailureDetector(Messaging messaging, Duration deadline, AccusationListener listener) {
         this.messaging = messaging;
-        this.court = court;
+        this.listener = listener;
         interval = deadline.dividedBy(TICKS_PER_DEADLINE);
         silence = "nothing was heard from it for " + deadline.toSeconds() + " s";
     }
@@ -76,36 +76,36 @@ public final class FailureDetector {
 
     /** Returns whether the peer has left a ping unanswered. */
     private boolean check(Peer peer, boolean isWatched) {
-        Pulse pulse = pulses.computeIfAbsent(peer.number, number -> new Pulse());
-        if (pulse.framesIn != peer.framesIn) {
-            pulse.framesIn = peer.framesIn;
-            pulse.ticksSincePing = NOT_ASKED;
-        } else if (pulse.ticksSincePing != NOT_ASKED) {
-            pulse.ticksSincePing++;
+        PeerLiveness state = states.computeIfAbsent(peer.number, number -> new PeerLiveness());
+        if (state.framesIn != peer.framesIn) {
+            state.framesIn = peer.framesIn;
+            state.ticksSincePing = NOT_ASKED;
+        } else if (state.ticksSincePing != NOT_ASKED) {
+            state.ticksSincePing++;
         } else if (isWatched) {
-            pulse.ticksSincePing = 0;
+            state.ticksSincePing = 0;
             peer.signal(Frame.PING, 0, 0);
         }
-        if (pulse.ticksSinceAccusation != NOT_ASKED && peer.departure == null) {
-            awaitVerdict(peer, pulse);
-        } else if (peer.linkLoss != null || pulse.ticksSincePing >= TICKS_PER_DEADLINE) {
-            accuse(peer, pulse);
+        if (state.ticksSinceAccusation != NOT_ASKED && peer.departure == null) {
+            awaitVerdict(peer, state);
+        } else if (peer.linkLoss != null || state.ticksSincePing >= TICKS_PER_DEADLINE) {
+            accuse(peer, state);
         }
-        return pulse.ticksSincePing > 0;
+        return state.ticksSincePing > 0;
     }
 
-    private void accuse(Peer peer, Pulse pulse) {
+    private void accuse(Peer peer, PeerLiveness state) {
         if (peer.departure == null) {
-            pulse.ticksSinceAccusation = 0;
-            court.accuse(peer.number, Objects.requireNonNullElse(peer.linkLoss, silence));
+            state.ticksSinceAccusation = 0;
+            listener.accuse(peer.number, Objects.requireNonNullElse(peer.linkLoss, silence));
         } else {
             messaging.faults().onSilentAfterLeaving(peer, silence);
         }
     }
 
     /** With no verdict either, it is this rank that is cut off. It must not go on with a view of its own. */
-    private void awaitVerdict(Peer peer, Pulse pulse) {
-        if (++pulse.ticksSinceAccusation > TICKS_PER_DEADLINE / 2) {
+    private void awaitVerdict(Peer peer, PeerLiveness state) {
+        if (++state.ticksSinceAccusation > TICKS_PER_DEADLINE / 2) {
             String cause = "this rank is cut off from its job: rank %d is lost, since %s, and no verdict came"
                     .formatted(peer.number, silence);
             messaging.faults().failAll(new PeerFailure(ErrorClass.PROC_FAILED, peer.number, cause));

@@ -67,11 +67,11 @@ final class Inbound implements FrameHandler {
             }
             case Frame.PING -> {
                 peer.signal(Frame.PONG, 0, 0);
-                peer.choresIn++;
+                peer.livenessFramesIn++;
             }
-            case Frame.PONG -> peer.choresIn++;
+            case Frame.PONG -> peer.livenessFramesIn++;
             case Frame.PROBE -> {
-                peer.choresIn++;
+                peer.livenessFramesIn++;
                 return messaging.probeListener.test(
                         ControlFrame.read(frame, payloadLength).payload());
             }

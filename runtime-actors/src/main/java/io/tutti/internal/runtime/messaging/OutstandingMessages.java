@@ -40,7 +40,7 @@ public final class OutstandingMessages {
     public long framesOfWork() {
         return messaging
                 .peers()
-                .mapToLong(peer -> peer.framesIn - peer.choresIn)
+                .mapToLong(peer -> peer.framesIn - peer.livenessFramesIn)
                 .sum();
     }
 }

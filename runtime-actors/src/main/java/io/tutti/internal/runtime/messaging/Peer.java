@@ -52,7 +52,7 @@ final class Peer {
     long framesIn;
 
     /** Those of the frames that were only signs of life, or probes for a deadlock. */
-    long choresIn;
+    long livenessFramesIn;
 
     // For performance variables: see LinkMeter.
     long queuedOut;
