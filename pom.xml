@@ -22,6 +22,7 @@
     <module>trace-report</module>
     <module>api</module>
     <module>mpi-compat</module>
+    <module>patterns</module>
     <module>launcher</module>
     <module>testkit</module>
     <module>samples</module>
