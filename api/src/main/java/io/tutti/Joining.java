@@ -95,7 +95,7 @@ public final class Joining {
         }
         return open((place, all) -> {
             ControlAddress server = new ControlAddress(Network.parseEndpoint(address.strip()), secret.strip());
-            return Bootstraps.join(new Rendezvous(server, place, rank == 0), all);
+            return Bootstraps.join(new Rendezvous(server, place, rank == 0, all.get(Settings.ENCRYPTION)), all);
         });
     }
 

@@ -25,7 +25,7 @@ final class Beans implements AutoCloseable {
         return !MBeanServerFactory.findMBeanServer(null).isEmpty();
     }
 
-    /** Jobs that share a secret share an id, and their ranks may meet in one JVM. */
+    /** Two jobs may happen to share an id, and their ranks may meet in one JVM. */
     private void register(Rank rank, String type, Bean bean) {
         String name = "io.tutti:job=%08x,rank=%d,type=%s"
                 .formatted(rank.peerTable().identityOf(0) >>> Integer.SIZE, rank.number(), type);

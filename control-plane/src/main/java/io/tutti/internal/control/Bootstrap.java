@@ -48,6 +48,7 @@ public final class Bootstrap implements AutoCloseable {
     private final @Nullable Exchange exchange;
     private final List<AutoCloseable> resources;
     private final StatusCollector status;
+    private boolean hasExposedHub;
     private volatile @Nullable RankInspector inspector;
     private volatile @Nullable DeadlockDetector deadlocks;
     private volatile CompletableFuture<?> resumption = new CompletableFuture<>();
@@ -111,7 +112,14 @@ public final class Bootstrap implements AutoCloseable {
         Placement placement = Placement.decode(welcome.number(), welcome.texts());
         ControlMember member =
                 ControlMember.ofHub(new ControlServer(), channel, placement.rank(), placement.size(), deadline);
-        return new Bootstrap(member, placement, List.of(), FOREVER, null, List.of());
+        Bootstrap bootstrap = new Bootstrap(member, placement, List.of(), FOREVER, null, List.of());
+        bootstrap.hasExposedHub = !channel.isPrivate();
+        return bootstrap;
+    }
+
+    /** Whether others on the network could read what this rank tells its launcher. */
+    public boolean hasExposedHub() {
+        return hasExposedHub;
     }
 
     /** A job of one rank, which opens no file and no socket. */

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class LocalJob implements Hub.Owner, AutoCloseable {
     private static final Duration DEADLINE = Duration.ofSeconds(60);
 
-    private final String secret = UUID.randomUUID().toString();
+    private final String name = UUID.randomUUID().toString();
     private final List<Integer> nodes;
     private final Path directory;
     private final Hub hub;
@@ -65,7 +65,7 @@ public final class LocalJob implements Hub.Owner, AutoCloseable {
 
     /** Only on the server's thread. */
     public void admit(Connection caller, int rank) {
-        hub.admit(caller, rank, Placement.onLoopback(Objects.checkIndex(rank, nodes.size()), nodes, directory, secret));
+        hub.admit(caller, rank, Placement.onLoopback(Objects.checkIndex(rank, nodes.size()), nodes, directory, name));
     }
 
     public void listen(JobListener listener) {

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * @param ranksOnHost how many ranks compete for this machine's cores and memory, which may hold several nodes
  * @param address where this rank listens for other nodes
  * @param directory a private directory in shared memory, common to the ranks of this node
- * @param secret known only to the ranks of the job
+ * @param job a random name, by which ranks tell their job from others
  */
 public record Placement(
         int rank,
@@ -28,19 +28,18 @@ public record Placement(
         int ranksOnHost,
         InetAddress address,
         Path directory,
-        String secret) {
+        String job) {
 
     public Placement {
         nodes = List.copyOf(nodes);
     }
 
     /** That of a rank whose job has no other machine. */
-    static Placement onLoopback(int rank, List<Integer> nodes, Path directory, String secret) {
+    static Placement onLoopback(int rank, List<Integer> nodes, Path directory, String job) {
         InetAddress loopback = InetAddress.getLoopbackAddress();
-        return new Placement(rank, nodes, loopback.getHostName(), nodes.size(), loopback, directory, secret);
+        return new Placement(rank, nodes, loopback.getHostName(), nodes.size(), loopback, directory, job);
     }
 
-    /** Leaves out the secret. */
     @Override
     public String toString() {
         return "rank " + rank + " on " + host;
@@ -50,7 +49,7 @@ public record Placement(
     public List<String> encode() {
         String nodeList = nodes.stream().map(String::valueOf).collect(Collectors.joining(","));
         return List.of(
-                nodeList, host, String.valueOf(ranksOnHost), address.getHostAddress(), directory.toString(), secret);
+                nodeList, host, String.valueOf(ranksOnHost), address.getHostAddress(), directory.toString(), job);
     }
 
     public static Placement decode(int rank, List<String> texts) throws IOException {

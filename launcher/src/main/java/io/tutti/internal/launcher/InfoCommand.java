@@ -1,5 +1,7 @@
 package io.tutti.internal.launcher;
 
+import io.tutti.internal.transport.UdpOffload;
+
 import io.tutti.Mpi;
 import io.tutti.internal.collectives.selection.Catalog;
 import io.tutti.internal.runtime.settings.EnumNames;
@@ -23,6 +25,9 @@ final class InfoCommand implements Runnable {
     public void run() {
         System.out.println(Mpi.libraryVersion());
         System.out.println("Java " + Runtime.version() + " in " + System.getProperty("java.home"));
+        System.out.println("UDP offloads: " + UdpOffload.obstacle()
+                .map(why -> "off, so long messages between hosts are slower: " + why)
+                .orElse("on"));
         System.out.println("More: tutti info algorithms, tutti info settings");
     }
 

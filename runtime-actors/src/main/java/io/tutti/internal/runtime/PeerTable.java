@@ -51,7 +51,7 @@ public final class PeerTable implements JobListener {
         this.membership = membership;
         placement = rank.placement();
         connections = new JobConnections(rank, membership);
-        UUID hash = UUID.nameUUIDFromBytes(placement.secret().getBytes(UTF_8));
+        UUID hash = UUID.nameUUIDFromBytes(placement.job().getBytes(UTF_8));
         job = (hash.getMostSignificantBits() ^ hash.getLeastSignificantBits()) & ~NUMBER_BITS;
     }
 

@@ -1,5 +1,7 @@
 package io.tutti.internal.runtime;
 
+import io.tutti.internal.transport.SharedMemoryException;
+
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.control.Bootstrap;
@@ -35,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** One rank of a job: its links, its actors, and the progress engine that drives both. */
 public final class Rank implements AutoCloseable {
     /** Changes with the layout of frames, so that ranks of different releases refuse each other at the start. */
-    private static final String PROTOCOL = "tutti-4";
+    private static final String PROTOCOL = "tutti-5";
 
     private final Bootstrap bootstrap;
     private final Settings settings;
@@ -66,7 +68,8 @@ public final class Rank implements AutoCloseable {
         } catch (RuntimeException | Error e) {
             bootstrap.abandon(e);
             if (e instanceof LinkException) {
-                throw new MpiException(ErrorClass.OTHER, String.valueOf(e.getMessage()), e);
+                ErrorClass errorClass = e instanceof SharedMemoryException ? ErrorClass.NO_MEM : ErrorClass.OTHER;
+                throw new MpiException(errorClass, String.valueOf(e.getMessage()), e);
             }
             throw e;
         }
@@ -146,25 +149,41 @@ public final class Rank implements AutoCloseable {
                 placement.address(),
                 placement.ranksOnHost(),
                 settings.get(Settings.DEADLINE),
-                settings.network().ports());
+                settings.network().ports(),
+                settings.get(Settings.ENCRYPTION));
     }
 
-    /** The one exchange of a start. A card has a line for the release, the cores, the links and the greeting. */
+    /** The one exchange of a start. A card has a line for the release, encryption, the cores, the links and the greeting. */
     private void exchangeCards(CpuLimits cpu, String greeting) {
         List<CpuLimits> allCpus = new ArrayList<>();
         List<String> linkCards = new ArrayList<>();
-        for (String card : bootstrap.allgather(String.join("\n", PROTOCOL, cpu.word(), messaging.card(), greeting))) {
-            String[] lines = card.split("\n", 4);
+        boolean isEncrypted = settings.get(Settings.ENCRYPTION);
+        if (isEncrypted && bootstrap.hasExposedHub()) {
+            throw disagreement("the launcher", isEncrypted);
+        }
+        String own = String.join("\n", PROTOCOL, String.valueOf(isEncrypted), cpu.word(), messaging.card(), greeting);
+        for (String card : bootstrap.allgather(own)) {
+            String[] lines = card.split("\n", 5);
             if (!lines[0].equals(PROTOCOL)) {
                 throw new MpiException(
                         ErrorClass.NOT_SAME, "rank " + linkCards.size() + " runs a different release of Tutti");
             }
-            allCpus.add(CpuLimits.parse(lines[1]));
-            linkCards.add(lines[2]);
-            greetings.add(lines[3]);
+            if (Boolean.parseBoolean(lines[1]) != isEncrypted) {
+                throw disagreement("rank " + linkCards.size(), isEncrypted);
+            }
+            allCpus.add(CpuLimits.parse(lines[2]));
+            linkCards.add(lines[3]);
+            greetings.add(lines[4]);
         }
         messaging.connect(linkCards);
         progress.setShare(cpu.shareAmong(allCpus));
+    }
+
+    private MpiException disagreement(String other, boolean isEncrypted) {
+        return new MpiException(
+                ErrorClass.NOT_SAME,
+                "the setting encryption is %s for rank %d and %s for %s"
+                        .formatted(isEncrypted ? "on" : "off", number(), isEncrypted ? "off" : "on", other));
     }
 
     /** This rank's number in the job, which is also its peer number. */

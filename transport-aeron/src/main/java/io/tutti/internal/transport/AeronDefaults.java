@@ -80,7 +80,7 @@ final class AeronDefaults {
                 .useWindowsHighResTimer(false)
                 .warnIfDirectoryExists(false)
                 .termBufferSparseFile(true)
-                .performStorageChecks(true)
+                .performStorageChecks(false)
                 .spiesSimulateConnection(false)
                 .reliableStream(true)
                 .tetherSubscriptions(true)

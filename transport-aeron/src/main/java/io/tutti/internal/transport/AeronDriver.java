@@ -1,28 +1,27 @@
 package io.tutti.internal.transport;
 
 import io.aeron.Aeron;
-import io.aeron.ChannelUriStringBuilder;
-import io.aeron.Subscription;
 import io.aeron.exceptions.AeronException;
-import java.nio.file.Path;
+import io.aeron.ChannelUriStringBuilder;
 import java.time.Duration;
+import io.aeron.logbuffer.FragmentHandler;
+import io.aeron.Image;
 import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import io.aeron.Subscription;
 
 /** What differs between Aeron's IPC and UDP: who runs the driver, and how a peer is addressed. */
 abstract sealed class AeronDriver implements AutoCloseable permits IpcDriverClient, UdpDriver {
-    /** An Aeron frame's header, which counts against the MTU. */
-    static final int HEADER_LENGTH = 32;
-
-    final int termLength;
-
     /** Read only by the thread that polls. */
     final RunningClock clock;
 
+    final DriverFiles files;
+
     private volatile @Nullable Throwable failure;
 
-    AeronDriver(int termLength, RunningClock clock) {
+    AeronDriver(RunningClock clock, DriverFiles files) {
         this.clock = clock;
-        this.termLength = termLength;
+        this.files = files;
     }
 
     /** A client that reports errors to {@link #check}; Aeron's own handler would exit the JVM. */
@@ -45,36 +44,25 @@ abstract sealed class AeronDriver implements AutoCloseable permits IpcDriverClie
     final void check() {
         Throwable error = failure;
         if (error != null) {
-            throw new LinkException("Aeron has failed", error);
+            throw error instanceof LinkException own ? own : new LinkException("Aeron has failed", error);
         }
     }
 
     abstract Aeron client();
 
-    /** The channel on which this rank listens. */
-    abstract String inboundChannel();
+    /** The channel of the subscription and of all publications. */
+    abstract ChannelUriStringBuilder channel();
 
-    /** Where peers reach that subscription. */
-    abstract String endpoint(Subscription subscription);
+    /** What a peer needs in order to reach this rank. */
+    abstract String card();
 
-    abstract ChannelUriStringBuilder channelTo(String endpoint);
+    abstract Destination connect(int peer, String card);
 
-    /** The longest Aeron frame, header included. */
-    abstract int mtu();
-
-    /** Moves what has arrived into the subscription's logs, and returns 0 only if nothing moved. */
-    int receive(int limit) {
-        return 0;
-    }
+    /** Hands over what has arrived, and returns 0 only if nothing moved. */
+    abstract int poll(Subscription subscription, FragmentHandler handler, int limit);
 
     /** Notes that a peer's link to this rank has opened. */
-    void onImage() {}
-
-    /** Notes that the link to a peer has opened, just before its first frame. */
-    void onConnected(int peer) {}
-
-    /** Notes that the publication to a peer has new frames. */
-    abstract void onPublished(int peer);
+    abstract void onImage(Image image);
 
     /** Notes that a publication was full. */
     abstract void onBackPressure();
@@ -83,13 +71,6 @@ abstract sealed class AeronDriver implements AutoCloseable permits IpcDriverClie
     abstract long maxBlockNs();
 
     void flush() {}
-
-    /** Tells the peer at an endpoint that the publication to it ends with what has been published. */
-    void endStream(String endpoint) {}
-
-    long retransmits(String endpoint) {
-        return 0;
-    }
 
     long strayDatagrams() {
         return 0;

@@ -1,16 +1,16 @@
 package io.tutti.internal.transport;
 
-import io.aeron.ChannelUriStringBuilder;
-import io.aeron.ExclusivePublication;
-import io.aeron.Publication;
 import io.aeron.logbuffer.BufferClaim;
-import java.nio.ByteBuffer;
-import java.time.Duration;
-import org.agrona.concurrent.UnsafeBuffer;
+import io.aeron.ExclusivePublication;
+import io.aeron.logbuffer.FrameDescriptor;
 import org.jspecify.annotations.Nullable;
+import io.aeron.Publication;
+
+import static io.aeron.protocol.DataHeaderFlyweight.HEADER_LENGTH;
 
 /**
- * An Aeron publication to one peer, opened by its first frame.
+ * An Aeron publication to one peer, opened by its first frame. Its stream is the peer's number, and its initial term id
+ * is the sender's.
  *
  * <p>A published frame is only in the local log, and dies with the local driver. To learn that it has arrived, the link
  * asks the peer for a receipt. Aeron's reserved header field tells these messages from frames.
@@ -20,94 +20,98 @@ final class AeronLink implements Link {
     static final long RECEIPT_REQUEST = 1;
     static final long RECEIPT = 2;
 
-    private static final int MAX_FRAGMENTED_LENGTH = 64 * 1024;
+    /** A part of a frame, which goes on in the next. Aeron's own fragments cannot be written one by one. */
+    static final long FRAGMENT = 3;
 
     /** Aeron does not take a session twice. This step keeps a link's sessions far from those of other ranks. */
     private static final int SESSION_STEP = 0x9E3779B9;
 
+    /** For the frames that come from the peer. */
+    final Reassembly reassembly = new Reassembly();
+
+    private final AeronTransport transport;
     private final AeronDriver driver;
+    private final Destination destination;
     private final int peer;
-    private final ChannelUriStringBuilder channel;
-    private final int stream;
-    private final long deadlineNs;
-    private final Runnable onLost;
-    private final int maxPayloadLength;
-    private final int maxFrameLength;
-    private final BufferClaim claim = new BufferClaim();
 
-    /** Holds a frame that is longer than the MTU, since Aeron fragments only what it copies. */
-    private final UnsafeBuffer staging = new UnsafeBuffer(0, 0);
-
-    private @Nullable ExclusivePublication publication;
+    private @Nullable Open open;
     private int releases;
-    private int stagedLength;
-    private long openedNs;
-    private boolean hasConnected;
     private boolean isLost;
     private boolean hasUnconfirmedFrames;
     private boolean awaitsReceipt;
     private boolean owesReceipt;
 
-    AeronLink(
-            AeronDriver driver,
-            int peer,
-            ChannelUriStringBuilder channel,
-            int stream,
-            Duration deadline,
-            Runnable onLost) {
-        this.driver = driver;
-        this.peer = peer;
-        this.channel = channel;
-        this.stream = stream;
-        this.deadlineNs = deadline.toNanos();
-        this.onLost = onLost;
-        maxPayloadLength = driver.mtu() - AeronDriver.HEADER_LENGTH;
-        maxFrameLength = Math.max(maxPayloadLength, Math.min(MAX_FRAGMENTED_LENGTH, driver.termLength / 8));
+    /** What only an open link holds. */
+    private static final class Open {
+        final ExclusivePublication publication;
+        final Reservation reservation;
+        final long sinceNs;
+        final BufferClaim claim = new BufferClaim();
+        final StagedFrame staged = new StagedFrame();
+        boolean hasConnected;
+
+        Open(ExclusivePublication publication, Reservation reservation, long sinceNs) {
+            this.publication = publication;
+            this.reservation = reservation;
+            this.sinceNs = sinceNs;
+        }
     }
 
-    @Override
-    public int maxFrameLength() {
-        return maxFrameLength;
+    AeronLink(AeronTransport transport, AeronDriver driver, int peer, Destination destination) {
+        this.transport = transport;
+        this.driver = driver;
+        this.peer = peer;
+        this.destination = destination;
     }
 
     @Override
     public int bulkFrameLength() {
-        return maxPayloadLength;
+        return Math.min(open().publication.maxPayloadLength(), destination.maxFragmentLength() - HEADER_LENGTH);
+    }
+
+    @Override
+    public int batchLength() {
+        return destination.batchLength();
     }
 
     @Override
     public long claim(int length) {
-        if (length > maxPayloadLength) {
-            return stage(length);
+        int fragmentLength = bulkFrameLength();
+        if (length <= fragmentLength) {
+            return claimFragment(open(), length);
         }
-        return tryClaim(length) ? claim.buffer().addressOffset() + claim.offset() : FULL;
-    }
-
-    private boolean tryClaim(int length) {
-        long result;
-        do {
-            result = publication().tryClaim(length, claim);
-        } while (result == Publication.ADMIN_ACTION);
-        if (result < 0) {
-            onRefused();
-            return false;
-        }
-        onAccepted();
-        return true;
-    }
-
-    private long stage(int length) {
-        // Twice the length, since the end of a term may have to be padded first: then the offer cannot fail.
-        if (publication().availableWindow() <= 2L * length) {
+        // Aeron takes a fragment if it starts within the limit. The end of a term may have to be padded first.
+        int lastStart = (length - 1) / fragmentLength * (fragmentLength + HEADER_LENGTH);
+        if (open().publication.availableWindow() <= lastStart + fragmentLength + HEADER_LENGTH) {
             onRefused();
             return FULL;
         }
-        if (staging.capacity() == 0) {
-            staging.wrap(ByteBuffer.allocateDirect(maxFrameLength));
+        return open().staged.claim(length);
+    }
+
+    private long claimFragment(Open link, int length) {
+        long result;
+        do {
+            if (!link.reservation.isComplete()) {
+                link.reservation.cover(link.publication.position() + length + 3L * HEADER_LENGTH);
+            }
+            result = link.publication.tryClaim(length, link.claim);
+        } while (result == Publication.ADMIN_ACTION && onPadded());
+        if (result < 0) {
+            onRefused();
+            return FULL;
         }
-        onAccepted();
-        stagedLength = length;
-        return staging.addressOffset();
+        if (!link.hasConnected) {
+            link.hasConnected = true;
+            destination.onConnected();
+        }
+        return link.claim.buffer().addressOffset() + link.claim.offset();
+    }
+
+    /** The padding must travel even if the frame after it is refused. */
+    private boolean onPadded() {
+        destination.onPublished();
+        return true;
     }
 
     @Override
@@ -118,22 +122,21 @@ final class AeronLink implements Link {
 
     @Override
     public void commitWithoutReceipt() {
-        if (stagedLength == 0) {
-            claim.reservedValue(FRAME).commit();
+        Open link = open();
+        if (link.staged.remaining() == 0) {
+            link.claim.reservedValue(FRAME).commit();
         } else {
-            offerStaged();
+            commitStaged(link);
         }
-        driver.onPublished(peer);
+        destination.onPublished();
     }
 
-    private void offerStaged() {
-        long result;
-        do {
-            result = publication().offer(staging, 0, stagedLength);
-        } while (result == Publication.ADMIN_ACTION);
-        stagedLength = 0;
-        if (result < 0) {
-            lose();
+    private void commitStaged(Open link) {
+        int fragmentLength = bulkFrameLength();
+        while (link.staged.remaining() > 0) {
+            int length = Math.min(fragmentLength, link.staged.remaining());
+            link.staged.moveTo(claimFragment(link, length), length);
+            link.claim.reservedValue(link.staged.remaining() > 0 ? FRAGMENT : FRAME).commit();
         }
     }
 
@@ -159,27 +162,38 @@ final class AeronLink implements Link {
     @Override
     public void release() {
         waiveReceipt();
-        if (publication != null) {
-            endStream();
-            publication.close();
-            publication = null;
-            channel.sessionId(channel.initialTermId() + ++releases * SESSION_STEP);
-            staging.wrap(0, 0);
-            hasConnected = false;
+        if (open != null) {
+            // Aeron would wait for ever to send the rest to a peer that has gone.
+            if (destination.endStream(open.publication.position())) {
+                open.publication.close();
+            } else {
+                open.publication.revoke();
+            }
+            open = null;
+            releases++;
             owesReceipt = false;
         }
     }
 
-    /** Tells the peer that no frame follows, so that it need not keep its log until the deadline. */
-    void endStream() {
-        if (publication != null && hasConnected) {
-            driver.endStream(channel.endpoint());
-        }
+    @Override
+    public void close() {
+        release();
+        destination.onPeerGone();
+    }
+
+    @Override
+    public boolean awaitsAnswer() {
+        return destination.awaitsAnswer();
+    }
+
+    @Override
+    public String diagnosis() {
+        return destination.diagnosis();
     }
 
     @Override
     public long retransmits() {
-        return driver.retransmits(channel.endpoint());
+        return destination.retransmits();
     }
 
     void onReceiptRequest() {
@@ -197,20 +211,13 @@ final class AeronLink implements Link {
     }
 
     private boolean signal(long kind) {
-        if (!tryClaim(0)) {
+        if (claimFragment(open(), 0) == FULL) {
             return false;
         }
-        claim.reservedValue(kind).commit();
-        driver.onPublished(peer);
+        open().claim.reservedValue(kind).commit();
+        destination.onPublished();
         driver.flush();
         return true;
-    }
-
-    private void onAccepted() {
-        if (!hasConnected) {
-            hasConnected = true;
-            driver.onConnected(peer);
-        }
     }
 
     private void onRefused() {
@@ -220,23 +227,38 @@ final class AeronLink implements Link {
 
     /** To Aeron a peer that is not yet there and one that is gone look alike. */
     private void checkConnection() {
-        if (!publication().isConnected() && (hasConnected || driver.clock.nanoTime() - openedNs > deadlineNs)) {
-            lose();
-        }
-    }
-
-    private void lose() {
-        if (!isLost) {
+        Open link = open();
+        if (!isLost
+                && !link.publication.isConnected()
+                && (link.hasConnected
+                        || driver.clock.nanoTime() - link.sinceNs
+                                > transport.plan.deadline().toNanos())) {
             isLost = true;
-            onLost.run();
+            transport.onLost(peer);
         }
     }
 
-    private ExclusivePublication publication() {
-        if (publication == null) {
-            publication = Daemons.shielded(() -> driver.client().addExclusivePublication(channel.build(), stream));
-            openedNs = driver.clock.nanoTime();
+    private Open open() {
+        if (open == null) {
+            open = Daemons.shielded(this::addPublication);
+            destination.onOpened(open.publication.sessionId());
         }
-        return publication;
+        return open;
+    }
+
+    private Open addPublication() {
+        int self = transport.plan.rank();
+        int termLength = destination.termLength();
+        String channel = driver.channel()
+                .sessionId(self + releases * SESSION_STEP)
+                .initialPosition(0, self, termLength)
+                .mtu(destination.mtu(termLength))
+                .build();
+        driver.files.prepareLog();
+        ExclusivePublication publication = driver.client().addExclusivePublication(channel, peer);
+        return new Open(
+                publication,
+                driver.files.publication(publication.registrationId(), termLength),
+                driver.clock.nanoTime());
     }
 }

@@ -13,24 +13,17 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.agrona.DirectBuffer;
 import org.agrona.collections.Int2ObjectHashMap;
 
-/**
- * Links over Aeron: one subscription for all that comes in, and a publication to each peer that gets a frame.
- *
- * <p>A publication's initial term id is its sender's rank. The stream is a random number, and {@link Datagrams} keeps
- * out what does not come from the job's ranks.
- */
+/** Links over Aeron: one subscription for all that comes in, and a publication to each peer that gets a frame. */
 final class AeronTransport implements Transport {
-    private final LinkPlan plan;
+    final LinkPlan plan;
+
     private final AeronDriver driver;
     private final FrameHandler handler;
     private final Subscription subscription;
-    private final FragmentHandler assembler = new FragmentAssembler(this::onMessage, 0, true);
+    private final FragmentHandler fragments = this::onMessage;
     private final Int2ObjectHashMap<AeronLink> links = new Int2ObjectHashMap<>();
     private final Queue<AeronLink> owingReceipt = new ArrayDeque<>();
     private final Queue<Integer> lost = new ConcurrentLinkedQueue<>();
-
-    /** A poll that took frames may have left others in the logs, where no socket tells of them. */
-    private boolean mayHaveFrames;
 
     AeronTransport(LinkPlan plan, AeronDriver driver, FrameHandler handler) {
         this.plan = plan;
@@ -38,38 +31,28 @@ final class AeronTransport implements Transport {
         this.handler = handler;
         try {
             subscription = driver.client()
-                    .addSubscription(
-                            driver.inboundChannel(),
-                            new SecureRandom().nextInt(),
-                            image -> driver.onImage(),
-                            this::onImageGone);
+                    .addSubscription(driver.channel().build(), plan.rank(), driver::onImage, this::onImageGone);
         } catch (RuntimeException e) {
             driver.close();
-            throw new LinkException("cannot listen on " + driver.inboundChannel(), e);
+            throw new LinkException("cannot subscribe to " + driver.channel().build(), e);
         }
     }
 
     @Override
     public String card() {
-        return subscription.streamId() + "@" + driver.endpoint(subscription);
+        return driver.card();
     }
 
     @Override
     public Link connect(int peer, String card) {
-        String[] streamAndEndpoint = card.split("@", 2);
-        ChannelUriStringBuilder channel = driver.channelTo(streamAndEndpoint[1])
-                .sessionId(plan.rank())
-                .initialPosition(0, plan.rank(), driver.termLength)
-                .mtu(driver.mtu());
-        int stream = Integer.parseInt(streamAndEndpoint[0]);
-        AeronLink link = new AeronLink(driver, peer, channel, stream, plan.deadline(), () -> lost.add(peer));
+        AeronLink link = new AeronLink(this, driver, peer, driver.connect(peer, card));
         links.put(peer, link);
         return link;
     }
 
     @Override
     public int poll(int limit) {
-        int work = driver.receive(limit) + subscription.poll(assembler, limit * links.size());
+        int work = driver.poll(subscription, fragments, limit);
         // A receipt may have to wait for room, like any frame.
         for (int i = owingReceipt.size(); i > 0; i--) {
             AeronLink link = owingReceipt.remove();
@@ -82,13 +65,12 @@ final class AeronTransport implements Transport {
                     peer, "nothing was heard from it for " + plan.deadline().toSeconds() + " s");
         }
         driver.check();
-        mayHaveFrames = work > 0;
         return work;
     }
 
     /** See {@link Links#maxBlockNs}. */
     long maxBlockNs() {
-        return mayHaveFrames ? 0 : driver.maxBlockNs();
+        return driver.maxBlockNs();
     }
 
     private void onMessage(DirectBuffer buffer, int offset, int length, Header header) {
@@ -98,8 +80,8 @@ final class AeronTransport implements Transport {
             return;
         }
         long kind = header.reservedValue() & Datagrams.KIND_MASK;
-        if (kind == AeronLink.FRAME) {
-            handler.onFrame(peer, buffer.addressOffset() + offset, length);
+        if (kind == AeronLink.FRAME || kind == AeronLink.FRAGMENT) {
+            link.reassembly.add(peer, buffer.addressOffset() + offset, length, kind == AeronLink.FRAGMENT, handler);
         } else if (kind == AeronLink.RECEIPT_REQUEST) {
             link.onReceiptRequest();
             owingReceipt.add(link);
@@ -109,14 +91,19 @@ final class AeronTransport implements Transport {
     }
 
     private void onImageGone(Image image) {
-        if (!image.isEndOfStream() && links.containsKey(image.initialTermId())) {
-            lost.add(image.initialTermId());
+        if (!image.isEndOfStream() && !image.isPublicationRevoked() && links.containsKey(image.initialTermId())) {
+            onLost(image.initialTermId());
         }
     }
 
-    /** See {@link AeronLink#endStream}. */
-    void endStreams() {
-        links.values().forEach(AeronLink::endStream);
+    /** Any thread may call it. */
+    void onLost(int peer) {
+        lost.add(peer);
+    }
+
+    /** Tells the peers that no frame follows, so that they need not keep their logs. */
+    void releaseAll() {
+        links.values().forEach(AeronLink::release);
     }
 
     long strayDatagrams() {

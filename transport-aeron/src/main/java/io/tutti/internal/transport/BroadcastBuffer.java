@@ -1,5 +1,7 @@
 package io.tutti.internal.transport;
 
+import java.util.Arrays;
+
 import java.util.Objects;
 import org.agrona.BitUtil;
 import org.agrona.UnsafeApi;
@@ -17,17 +19,19 @@ public final class BroadcastBuffer {
     static final int FRAME_OFFSET = BitUtil.CACHE_LINE_LENGTH;
 
     private final RingFile file;
+    private final Reservation[] reservations = new Reservation[CELLS];
     private int cell;
     private int length;
 
     BroadcastBuffer(RingFile file) {
         this.file = file;
+        Arrays.setAll(reservations, file::cellReservation);
     }
 
     /** Returns the address at which to write a frame, or {@link Link#FULL} if it is too long or no cell is free. */
     public long claim(int frameLength) {
         int next = (cell + 1) % CELLS;
-        if (frameLength > file.cellLength() - FRAME_OFFSET || UnsafeApi.getIntVolatile(null, file.cell(next)) != 0) {
+        if (frameLength > file.cellLength() - FRAME_OFFSET || !isFree(next) || !reserve(next, frameLength)) {
             return Link.FULL;
         }
         cell = next;
@@ -35,10 +39,23 @@ public final class BroadcastBuffer {
         return file.cell(cell) + FRAME_OFFSET;
     }
 
+    private boolean isFree(int index) {
+        return reserve(index, 0) && UnsafeApi.getIntVolatile(null, file.cell(index)) == 0;
+    }
+
+    private boolean reserve(int index, int frameLength) {
+        try {
+            reservations[index].cover(FRAME_OFFSET + frameLength);
+            return true;
+        } catch (SharedMemoryException theRingsWillDo) {
+            return false;
+        }
+    }
+
     /** Sends the frame last claimed down {@code link}; false if that is no ring or is full. */
     public boolean post(Link link) {
         long pointer =
-                link instanceof RingLink ring ? ring.claim(RingLink.BROADCAST_POINTER, 2 * Integer.BYTES) : Link.FULL;
+                link instanceof RingLink ring ? ring.claim(RingWriter.BROADCAST_POINTER, 2 * Integer.BYTES) : Link.FULL;
         if (pointer == Link.FULL) {
             return false;
         }

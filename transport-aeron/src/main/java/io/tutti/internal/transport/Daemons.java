@@ -29,7 +29,8 @@ public final class Daemons {
                             run -> named("tutti-link-setup").newThread(run).start())
                     .join();
         } catch (CompletionException e) {
-            throw new LinkException("cannot set up a link", Objects.requireNonNullElse(e.getCause(), e));
+            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            throw cause instanceof LinkException own ? own : new LinkException("cannot set up a link", cause);
         }
     }
 }

@@ -102,14 +102,20 @@ final class Doorbells implements AutoCloseable {
 
     /** Wakes the owner of a slot if it blocks. Call it after the store that the owner may be waiting for. */
     void ring(int owner) {
-        if (stateAfterStores(owner) != AWAKE) {
+        VarHandle.fullFence();
+        ringAfterFence(owner);
+    }
+
+    void ringAfterFence(int owner) {
+        if (UnsafeApi.getIntVolatile(null, slotOf(owner)) != AWAKE) {
             wake(owner);
         }
     }
 
     /** Whether the owner blocks for want of room. Ask after the store that has made some. */
     boolean needsRoom(int owner) {
-        return stateAfterStores(owner) == ARMED_FOR_ROOM;
+        VarHandle.fullFence();
+        return UnsafeApi.getIntVolatile(null, slotOf(owner)) == ARMED_FOR_ROOM;
     }
 
     /** Tells the owner of a slot that it has one more incoming link to open. */
@@ -119,11 +125,6 @@ final class Doorbells implements AutoCloseable {
 
     int announcedLinks() {
         return UnsafeApi.getIntVolatile(null, ownSlot + LINKS);
-    }
-
-    private int stateAfterStores(int owner) {
-        VarHandle.fullFence();
-        return UnsafeApi.getIntVolatile(null, slotOf(owner));
     }
 
     private void wake(int owner) {

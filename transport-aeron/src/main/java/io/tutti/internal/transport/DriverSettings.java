@@ -38,9 +38,9 @@ final class DriverSettings {
      * Launches a driver that has no threads, and gives back the pages of its control file that hold nothing, which are
      * nearly all. Where memory is too short for all drivers to start at once, those of a node take turns.
      */
-    static MediaDriver launchSmall(MediaDriver.Context context, LinkPlan plan) throws IOException {
-        long free = Files.getFileStore(plan.directory()).getUsableSpace();
-        if (free >= 2 * MemoryBudget.DRIVER_BYTES * plan.ranksOnHost()) {
+    static MediaDriver launchSmall(MediaDriver.Context context, LinkPlan plan, SharedMemory memory) throws IOException {
+        long ample = 2 * MemoryBudget.DRIVER_BYTES * plan.ranksOnHost();
+        if (memory.freeBytes(ample) >= ample) {
             return launchAndTrim(context);
         }
         // A file lock keeps out only other processes.
@@ -48,6 +48,7 @@ final class DriverSettings {
             try (FileChannel turn = FileChannel.open(
                     plan.directory().resolve("driver.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
                 turn.lock();
+                memory.require(MemoryBudget.DRIVER_BYTES);
                 return launchAndTrim(context);
             }
         }

@@ -8,4 +8,7 @@ public interface FrameHandler {
 
     /** Nothing more will arrive from this peer, or get through to it. */
     void onLinkLost(int peer, String cause);
+
+    /** A link to another host has had no answer since it opened, some seconds ago. It goes on trying. */
+    default void onLinkSilent(int peer, String diagnosis) {}
 }

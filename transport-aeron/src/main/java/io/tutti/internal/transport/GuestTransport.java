@@ -9,23 +9,20 @@ import org.agrona.collections.Int2IntHashMap;
 
 /** UDP links to the ranks of other jobs. Peer numbers mean nothing there, so each rank goes by a session number. */
 final class GuestTransport implements FrameHandler, AutoCloseable {
-    /** Small, since the job's memory budget has not counted on guests. */
-    private static final int TERM_LENGTH = 256 * 1024;
-
     final AeronTransport udp;
 
     private final FrameHandler handler;
     private final Path directory;
     private final Int2IntHashMap peersBySession = new Int2IntHashMap(-1);
 
-    GuestTransport(LinkPlan job, int session, InetAddress address, LinkSelector selector, FrameHandler handler)
+    GuestTransport(LinkPlan job, int session, InetAddress address, SharedMemory memory, LinkSelector selector, FrameHandler handler)
             throws IOException {
         this.handler = handler;
         directory = Files.createTempDirectory(job.directory(), "tutti-guests");
         LinkPlan plan =
-                new LinkPlan(session, job.kinds(), directory, address, job.ranksOnHost(), job.deadline(), job.ports());
+                new LinkPlan(session, job.kinds(), directory, address, job.ranksOnHost(), job.deadline(), job.ports(), job.isEncrypted());
         try {
-            udp = new AeronTransport(plan, new UdpDriver(plan, TERM_LENGTH, selector), this);
+            udp = new AeronTransport(plan, new UdpDriver(plan, memory, MemoryBudget.FOR_GUESTS, selector, this), this);
         } catch (IOException | RuntimeException e) {
             IoUtil.delete(directory.toFile(), true);
             throw e;
@@ -48,10 +45,17 @@ final class GuestTransport implements FrameHandler, AutoCloseable {
     }
 
     @Override
+    public void onLinkSilent(int session, String diagnosis) {
+        handler.onLinkSilent(peersBySession.get(session), diagnosis);
+    }
+
+    @Override
     public void close() {
         // Guests may outlive this rank by far.
-        udp.endStreams();
-        udp.close();
-        IoUtil.delete(directory.toFile(), true);
+        try (udp) {
+            udp.releaseAll();
+        } finally {
+            IoUtil.delete(directory.toFile(), true);
+        }
     }
 }

@@ -1,5 +1,8 @@
 package io.tutti.internal.transport;
 
+import io.aeron.logbuffer.FragmentHandler;
+import io.aeron.Image;
+
 import io.aeron.Aeron;
 import io.aeron.ChannelUriStringBuilder;
 import io.aeron.Subscription;
@@ -22,6 +25,7 @@ final class IpcDriverClient extends AeronDriver {
     /** The client's own thread sleeps so long, unless a peer has announced a link. */
     private static final long CONDUCTOR_SLEEP_NS = 190_000_000;
 
+    private final int termLength;
     private final Doorbells ranks;
     private final Doorbells driver;
     private final LinkSelector selector;
@@ -30,8 +34,12 @@ final class IpcDriverClient extends AeronDriver {
     private int announcedLinks;
     private boolean wasRefused;
 
-    IpcDriverClient(LinkPlan plan, int termLength, Doorbells ranks, LinkSelector selector) throws IOException {
-        super(termLength, new RunningClock(0));
+    /** A poll that took frames may have left others in the logs, for which no doorbell will ring. */
+    private boolean mayHaveFrames;
+
+    IpcDriverClient(LinkPlan plan, SharedMemory memory, int termLength, Doorbells ranks, LinkSelector selector) throws IOException {
+        super(new RunningClock(0), new DriverFiles(memory, IpcDriver.directoryIn(plan.directory())));
+        this.termLength = termLength;
         this.ranks = ranks;
         this.selector = selector;
         Path directory = IpcDriver.directoryIn(plan.directory());
@@ -62,48 +70,55 @@ final class IpcDriverClient extends AeronDriver {
     }
 
     @Override
-    String inboundChannel() {
-        return "aeron:ipc";
-    }
-
-    @Override
-    String endpoint(Subscription subscription) {
-        return "";
-    }
-
-    @Override
-    ChannelUriStringBuilder channelTo(String endpoint) {
+    ChannelUriStringBuilder channel() {
         return new ChannelUriStringBuilder().media("ipc");
     }
 
     @Override
-    int mtu() {
-        return Math.min(MAX_MTU, termLength / 8);
+    String card() {
+        return "ipc";
     }
 
     @Override
-    int receive(int limit) {
+    Destination connect(int peer, String card) {
+        return new Destination() {
+            @Override
+            public int termLength() {
+                return termLength;
+            }
+
+            @Override
+            public int mtu(int ofTerm) {
+                return Math.min(MAX_MTU, ofTerm / 8);
+            }
+
+            @Override
+            public void onConnected() {
+                ranks.announceLink(peer);
+            }
+
+            @Override
+            public void onPublished() {
+                ranks.ring(peer);
+            }
+        };
+    }
+
+    @Override
+    int poll(Subscription subscription, FragmentHandler handler, int limit) {
         wasRefused = false;
         if (announcedLinks != ranks.announcedLinks()) {
             announcedLinks = ranks.announcedLinks();
             LockSupport.unpark(conductor);
         }
-        return 0;
+        int frames = subscription.poll(handler, limit * subscription.imageCount());
+        mayHaveFrames = frames > 0;
+        return frames;
     }
 
     @Override
-    void onImage() {
+    void onImage(Image image) {
         selector.wake();
-    }
-
-    @Override
-    void onConnected(int peer) {
-        ranks.announceLink(peer);
-    }
-
-    @Override
-    void onPublished(int peer) {
-        ranks.ring(peer);
     }
 
     @Override
@@ -115,6 +130,9 @@ final class IpcDriverClient extends AeronDriver {
     /** It is the driver that makes room, and it cannot tell for whom. */
     @Override
     long maxBlockNs() {
+        if (mayHaveFrames) {
+            return 0;
+        }
         return wasRefused ? LinkSelector.TICK_NS : Long.MAX_VALUE;
     }
 

@@ -1,7 +1,7 @@
 package io.tutti.internal.transport;
 
 /** The links of this rank could not be opened, or have broken down. */
-public final class LinkException extends RuntimeException {
+public sealed class LinkException extends RuntimeException permits SharedMemoryException {
     private static final long serialVersionUID = 1;
 
     LinkException(String message) {

@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
  * @param ranksOnHost how many ranks share this machine's memory
  * @param deadline how long a peer may stay silent before its link counts as lost
  * @param ports the UDP ports that this rank may listen on; with none, the system picks one
+ * @param isEncrypted whether datagrams are. Then the cards hold keys, and must travel encrypted too.
  */
 public record LinkPlan(
         int rank,
@@ -23,11 +24,12 @@ public record LinkPlan(
         InetAddress address,
         int ranksOnHost,
         Duration deadline,
-        List<Integer> ports) {
+        List<Integer> ports,
+        boolean isEncrypted) {
 
     public LinkPlan(
             int rank, List<LinkKind> kinds, Path directory, InetAddress address, int ranksOnHost, Duration deadline) {
-        this(rank, kinds, directory, address, ranksOnHost, deadline, List.of());
+        this(rank, kinds, directory, address, ranksOnHost, deadline, List.of(), false);
     }
 
     public LinkPlan {

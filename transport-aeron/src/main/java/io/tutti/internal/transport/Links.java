@@ -14,6 +14,7 @@ public final class Links implements AutoCloseable {
 
     private final LinkPlan plan;
     private final FrameHandler handler;
+    private final SharedMemory memory;
     private final Loopback loopback;
     private final Link[] links;
     private final LinkSelector selector;
@@ -28,6 +29,7 @@ public final class Links implements AutoCloseable {
     public Links(LinkPlan plan, FrameHandler handler) {
         this.plan = plan;
         this.handler = handler;
+        memory = new SharedMemory(plan.directory());
         links = new Link[plan.kinds().size()];
         loopback = new Loopback(plan.rank(), handler);
         links[plan.rank()] = loopback;
@@ -52,15 +54,15 @@ public final class Links implements AutoCloseable {
     private void open(Doorbells ofNode) throws IOException {
         doorbells = ofNode;
         ofNode.listen(plan.rank(), selector);
-        MemoryBudget budget = MemoryBudget.of(plan);
+        MemoryBudget budget = MemoryBudget.of(plan, memory);
         if (plan.peers(LinkKind.RING).length > 0) {
-            ring = new RingTransport(plan, budget.ringCapacity(), ofNode, handler);
+            ring = new RingTransport(plan, memory, budget.ringCapacity(), ofNode, handler);
         }
         if (plan.peers(LinkKind.IPC).length > 0) {
-            ipc = new AeronTransport(plan, new IpcDriverClient(plan, budget.termLength(), ofNode, selector), handler);
+            ipc = new AeronTransport(plan, new IpcDriverClient(plan, memory, budget.ipcTermLength(), ofNode, selector), handler);
         }
         if (plan.peers(LinkKind.UDP).length > 0) {
-            udp = new AeronTransport(plan, new UdpDriver(plan, budget.udpTermLength(), selector), handler);
+            udp = new AeronTransport(plan, new UdpDriver(plan, memory, budget, selector, handler), handler);
         }
     }
 
@@ -89,13 +91,17 @@ public final class Links implements AutoCloseable {
     /** Opens UDP to the ranks of other jobs, among which this one goes by a session number, and returns its card. */
     public String openToGuests(int session, InetAddress address) throws IOException {
         if (guests == null) {
-            guests = new GuestTransport(plan, session, address, selector, handler);
+            guests = new GuestTransport(plan, session, address, memory, selector, handler);
         }
         return guests.udp.card();
     }
 
     public Link connectGuest(int peer, int session, String card) {
         return Objects.requireNonNull(guests).connect(peer, session, card);
+    }
+
+    public SharedMemory sharedMemory() {
+        return memory;
     }
 
     public Link to(int peer) {
@@ -188,9 +194,9 @@ public final class Links implements AutoCloseable {
         }
     }
 
-    /** How many datagrams were dropped because they lacked the key or were malformed. */
+    /** How many datagrams were dropped because they lacked the key, or were malformed, altered or replayed. */
     public long strayDatagrams() {
-        return udp == null ? 0 : udp.strayDatagrams();
+        return (udp == null ? 0 : udp.strayDatagrams()) + (guests == null ? 0 : guests.udp.strayDatagrams());
     }
 
     private @Nullable Transport transport(LinkKind kind) {

@@ -1,135 +1,199 @@
 package io.tutti.internal.transport;
 
-import io.aeron.driver.DataPacketDispatcher;
-import io.aeron.driver.MediaDriver;
-import io.aeron.driver.media.ImageConnection;
-import io.aeron.driver.media.ReceiveChannelEndpoint;
-import io.aeron.driver.media.UdpChannel;
-import io.aeron.logbuffer.FrameDescriptor;
+import java.util.ArrayDeque;
+import org.agrona.concurrent.status.AtomicCounter;
 import io.aeron.protocol.DataHeaderFlyweight;
+import io.aeron.driver.DataPacketDispatcher;
+import io.aeron.driver.DriverConductorProxy;
+import io.aeron.logbuffer.FragmentHandler;
+import io.aeron.protocol.HeaderFlyweight;
+import io.aeron.Image;
+import io.aeron.driver.media.ImageConnection;
+import org.agrona.collections.Int2ObjectHashMap;
+import io.aeron.driver.MediaDriver;
+import io.aeron.protocol.NakFlyweight;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Queue;
+import io.aeron.driver.media.ReceiveChannelEndpoint;
 import io.aeron.protocol.SetupFlyweight;
 import io.aeron.protocol.StatusMessageFlyweight;
-import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
-import org.agrona.collections.Int2ObjectHashMap;
+import io.aeron.driver.media.UdpChannel;
+import io.aeron.driver.media.UdpTransportPoller;
 import org.agrona.concurrent.UnsafeBuffer;
-import org.agrona.concurrent.status.AtomicCounter;
 
-/**
- * The socket on which a rank listens. It screens what arrives, signs its answers, and answers a {@link SendEndpoint}.
- */
-final class ReceiveEndpoint extends ReceiveChannelEndpoint {
+/** Where Aeron's receiver gets the frames of all images, and hands over its answers. It has no socket of its own. */
+final class ReceiveEndpoint {
+    private final Routes routes;
+    private final DatagramWriter writer;
+    private final DriverFiles files;
+    private final SocketShares shares;
+    private final Int2ObjectHashMap<InboundStream> streams = new Int2ObjectHashMap<>();
+    private final Queue<InboundStream> undelivered = new ArrayDeque<>();
+    private final StatusMessageFlyweight status;
+    private final NakFlyweight nak;
+    private @Nullable ReceiveChannelEndpoint aeron;
 
-    /** The last status that one sender got. */
-    private static final class Status {
-        ImageConnection[] sender = {};
-        int stream;
-        int term;
-        int offset;
-        int window;
-        short flags;
+    /** Whether something has come that may call for a status or a NAK. The poller resets it. */
+    boolean owesAnswer;
+
+    ReceiveEndpoint(Routes routes, DatagramWriter writer, DriverFiles files, int socketBufferLength) {
+        this.routes = routes;
+        this.writer = writer;
+        this.files = files;
+        shares = new SocketShares(socketBufferLength);
+        status = new StatusMessageFlyweight(writer.control);
+        nak = new NakFlyweight(writer.control);
     }
 
-    private final long key;
-    private final SocketActivity traffic;
-    private final ByteBuffer answer = ByteBuffer.allocateDirect(Datagrams.MAX_CONTROL_LENGTH);
-    private final Int2ObjectHashMap<Status> statuses = new Int2ObjectHashMap<>();
-
-    ReceiveEndpoint(
-            UdpChannel channel,
-            DataPacketDispatcher dispatcher,
-            AtomicCounter status,
-            MediaDriver.Context context,
-            long key,
-            SocketActivity traffic) {
-        super(channel, dispatcher, status, context);
-        this.key = key;
-        this.traffic = traffic;
-    }
-
-    @Override
-    public void openDatagramChannel(AtomicCounter status) {
-        super.openDatagramChannel(status);
-        traffic.wakeOn(receiveDatagramChannel, false);
-    }
-
-    @Override
-    public boolean isValidFrame(UnsafeBuffer datagram, int length) {
-        return traffic.screen(super.isValidFrame(datagram, length) && Datagrams.isFromSender(datagram, length, key));
-    }
-
-    @Override
-    public int onDataPacket(
-            DataHeaderFlyweight header, UnsafeBuffer datagram, int length, InetSocketAddress source, int transport) {
-        int offset = header.termOffset();
-        if (!traffic.screen(offset >= 0 && offset % FrameDescriptor.FRAME_ALIGNMENT == 0)) {
-            return 0;
+    /** Returns false if the frames make no sense. Those of a stream that has ended are dropped. */
+    boolean onData(DataHeaderFlyweight frames, int logLength) {
+        InboundStream stream = streams.get(frames.sessionId());
+        if (stream == null || !stream.holds(frames, logLength)) {
+            return stream == null;
         }
-        if (header.frameLength() != 0) {
-            traffic.moves++;
-        } else {
-            traffic.hasHeartbeat = true;
-            if ((header.reservedValue() & Datagrams.KIND_MASK) == SendEndpoint.PROBE) {
-                repeatStatus(header.sessionId());
+        owesAnswer |= stream.onData(frames, logLength);
+        insert(stream, frames, frames.capacity());
+        list(stream);
+        return true;
+    }
+
+    boolean onProbe(DataHeaderFlyweight heartbeat, int number) {
+        InboundStream stream = streams.get(heartbeat.sessionId());
+        if (stream == null || !stream.holds(heartbeat, 0)) {
+            return stream == null;
+        }
+        stream.onProbe(heartbeat, number);
+        insert(stream, heartbeat, DataHeaderFlyweight.HEADER_LENGTH);
+        owesAnswer = true;
+        return true;
+    }
+
+    private void insert(InboundStream stream, DataHeaderFlyweight frames, int length) {
+        if (frames.streamId() == routes.self) {
+            Objects.requireNonNull(aeron).onDataPacket(frames, frames, length, stream.route.card.address(), 0);
+        }
+    }
+
+    /** Returns false if the stream is new: then {@link #open} it. */
+    boolean onRepeatedSetup(SetupFlyweight setup) {
+        InboundStream stream = streams.get(setup.sessionId());
+        if (stream != null) {
+            stream.window.askForStatus();
+            owesAnswer = true;
+        }
+        return stream != null;
+    }
+
+    /** Has the driver make the log of a new stream. */
+    void open(Route route, SetupFlyweight setup) {
+        files.prepareLog();
+        Objects.requireNonNull(aeron)
+                .onSetupMessage(setup, setup, SetupFlyweight.HEADER_LENGTH, route.card.address(), 0);
+        owesAnswer = true;
+    }
+
+    /** Is called by the driver within {@link #open}, once the log is there. */
+    ReceiveWindow add(Route route, int session, long registrationId, int termLength) {
+        ReceiveWindow window = new ReceiveWindow(shares, route, termLength, () -> streams.remove(session));
+        streams.put(
+                session,
+                new InboundStream(route, session, termLength, window, files.image(registrationId, termLength)));
+        return window;
+    }
+
+    void onImage(Image image) {
+        InboundStream stream = streams.get(image.sessionId());
+        if (stream != null) {
+            stream.image = image;
+            list(stream);
+        }
+    }
+
+    /** Ends the streams of a peer that will never end them itself. */
+    void revokeAllFrom(int peer) {
+        DataHeaderFlyweight heartbeat = new DataHeaderFlyweight(new UnsafeBuffer(new byte[Datagrams.CONTROL_LENGTH]));
+        for (InboundStream stream : streams.values()) {
+            if (stream.route.peer == peer) {
+                stream.writeRevocation(heartbeat, routes.self);
+                insert(stream, heartbeat, DataHeaderFlyweight.HEADER_LENGTH);
             }
         }
-        try {
-            return super.onDataPacket(header, datagram, length, source, transport);
-        } catch (IndexOutOfBoundsException pastTheTerm) {
-            traffic.strays++;
-            return 0;
+    }
+
+    private void list(InboundStream stream) {
+        if (!stream.isListed) {
+            stream.isListed = true;
+            undelivered.add(stream);
         }
     }
 
-    /** A new peer makes the driver create a log at once. */
-    @Override
-    public void onSetupMessage(
-            SetupFlyweight header, UnsafeBuffer datagram, int length, InetSocketAddress source, int transport) {
-        if (traffic.screen(Datagrams.isSound(header)) && !repeatStatus(header.sessionId())) {
-            traffic.moves++;
-            traffic.isPeerConnecting = true;
-            Daemons.shielded(() -> {
-                super.onSetupMessage(header, datagram, length, source, transport);
-                return header;
-            });
+    boolean hasUndelivered() {
+        return !undelivered.isEmpty();
+    }
+
+    /** Hands over the frames that have come, and returns their number. */
+    int deliver(FragmentHandler handler) {
+        int frames = 0;
+        for (int i = undelivered.size(); i > 0; i--) {
+            InboundStream stream = undelivered.remove();
+            stream.isListed = false;
+            frames += stream.deliver(handler);
+        }
+        return frames;
+    }
+
+    ReceiveChannelEndpoint forAeron(
+            UdpChannel channel, DataPacketDispatcher dispatcher, AtomicCounter indicator, MediaDriver.Context context) {
+        aeron = new ReceiveChannelEndpoint(channel, dispatcher, indicator, context) {
+            @Override
+            public void openChannel(DriverConductorProxy proxy) {}
+
+            @Override
+            public String bindAddressAndPort() {
+                return "";
+            }
+
+            @Override
+            public void registerForRead(UdpTransportPoller poller) {}
+
+            @Override
+            public void sendStatusMessage(
+                    ImageConnection[] to, int session, int stream, int term, int offset, int window, short flags) {
+                sendStatus(session, term, offset, window, flags);
+            }
+
+            @Override
+            public void sendNakMessage(ImageConnection[] to, int session, int stream, int term, int offset, int length) {
+                sendNak(session, term, offset, length);
+            }
+        };
+        return aeron;
+    }
+
+    private void sendStatus(int session, int term, int offset, int window, short flags) {
+        InboundStream stream = streams.get(session);
+        if (stream != null && (stream.onStatus(term, offset) || flags != 0)) {
+            status.sessionId(session)
+                    .streamId(routes.self)
+                    .consumptionTermId(term)
+                    .consumptionTermOffset(offset)
+                    .receiverWindowLength(window)
+                    .receiverId(0);
+            send(status, HeaderFlyweight.HDR_TYPE_SM, StatusMessageFlyweight.HEADER_LENGTH, flags, stream);
         }
     }
 
-    /** Returns false if the sender has had none yet. */
-    private boolean repeatStatus(int session) {
-        Status last = statuses.get(session);
-        if (last != null) {
-            super.sendStatusMessage(last.sender, session, last.stream, last.term, last.offset, last.window, last.flags);
+    private void sendNak(int session, int term, int offset, int length) {
+        InboundStream stream = streams.get(session);
+        if (stream != null && stream.onNak(term, offset)) {
+            nak.sessionId(session).streamId(routes.self).termId(term).termOffset(offset).length(length);
+            send(nak, HeaderFlyweight.HDR_TYPE_NAK, NakFlyweight.HEADER_LENGTH, (short) 0, stream);
         }
-        return last != null;
     }
 
-    @Override
-    public void sendStatusMessage(
-            ImageConnection[] sender, int session, int stream, int term, int offset, int window, short flags) {
-        super.sendStatusMessage(sender, session, stream, term, offset, window, flags);
-        if ((flags & StatusMessageFlyweight.END_OF_STREAM_FLAG) != 0) {
-            statuses.remove(session);
-            return;
-        }
-        Status last = statuses.computeIfAbsent(session, first -> new Status());
-        last.sender = sender;
-        last.stream = stream;
-        last.term = term;
-        last.offset = offset;
-        last.window = window;
-        last.flags = flags;
-    }
-
-    @Override
-    public void sendNakMessage(ImageConnection[] sender, int session, int stream, int term, int offset, int length) {
-        traffic.onNak();
-        super.sendNakMessage(sender, session, stream, term, offset, length);
-    }
-
-    @Override
-    public int sendTo(ByteBuffer frame, InetSocketAddress sender) {
-        int length = frame.remaining();
-        return Math.min(length, super.sendTo(Datagrams.withKey(frame, key, answer), sender));
+    private void send(HeaderFlyweight frame, int type, int length, short flags, InboundStream stream) {
+        frame.version(HeaderFlyweight.CURRENT_VERSION).flags(flags).headerType(type).frameLength(length);
+        writer.sendControl(stream.route, stream.lastProbe());
     }
 }

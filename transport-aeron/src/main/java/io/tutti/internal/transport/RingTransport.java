@@ -2,29 +2,42 @@ package io.tutti.internal.transport;
 
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.stream.IntStream;
-import org.agrona.MutableDirectBuffer;
-import org.agrona.concurrent.MessageHandler;
-import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
+import java.util.stream.Stream;
 
-/** Links within a node: one Agrona ring for each directed pair of ranks, in the receiver's file. */
+/**
+ * Links within a node: one Agrona ring for each directed pair of ranks, in the receiver's file. A poll reads the rings
+ * that have been in use lately, and finds the others by their bits in the {@link RingFile}.
+ */
 final class RingTransport implements Transport {
+    /** So many quiet rings cost a poll less than their writers would spend on the bits. */
+    private static final int ALWAYS_POLLED = 4;
+
+    private static final int POLLS_PER_REVIEW = 4096;
+
     private final LinkPlan plan;
+    private final SharedMemory memory;
     private final int[] peers;
     private final int capacity;
     private final FrameHandler handler;
     private final Doorbells doorbells;
     private final RingFile ownFile;
     private final BroadcastBuffer broadcastBuffer;
-    private Reader[] readers = {};
+    private final Incoming[] incoming;
+    private final Incoming[] polled;
+    private int polledCount;
+    private int polls;
 
-    RingTransport(LinkPlan plan, int capacity, Doorbells doorbells, FrameHandler handler) {
+    RingTransport(LinkPlan plan, SharedMemory memory, int capacity, Doorbells doorbells, FrameHandler handler) {
         this.doorbells = doorbells;
         this.plan = plan;
+        this.memory = memory;
         this.capacity = capacity;
         this.handler = handler;
         peers = plan.peers(LinkKind.RING);
-        ownFile = new RingFile(plan.directory(), plan.rank(), peers.length, capacity);
+        incoming = new Incoming[peers.length];
+        polled = new Incoming[peers.length];
+        ownFile = new RingFile(memory, plan.directory(), plan.rank(), peers.length, capacity);
+        ownFile.reserveBits();
         broadcastBuffer = new BroadcastBuffer(ownFile);
     }
 
@@ -35,13 +48,11 @@ final class RingTransport implements Transport {
 
     @Override
     public Link connect(int peer, String card) {
-        RingFile peerFile = new RingFile(plan.directory(), peer, peers.length, Integer.parseInt(card));
-        readers = Arrays.copyOf(readers, readers.length + 1);
-        readers[readers.length - 1] = new Reader(peer, peerFile, ownFile.ring(Arrays.binarySearch(peers, peer)));
-        long ranksBelowThisOne = IntStream.of(peers)
-                .filter(other -> other != peer && other < plan.rank())
-                .count();
-        return new RingLink(peerFile.ring((int) ranksBelowThisOne), doorbells, peer);
+        RingFile peerFile = new RingFile(memory, plan.directory(), peer, peers.length, Integer.parseInt(card));
+        int index = Arrays.binarySearch(peers, peer);
+        incoming[index] = new Incoming(index, peerFile);
+        int ranksBelowThisOne = -Arrays.binarySearch(peers, plan.rank()) - 1;
+        return new RingLink(peerFile, ranksBelowThisOne - (peer < plan.rank() ? 1 : 0), doorbells, peer);
     }
 
     BroadcastBuffer broadcastBuffer() {
@@ -50,50 +61,81 @@ final class RingTransport implements Transport {
 
     @Override
     public int poll(int limit) {
+        for (int word = 0; polledCount < peers.length && word * Long.SIZE < peers.length; word++) {
+            for (long bits = ownFile.takeAnnounced(word); bits != 0; bits &= bits - 1) {
+                startPolling(incoming[word * Long.SIZE + Long.numberOfTrailingZeros(bits)]);
+            }
+        }
         int frames = 0;
-        for (Reader reader : readers) {
-            frames += reader.read(limit);
+        for (int i = 0; i < polledCount; i++) {
+            frames += polled[i].read(limit);
+        }
+        if (polledCount > ALWAYS_POLLED && ++polls % POLLS_PER_REVIEW == 0) {
+            stopPollingQuietRings();
         }
         return frames;
     }
 
+    private void startPolling(Incoming ring) {
+        if (!ring.isPolled) {
+            ring.setPolled(true);
+            polled[polledCount++] = ring;
+        }
+    }
+
+    private void stopPollingQuietRings() {
+        for (int i = polledCount - 1; i >= 0 && polledCount > ALWAYS_POLLED; i--) {
+            Incoming ring = polled[i];
+            if (!ring.wasUsed) {
+                ring.setPolled(false);
+                polled[i] = polled[--polledCount];
+                if (ring.reader.ring.size() > 0) {
+                    startPolling(ring);
+                }
+            }
+            ring.wasUsed = false;
+        }
+    }
+
+    /** How many rings a poll reads. */
+    int polledRings() {
+        return polledCount;
+    }
+
     @Override
     public void close() {
-        for (Reader reader : readers) {
-            reader.peerFile.close();
-        }
+        Stream.of(incoming).filter(Objects::nonNull).forEach(ring -> ring.peerFile.close());
         ownFile.close();
     }
 
-    private final class Reader implements MessageHandler {
-        private final int peer;
+    private final class Incoming {
+        private final int index;
         private final RingFile peerFile;
-        private final OneToOneRingBuffer ring;
+        private final RingReader reader;
+        private boolean isPolled;
+        private boolean wasUsed;
 
-        Reader(int peer, RingFile peerFile, OneToOneRingBuffer ring) {
-            this.peer = peer;
+        Incoming(int index, RingFile peerFile) {
+            this.index = index;
             this.peerFile = peerFile;
-            this.ring = ring;
+            reader = new RingReader(ownFile.ring(index), peers[index], peerFile, handler);
+        }
+
+        void setPolled(boolean now) {
+            isPolled = now;
+            ownFile.setPolled(index, now);
         }
 
         int read(int limit) {
-            int frames = ring.read(this, limit);
-            // Not for each frame's worth of room, since every wake-up costs both ranks a system call.
-            if (frames > 0 && doorbells.needsRoom(peer) && ring.size() <= capacity / 2) {
-                doorbells.ring(peer);
+            int frames = reader.read(limit);
+            if (frames > 0) {
+                wasUsed = true;
+                // Not for each frame's worth of room, since every wake-up costs both ranks a system call.
+                if (doorbells.needsRoom(peers[index]) && reader.ring.size() <= capacity / 2) {
+                    doorbells.ring(peers[index]);
+                }
             }
             return frames;
-        }
-
-        @Override
-        public void onMessage(int type, MutableDirectBuffer buffer, int index, int paddedLength) {
-            buffer.boundsCheck(index, paddedLength);
-            long address = buffer.addressOffset() + index;
-            if (type == RingLink.BROADCAST_POINTER) {
-                BroadcastBuffer.read(peerFile, address, peer, handler);
-            } else {
-                handler.onFrame(peer, address, Objects.checkIndex(RingLink.frameLength(type), paddedLength + 1));
-            }
         }
     }
 }

@@ -1,157 +1,193 @@
 package io.tutti.internal.transport;
 
-import io.aeron.driver.DriverConductorProxy;
-import io.aeron.driver.MediaDriver;
-import io.aeron.driver.media.SendChannelEndpoint;
-import io.aeron.driver.media.UdpChannel;
-import io.aeron.protocol.DataHeaderFlyweight;
-import io.aeron.protocol.HeaderFlyweight;
-import io.aeron.protocol.StatusMessageFlyweight;
-import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
-import org.agrona.concurrent.UnsafeBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import org.agrona.collections.ArrayListUtil;
 import org.agrona.concurrent.status.AtomicCounter;
+import java.nio.ByteBuffer;
+import io.aeron.protocol.DataHeaderFlyweight;
+import io.aeron.driver.DriverConductorProxy;
+import java.time.Duration;
+import org.agrona.collections.Hashing;
+import java.net.InetSocketAddress;
+import java.util.List;
+import org.agrona.collections.Long2ObjectHashMap;
+import io.aeron.driver.MediaDriver;
+import io.aeron.driver.NetworkPublication;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Queue;
+import io.aeron.driver.media.SendChannelEndpoint;
+import io.aeron.protocol.StatusMessageFlyweight;
+import io.aeron.driver.media.UdpChannel;
+import io.aeron.driver.media.UdpTransportPoller;
+import io.aeron.driver.UnicastFlowControl;
 
-/**
- * The socket that sends to one peer. It signs what leaves, screens what comes back, and probes for a lost tail.
- *
- * <p>Only a later datagram shows a receiver that one is missing, and Aeron sends none for 100 ms. So a link that falls
- * idle sends a heartbeat after 1, 2, 4 ... 64 ms, or its set-up again if that has had no answer. The {@link
- * ReceiveEndpoint} answers each with its last status, which may be what was lost.
- */
-final class SendEndpoint extends SendChannelEndpoint {
-    /** The kind of a heartbeat that asks for the status. */
-    static final long PROBE = 0xFF;
-
-    private static final long FIRST_PROBE_NS = 1_000_000;
-    private static final long LAST_PROBE_NS = 32 * FIRST_PROBE_NS;
-
-    private final long key;
-    private final SocketActivity traffic;
-    private final ByteBuffer setup = ByteBuffer.allocateDirect(Datagrams.MAX_CONTROL_LENGTH);
-    private final ByteBuffer probe = ByteBuffer.allocateDirect(DataHeaderFlyweight.HEADER_LENGTH);
-
-    /** Its term and offset are the end of all that was sent. */
-    private final DataHeaderFlyweight tail = new DataHeaderFlyweight(probe);
-
+/** Where Aeron's sender hands over the frames of all publications. It has no socket of its own. */
+final class SendEndpoint {
+    private final Routes routes;
+    private final DatagramWriter writer;
+    private final long patienceNs;
+    private final Long2ObjectHashMap<OutboundStream> streams = new Long2ObjectHashMap<>();
+    private final Queue<OutboundStream> unsent = new ArrayDeque<>();
+    private final ArrayList<OutboundStream> unconfirmed = new ArrayList<>();
     private final DataHeaderFlyweight leaving = new DataHeaderFlyweight();
-    private boolean isAnswered;
-    private boolean hasSentSetup;
-    private boolean hasSentData;
-    private boolean wasActive;
+    private @Nullable DriverConductorProxy conductor;
 
-    /** 0 when no probe is due. */
-    private long delayNs;
+    /** The bytes of new data that have left since the poller last reset this. */
+    int bytesSent;
 
-    private long idleSinceNs;
+    /** Whether the last {@link #flush} has left frames behind, because the socket's buffer was full. */
+    boolean isSocketFull;
 
-    long retransmits;
-
-    SendEndpoint(
-            UdpChannel channel, AtomicCounter status, MediaDriver.Context context, long key, SocketActivity traffic) {
-        super(channel, status, context);
-        this.key = key;
-        this.traffic = traffic;
-        tail.reservedValue(key | PROBE)
-                .headerType(HeaderFlyweight.HDR_TYPE_DATA)
-                .flags(DataHeaderFlyweight.BEGIN_AND_END_FLAGS)
-                .version(HeaderFlyweight.CURRENT_VERSION);
+    SendEndpoint(Routes routes, DatagramWriter writer, Duration deadline) {
+        this.routes = routes;
+        this.writer = writer;
+        patienceNs = 2 * deadline.toNanos();
     }
 
-    @Override
-    public int send(ByteBuffer datagram) {
-        int length = datagram.remaining();
-        leaving.wrap(datagram, datagram.position(), length);
-        if (!Datagrams.isData(leaving.headerType())) {
-            wasActive |= !hasSentSetup;
-            hasSentSetup = true;
-            return Math.min(length, super.send(Datagrams.withKey(datagram, key, setup)));
-        }
-        leaving.reservedValue(key | (leaving.reservedValue() & Datagrams.KIND_MASK));
-        int sent = super.send(datagram);
-        if (sent == length && leaving.frameLength() > 0) {
-            onSent(leaving.termId(), leaving.termOffset() + length);
-        }
-        return sent;
+    /** A stream's id is the number of its receiver. */
+    @Nullable
+    OutboundStream stream(int peer, int session) {
+        return streams.get(Hashing.compoundKey(peer, session));
     }
 
-    private void onSent(int term, int endOffset) {
-        traffic.moves++;
-        traffic.bytesSent += leaving.capacity();
-        wasActive = true;
-        if (!hasSentData || tail.sessionId() != leaving.sessionId()) {
-            hasSentData = true;
-            tail.sessionId(leaving.sessionId())
-                    .streamId(leaving.streamId())
-                    .termId(term)
-                    .termOffset(0);
-        }
-        // A retransmission ends before the tail.
-        if (term - tail.termId() > 0 || (term == tail.termId() && endOffset > tail.termOffset())) {
-            tail.termId(term).termOffset(endOffset);
-        } else {
-            retransmits++;
+    int openStreams() {
+        return streams.size();
+    }
+
+    /** Notes that a stream may have frames that can be sent. */
+    void addUnsent(OutboundStream stream) {
+        if (!stream.isListedUnsent) {
+            stream.isListedUnsent = true;
+            unsent.add(stream);
         }
     }
 
-    /** Call it often: it finds out here that the link is idle, so that sending need not read the clock. */
-    void probeIfIdle(long nowNs) {
-        if (wasActive) {
-            wasActive = false;
-            idleSinceNs = nowNs;
-            delayNs = FIRST_PROBE_NS;
-        } else if (delayNs > 0 && nowNs - idleSinceNs >= delayNs) {
-            delayNs = delayNs > LAST_PROBE_NS ? 0 : 2 * delayNs;
-            if (hasSentData) {
-                super.send(probe.clear());
-            } else if (!isAnswered) {
-                super.send(setup.rewind());
+    boolean hasUnsent() {
+        return !unsent.isEmpty();
+    }
+
+    /** Sends what the windows allow. Returns whether one of them is so full that a status is to be expected. */
+    boolean flush(long nowNs) {
+        boolean needsStatus = false;
+        isSocketFull = false;
+        for (int i = unsent.size(); i > 0; i--) {
+            OutboundStream stream = unsent.remove();
+            stream.isListedUnsent = false;
+            needsStatus |= !stream.sendPublished(nowNs) || stream.needsStatus();
+        }
+        return needsStatus;
+    }
+
+    void onSent(int bytes) {
+        bytesSent += bytes;
+    }
+
+    void awaitConfirmation(OutboundStream stream) {
+        if (!stream.isListedUnconfirmed) {
+            stream.isListedUnconfirmed = true;
+            unconfirmed.add(stream);
+        }
+    }
+
+    /** Sends the probes that are due. */
+    void probe(long nowNs) {
+        for (int i = unconfirmed.size() - 1; i >= 0; i--) {
+            if (!unconfirmed.get(i).probeIfDue(nowNs, patienceNs)) {
+                unconfirmed.get(i).isListedUnconfirmed = false;
+                ArrayListUtil.fastUnorderedRemove(unconfirmed, i);
             }
         }
     }
 
-    /** Aeron would say so only after a second or two, and not at all if its driver closes before. */
-    void sendEndOfStream() {
-        if (hasSentData) {
-            tail.flags(DataHeaderFlyweight.BEGIN_END_AND_EOS_FLAGS);
-            super.send(probe.clear());
-            tail.flags(DataHeaderFlyweight.BEGIN_AND_END_FLAGS);
-        }
-    }
-
-    /** How long it is until {@link #probeIfIdle} has something to do. */
     long untilProbeNs(long nowNs) {
-        if (wasActive) {
-            return FIRST_PROBE_NS;
+        long leastNs = Long.MAX_VALUE;
+        for (int i = 0; i < unconfirmed.size(); i++) {
+            leastNs = Math.min(leastNs, unconfirmed.get(i).untilProbeNs(nowNs));
         }
-        return delayNs > 0 ? Math.max(1, idleSinceNs + delayNs - nowNs) : Long.MAX_VALUE;
+        return leastNs;
     }
 
-    @Override
-    public void openDatagramChannel(AtomicCounter status) {
-        super.openDatagramChannel(status);
-        traffic.wakeOn(receiveDatagramChannel, true);
+    void onStatus(OutboundStream stream, StatusMessageFlyweight status) {
+        if (stream.onStatus(status)) {
+            stream.publication.onStatusMessage(status, stream.route.card.address(), conductor);
+            addUnsent(stream);
+        }
     }
 
-    @Override
-    public @Nullable InetSocketAddress receive(ByteBuffer datagram) {
-        return traffic.readsStatus ? super.receive(datagram) : null;
+    /** Aeron drops its endpoint with the last publication, and then asks for another. */
+    SendChannelEndpoint forAeron(UdpChannel channel, AtomicCounter status, MediaDriver.Context context) {
+        return new SendChannelEndpoint(channel, status, context) {
+            @Override
+            public void openChannel(DriverConductorProxy proxy) {
+                conductor = proxy;
+            }
+
+            @Override
+            public String bindAddressAndPort() {
+                return "";
+            }
+
+            @Override
+            public void registerForRead(UdpTransportPoller poller) {}
+
+            @Override
+            public void registerForSend(NetworkPublication publication) {
+                add(publication);
+            }
+
+            @Override
+            public void unregisterForSend(NetworkPublication publication) {
+                remove(publication);
+            }
+
+            @Override
+            public int send(ByteBuffer frames) {
+                return take(frames);
+            }
+        };
     }
 
-    @Override
-    public boolean isValidFrame(UnsafeBuffer datagram, int length) {
-        return traffic.screen(super.isValidFrame(datagram, length) && Datagrams.isFromReceiver(datagram, length, key));
+    private void add(NetworkPublication publication) {
+        Route route = Objects.requireNonNull(routes.to(publication.streamId()));
+        streams.put(keyOf(publication), new OutboundStream(route, publication, this, writer, routes.self));
     }
 
-    @Override
-    public void onStatusMessage(
-            StatusMessageFlyweight status,
-            UnsafeBuffer datagram,
-            int length,
-            InetSocketAddress source,
-            DriverConductorProxy conductor) {
-        isAnswered = true;
-        super.onStatusMessage(status, datagram, length, source, conductor);
+    private void remove(NetworkPublication publication) {
+        OutboundStream stream = streams.remove(keyOf(publication));
+        unsent.remove(stream);
+        unconfirmed.remove(stream);
+    }
+
+    private static long keyOf(NetworkPublication publication) {
+        return Hashing.compoundKey(publication.streamId(), publication.sessionId());
+    }
+
+    private int take(ByteBuffer frames) {
+        int length = frames.remaining();
+        // A set-up has these two fields where data has them.
+        leaving.wrap(frames, frames.position(), length);
+        OutboundStream stream = Objects.requireNonNull(stream(leaving.streamId(), leaving.sessionId()));
+        if (stream.send(frames)) {
+            return length;
+        }
+        isSocketFull = true;
+        addUnsent(stream);
+        return 0;
+    }
+
+    /** Lets a receiver narrow its window, which Aeron's own flow control does not. */
+    static final class LatestWindow extends UnicastFlowControl {
+        @Override
+        public long onStatusMessage(
+                StatusMessageFlyweight status,
+                InetSocketAddress receiver,
+                long senderLimit,
+                int initialTermId,
+                int positionBitsToShift,
+                long timeNs) {
+            return super.onStatusMessage(status, receiver, 0, initialTermId, positionBitsToShift, timeNs);
+        }
     }
 }

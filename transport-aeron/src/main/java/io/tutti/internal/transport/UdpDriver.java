@@ -1,194 +1,138 @@
 package io.tutti.internal.transport;
 
 import io.aeron.Aeron;
-import io.aeron.ChannelUriStringBuilder;
-import io.aeron.CommonContext;
-import io.aeron.Subscription;
-import io.aeron.driver.FeedbackDelayGenerator;
-import io.aeron.driver.MediaDriver;
-import io.aeron.driver.StaticDelayGenerator;
-import io.aeron.driver.ThreadingMode;
-import io.aeron.driver.media.UdpChannel;
-import java.io.IOException;
-import java.lang.reflect.Field;
-import java.net.BindException;
-import java.net.Inet6Address;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.NetworkInterface;
-import java.net.StandardSocketOptions;
-import java.nio.channels.DatagramChannel;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
-import org.agrona.CloseHelper;
 import org.agrona.concurrent.Agent;
-import org.agrona.concurrent.CompositeAgent;
+import io.aeron.ChannelUriStringBuilder;
+import org.agrona.CloseHelper;
+import io.aeron.protocol.DataHeaderFlyweight;
+import java.time.Duration;
+import io.aeron.driver.FeedbackDelayGenerator;
+import io.aeron.logbuffer.FragmentHandler;
+import io.aeron.logbuffer.FrameDescriptor;
+import io.aeron.protocol.HeaderFlyweight;
+import java.io.IOException;
+import io.aeron.Image;
+import io.aeron.driver.MediaDriver;
+import io.aeron.protocol.NakFlyweight;
 import org.agrona.concurrent.NoOpLock;
-import org.agrona.concurrent.status.AtomicCounter;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.nio.file.Path;
+import io.aeron.protocol.SetupFlyweight;
+import io.aeron.driver.StaticDelayGenerator;
+import io.aeron.protocol.StatusMessageFlyweight;
+import io.aeron.Subscription;
+import io.aeron.driver.ThreadingMode;
+import org.agrona.concurrent.UnsafeBuffer;
 
 /**
  * Aeron UDP through a driver with no threads: whoever polls runs it, so no frame changes threads.
  *
- * <p>The driver's three agents are run apart. A waiting rank then spends one system call per poll, on the receiver,
- * and the sender and conductor get their turns when there is something to send or when they are due.
+ * <p>Aeron keeps the logs, finds the gaps and holds senders to their windows. The socket is Tutti's, and is one for all
+ * peers. A waiting rank spends one system call per poll on it, and runs the driver's agents, which visit every stream,
+ * only when something is due. The driver gives no peer up: that is for the failure detector.
  */
-final class UdpDriver extends AeronDriver {
-    static final int MAX_MTU = 65_504;
-    private static final int IP_AND_UDP_HEADERS = 48;
-    private static final int SOCKET_BUFFER_LENGTH = 4 * 1024 * 1024;
-    private static final int MAX_IDLE_DATAGRAMS = 256;
+final class UdpDriver extends AeronDriver implements DatagramReader.Listener {
+    /** Reads that bring no frame count towards a bound of their own: a rank that rarely polls must not fall behind. */
+    private static final int MAX_IDLE_READS = 256;
 
-    /** Short messages barely move the windows of flow control, so they can do with little upkeep. */
-    private static final long UPKEEP_INTERVAL_NS = 1_000_000;
+    /** How often a rank that polls runs Aeron's timers, which free what has been released. */
+    private static final long TIMERS_NS = 100_000_000;
 
-    /** While long ones are under way, or a datagram is missing. */
-    private static final long BUSY_UPKEEP_INTERVAL_NS = 50_000;
+    /** The same for a rank that blocks. */
+    private static final long MAX_BLOCK_NS = 1_000_000_000;
 
-    private static final long BUSY_NS = 2_000_000;
-
-    /** A NAK for what was just resent is ignored this long, so it is what a lost retransmission costs. */
-    private static final long RETRANSMIT_LINGER_NS = 2_000_000;
+    /** How often the streams that wait for an answer are asked whether a probe is due. */
+    private static final long PROBE_CHECK_NS = 100_000;
 
     /** A link is released only when its peer needs nothing more from it, so Aeron's 5 s would be spent for nothing. */
     private static final long RELEASED_LINGER_NS = 1_000_000_000;
 
-    /** A gap is reported in the turn that finds it, since a rank may block after that. */
-    private static final FeedbackDelayGenerator NAK_DELAYS = new StaticDelayGenerator(0, 100_000);
+    /** Aeron offers a NAK in each turn, and the {@link InboundStream} picks. */
+    private static final FeedbackDelayGenerator NAK_DELAYS = new StaticDelayGenerator(0, 0);
 
-    /** An idle rank runs its driver, and so sends heartbeats, this many times in a deadline, and once a second. */
-    private static final int HEARTBEATS_PER_DEADLINE = 20;
+    /** A host that has not answered a first datagram after this long is reported. */
+    private static final Duration FIREWALL_PATIENCE = Duration.ofSeconds(3);
 
-    private static final long MAX_HEARTBEAT_INTERVAL_NS = 1_000_000_000;
+    final Routes routes;
+    final SendEndpoint sender;
+    final ReceiveEndpoint receiver;
 
-    private final long key = Datagrams.newKey();
-    private final Map<String, Long> keysByEndpoint = new HashMap<>();
-    private final SocketActivity traffic;
-    private final List<SendEndpoint> sendEndpoints = new ArrayList<>();
-    private final InetAddress address;
-    private final int port;
-    private final int mtu;
-    private final int window;
-    private final long heartbeatIntervalNs;
+    private final MemoryBudget budget;
+    private final FrameHandler handler;
+    private final UdpSocket socket;
+    private final DatagramReader reader;
     private final MediaDriver driver;
     private final Aeron client;
-    private final Agent sender;
-    private final Agent receiver;
-    private final Agent conductor;
+    private final Agent[] agents;
+    private final SetupFlyweight setup = new SetupFlyweight();
+    private final StatusMessageFlyweight status = new StatusMessageFlyweight();
+    private final NakFlyweight nak = new NakFlyweight();
+    private final DataHeaderFlyweight heartbeat = new DataHeaderFlyweight();
 
-    private boolean hasUnsent;
+    /** The route whose stream is being opened. */
+    private @Nullable Route opening;
+
+    /** A stream to a host that has not been heard yet, and when it opened. */
+    private @Nullable OutboundStream unanswered;
+
+    private long unansweredSinceNs;
+
     private boolean isUpkeepWanted;
+    private int answers;
+    private long nowNs = System.nanoTime();
+    private long lastUpkeepNs = nowNs;
+    private long lastProbeCheckNs = nowNs;
 
-    private long lastUpkeepNs = System.nanoTime();
-    private long busyUntilNs = lastUpkeepNs;
-    private int bytesSinceUpkeep;
-
-    UdpDriver(LinkPlan plan, int termLength, LinkSelector selector) throws IOException {
-        super(termLength, new RunningClock(heartbeatIntervalNs(plan)));
-        traffic = new SocketActivity(selector);
-        heartbeatIntervalNs = heartbeatIntervalNs(plan);
-        address = plan.address();
-        port = freePort(plan);
-        int socketBuffer = grantedSocketBuffer();
-        window = Math.min(socketBuffer, termLength / 2);
-        mtu = Math.min(interfaceMtu(address), Math.min(window / 2, termLength / 8)) & -HEADER_LENGTH;
-        Path directory = plan.directory().resolve("aeron-udp-" + plan.rank());
-        MediaDriver.Context context = DriverSettings.context(
-                        directory, plan.kinds().size())
-                .threadingMode(ThreadingMode.INVOKER)
-                .errorHandler(this::onError)
-                .nanoClock(clock)
-                .receiveChannelEndpointSupplier((channel, dispatcher, status, driverContext) ->
-                        new ReceiveEndpoint(channel, dispatcher, status, driverContext, key, traffic))
-                .sendChannelEndpointSupplier(this::newSendEndpoint)
-                .retransmitUnicastLingerNs(RETRANSMIT_LINGER_NS)
-                .publicationLingerTimeoutNs(RELEASED_LINGER_NS)
-                .unicastFeedbackDelayGenerator(NAK_DELAYS)
-                .socketRcvbufLength(socketBuffer)
-                .socketSndbufLength(socketBuffer)
-                .initialWindowLength(window)
-                .sendToStatusMessagePollRatio(16)
-                .reResolutionCheckIntervalNs(0)
-                .conductorCycleThresholdNs(DriverSettings.NEVER.toNanos())
-                .imageLivenessTimeoutNs(plan.deadline().toNanos())
-                .publicationConnectionTimeoutNs(plan.deadline().toNanos());
-        driver = DriverSettings.launchSmall(context, plan);
-        Agent[] agents = agentsOf(driver);
-        sender = agents[0];
-        receiver = agents[1];
-        conductor = agents[2];
-        client = Aeron.connect(clientContext(directory, DriverSettings.NEVER)
+    UdpDriver(LinkPlan plan, SharedMemory memory, MemoryBudget budget, LinkSelector selector, FrameHandler handler)
+            throws IOException {
+        super(new RunningClock(MAX_BLOCK_NS), new DriverFiles(memory, directoryOf(plan)));
+        this.budget = budget;
+        this.handler = handler;
+        socket = new UdpSocket(plan, selector);
+        routes = new Routes(plan, socket, budget.udpTermLength(0));
+        DatagramWriter writer = new DatagramWriter(socket, plan.rank());
+        sender = new SendEndpoint(routes, writer, plan.deadline());
+        receiver = new ReceiveEndpoint(routes, writer, files, socket.receiveBufferLength);
+        reader = new DatagramReader(socket, routes, this);
+        try {
+            driver = DriverSettings.launchSmall(context(plan), plan, memory);
+        } catch (IOException | RuntimeException e) {
+            socket.close();
+            throw e;
+        }
+        files.addControlFile(driver.context());
+        agents = AeronInternals.agentsOf(driver);
+        client = Aeron.connect(clientContext(directoryOf(plan), DriverSettings.NEVER)
                 .useConductorAgentInvoker(true)
                 .driverAgentInvoker(driver.sharedAgentInvoker())
                 .clientLock(NoOpLock.INSTANCE));
     }
 
-    private static long heartbeatIntervalNs(LinkPlan plan) {
-        return Math.min(MAX_HEARTBEAT_INTERVAL_NS, plan.deadline().toNanos() / HEARTBEATS_PER_DEADLINE);
+    private static Path directoryOf(LinkPlan plan) {
+        return plan.directory().resolve("aeron-udp-" + plan.rank());
     }
 
-    private SendEndpoint newSendEndpoint(UdpChannel channel, AtomicCounter status, MediaDriver.Context context) {
-        String endpoint = channel.channelUri().get(CommonContext.ENDPOINT_PARAM_NAME);
-        SendEndpoint sendEndpoint = new SendEndpoint(
-                channel, status, context, Objects.requireNonNull(keysByEndpoint.get(endpoint)), traffic);
-        sendEndpoints.add(sendEndpoint);
-        return sendEndpoint;
-    }
-
-    /** Aeron offers only the three agents as one. */
-    private static Agent[] agentsOf(MediaDriver driver) {
-        try {
-            Field agents = CompositeAgent.class.getDeclaredField("agents");
-            agents.setAccessible(true);
-            return (Agent[]) agents.get(driver.sharedAgentInvoker().agent());
-        } catch (ReflectiveOperationException e) {
-            driver.close();
-            throw new LinkException("this version of Agrona is not supported", e);
-        }
-    }
-
-    /** The kernel caps socket buffers, and Aeron prints a warning when it is asked for more. */
-    private static int grantedSocketBuffer() throws IOException {
-        try (DatagramChannel probe = DatagramChannel.open()) {
-            probe.setOption(StandardSocketOptions.SO_RCVBUF, SOCKET_BUFFER_LENGTH);
-            probe.setOption(StandardSocketOptions.SO_SNDBUF, SOCKET_BUFFER_LENGTH);
-            return Math.min(
-                    probe.getOption(StandardSocketOptions.SO_RCVBUF), probe.getOption(StandardSocketOptions.SO_SNDBUF));
-        }
-    }
-
-    /** Aeron binds the port a moment later, so a file keeps the node's other ranks off it. */
-    private static int freePort(LinkPlan plan) throws IOException {
-        List<Integer> ports = plan.ports();
-        for (int i = 0; i < ports.size(); i++) {
-            int port = ports.get((plan.rank() + i) % ports.size());
-            try (DatagramChannel probe = DatagramChannel.open()) {
-                Files.createFile(plan.directory().resolve("port-" + port));
-                probe.bind(new InetSocketAddress(plan.address(), port));
-                return port;
-            } catch (FileAlreadyExistsException | BindException taken) {
-                // The next one, then.
-            }
-        }
-        if (!ports.isEmpty()) {
-            throw new LinkException(
-                    "no UDP port from " + ports.get(0) + " to " + ports.get(ports.size() - 1) + " is free");
-        }
-        return 0;
-    }
-
-    private static int interfaceMtu(InetAddress address) throws IOException {
-        NetworkInterface network = NetworkInterface.getByInetAddress(address);
-        if (network == null) {
-            throw new LinkException("no network interface has the address " + address.getHostAddress());
-        }
-        return Math.min(MAX_MTU, network.getMTU() - IP_AND_UDP_HEADERS);
+    private MediaDriver.Context context(LinkPlan plan) {
+        return DriverSettings.context(directoryOf(plan), plan.kinds().size())
+                .threadingMode(ThreadingMode.INVOKER)
+                .errorHandler(this::onError)
+                .nanoClock(clock)
+                .receiveChannelEndpointSupplier(receiver::forAeron)
+                .sendChannelEndpointSupplier(sender::forAeron)
+                .unicastFlowControlSupplier((channel, stream, registration) -> new SendEndpoint.LatestWindow())
+                .congestControlSupplier((id, channel, stream, session, termLength, mtu, a, b, c, d, e) ->
+                        receiver.add(Objects.requireNonNull(opening), session, id, termLength))
+                .unicastFeedbackDelayGenerator(NAK_DELAYS)
+                .publicationLingerTimeoutNs(RELEASED_LINGER_NS)
+                // Aeron opens no socket, but checks these against the kernel's limits and against each other.
+                .socketRcvbufLength(UdpSocket.MAX_READ_LENGTH)
+                .socketSndbufLength(UdpSocket.MAX_READ_LENGTH)
+                .initialWindowLength(UdpSocket.MAX_READ_LENGTH)
+                .reResolutionCheckIntervalNs(0)
+                .conductorCycleThresholdNs(DriverSettings.NEVER.toNanos())
+                .imageLivenessTimeoutNs(DriverSettings.NEVER.toNanos())
+                .publicationConnectionTimeoutNs(DriverSettings.NEVER.toNanos());
     }
 
     @Override
@@ -196,168 +140,175 @@ final class UdpDriver extends AeronDriver {
         return client;
     }
 
+    /** The address is never used, since streams find their way by {@link Routes}. */
     @Override
-    String inboundChannel() {
-        String host = address instanceof Inet6Address ? "[" + address.getHostAddress() + "]" : address.getHostAddress();
-        // An image that timed out must not come back: it would rejoin with a gap.
-        return channelAt(host + ":" + port).rejoin(false).build();
+    ChannelUriStringBuilder channel() {
+        return new ChannelUriStringBuilder().media("udp").endpoint("127.0.0.1:1");
     }
 
     @Override
-    String endpoint(Subscription subscription) {
-        String endpoint;
-        while ((endpoint = subscription.resolvedEndpoint()) == null) {
-            upkeep();
-            check();
+    String card() {
+        return routes.own.word();
+    }
+
+    @Override
+    Destination connect(int peer, String card) {
+        routes.add(peer, card);
+        return new UdpDestination(this, peer);
+    }
+
+    int nextTermLength() {
+        return budget.udpTermLength(sender.openStreams());
+    }
+
+    void onOpened(OutboundStream stream) {
+        sender.addUnsent(stream);
+        if ((unanswered == null || unanswered.route.hasAnswered) && !routes.hasHeardHostOf(stream.route)) {
+            unanswered = stream;
+            unansweredSinceNs = clock.nanoTime();
         }
-        return key + "/" + endpoint;
+    }
+
+    /** For a peer from which no datagram has ever come. */
+    String describeSilence(Route route) {
+        return "%s gets no answer over UDP from %s%s, though TCP has worked. Does a firewall drop UDP? See the setting ports"
+                .formatted(routes.own, route.card, route.lastError.isEmpty() ? "" : " (" + route.lastError + ")");
     }
 
     @Override
-    ChannelUriStringBuilder channelTo(String card) {
-        String[] keyAndEndpoint = card.split("/", 2);
-        keysByEndpoint.put(keyAndEndpoint[1], Long.valueOf(keyAndEndpoint[0]));
-        return channelAt(keyAndEndpoint[1]);
+    void onImage(Image image) {
+        receiver.onImage(image);
     }
 
-    private static ChannelUriStringBuilder channelAt(String endpoint) {
-        return new ChannelUriStringBuilder().media("udp").endpoint(endpoint);
-    }
-
-    @Override
-    int mtu() {
-        return mtu;
-    }
-
-    @Override
-    void onPublished(int peer) {
-        hasUnsent = true;
-    }
-
+    /** Only the conductor lets a publication reuse what has been sent. */
     @Override
     void onBackPressure() {
-        isUpkeepWanted = true;
+        isUpkeepWanted |= sender.bytesSent > 0;
     }
 
     @Override
     void flush() {
-        if (hasUnsent) {
-            hasUnsent = false;
-            traffic.readsStatus = traffic.bytesSent > window / 8;
-            send();
-            traffic.readsStatus = true;
+        // The caller may compute next, and a status that is waiting could let the rest of its frames go.
+        if (sender.hasUnsent() && sender.flush(nowNs) && reader.read()) {
+            sender.flush(nowNs);
         }
+    }
+
+    @Override
+    int poll(Subscription subscription, FragmentHandler fragments, int limit) {
+        nowNs = System.nanoTime();
+        int answersBefore = answers;
+        sender.flush(nowNs);
+        int frames = receiver.deliver(fragments);
+        for (int reads = 0; frames < limit && reads - MAX_IDLE_READS < limit && reader.read(); reads++) {
+            frames += receiver.deliver(fragments);
+            if (receiver.owesAnswer && frames > 0) {
+                upkeep();
+            }
+        }
+        if (answers != answersBefore) {
+            sender.flush(nowNs);
+        }
+        if (isUpkeepWanted || receiver.owesAnswer || nowNs - lastUpkeepNs >= TIMERS_NS) {
+            upkeep();
+        }
+        if (nowNs - lastProbeCheckNs >= PROBE_CHECK_NS) {
+            lastProbeCheckNs = nowNs;
+            sender.probe(nowNs);
+        }
+        return frames + answers - answersBefore;
     }
 
     @Override
     long maxBlockNs() {
-        if (hasUnsent || traffic.isPeerConnecting) {
+        if (isUpkeepWanted || receiver.owesAnswer || receiver.hasUndelivered()) {
             return 0;
         }
-        long nowNs = System.nanoTime();
-        if (isUpkeepWanted
-                || traffic.hasHeartbeat
-                || bytesSinceUpkeep > 0
-                || nowNs - busyUntilNs < 0
-                || traffic.hasGap(nowNs)) {
-            return LinkSelector.TICK_NS;
+        if (sender.hasUnsent()) {
+            return sender.isSocketFull ? LinkSelector.TICK_NS : 0;
         }
-        long limitNs = heartbeatIntervalNs;
-        for (int i = 0; i < sendEndpoints.size(); i++) {
-            limitNs = Math.min(limitNs, sendEndpoints.get(i).untilProbeNs(nowNs));
-        }
-        return limitNs;
+        return Math.min(MAX_BLOCK_NS, sender.untilProbeNs(System.nanoTime()));
     }
 
     @Override
-    int receive(int limit) {
-        flush();
-        int movesBefore = traffic.moves;
-        long nowNs = System.nanoTime();
-        if (isUpkeepDue(nowNs)) {
-            lastUpkeepNs = nowNs;
-            upkeep();
-            for (int i = sendEndpoints.size() - 1; i >= 0; i--) {
-                if (sendEndpoints.get(i).isClosed()) {
-                    sendEndpoints.remove(i);
-                } else {
-                    sendEndpoints.get(i).probeIfIdle(nowNs);
-                }
+    public boolean onData(DataHeaderFlyweight frames, int logLength) {
+        return receiver.onData(frames, logLength);
+    }
+
+    @Override
+    public boolean onControl(Route route, UnsafeBuffer frame, int probeNumber) {
+        return switch (FrameDescriptor.frameType(frame, 0)) {
+            case HeaderFlyweight.HDR_TYPE_DATA -> {
+                heartbeat.wrap(frame);
+                yield receiver.onProbe(heartbeat, probeNumber);
             }
+            case HeaderFlyweight.HDR_TYPE_SETUP -> onSetup(route, frame);
+            case HeaderFlyweight.HDR_TYPE_SM -> onStatus(route, frame);
+            case HeaderFlyweight.HDR_TYPE_NAK -> {
+                nak.wrap(frame);
+                answers++;
+                OutboundStream stream = sender.stream(route.peer, nak.sessionId());
+                yield stream == null || stream.onNak(nak, probeNumber);
+            }
+            default -> false;
+        };
+    }
+
+    private boolean onSetup(Route route, UnsafeBuffer frame) {
+        setup.wrap(frame);
+        if (!Datagrams.isSound(setup) || setup.initialTermId() != route.peer || setup.streamId() != routes.self) {
+            return false;
         }
-        int movesSoFar = traffic.moves;
-        // Datagrams that move nothing count towards a bound of their own: a rank that rarely polls must not fall behind
-        // them.
-        for (int turn = 0, bytes;
-                traffic.moves - movesSoFar < limit && turn - MAX_IDLE_DATAGRAMS < limit && (bytes = run(receiver)) > 0;
-                turn++) {
-            bytesSinceUpkeep += bytes;
+        if (!receiver.onRepeatedSetup(setup)) {
+            opening = route;
+            answers++;
+            Daemons.shielded(() -> {
+                receiver.open(route, setup);
+                return conduct();
+            });
         }
-        return traffic.moves - movesBefore;
+        return true;
     }
 
-    private boolean isUpkeepDue(long nowNs) {
-        if (isUpkeepWanted || bytesSinceUpkeep > window / 8 || traffic.bytesSent > window / 8) {
-            busyUntilNs = nowNs + BUSY_NS;
-            return true;
+    private boolean onStatus(Route route, UnsafeBuffer frame) {
+        status.wrap(frame);
+        OutboundStream stream = sender.stream(route.peer, status.sessionId());
+        if (stream != null) {
+            boolean wasWaiting = !stream.isConnected() || stream.needsStatus();
+            isUpkeepWanted |= !stream.isConnected();
+            // The answer to a mere probe is no work, or a rank that is nearly idle would keep spinning.
+            answers += wasWaiting ? 1 : 0;
+            sender.onStatus(stream, status);
         }
-        boolean isBusy = nowNs - busyUntilNs < 0 || traffic.hasGap(nowNs);
-        return traffic.isPeerConnecting
-                || traffic.hasHeartbeat
-                || traffic.hasStatus
-                || nowNs - lastUpkeepNs >= (isBusy ? BUSY_UPKEEP_INTERVAL_NS : UPKEEP_INTERVAL_NS);
+        return true;
     }
 
-    @Override
-    long strayDatagrams() {
-        return traffic.strays;
-    }
-
-    @Override
-    void endStream(String endpoint) {
-        flush();
-        sendEndpointsTo(endpoint).forEach(SendEndpoint::sendEndOfStream);
-    }
-
-    @Override
-    long retransmits(String endpoint) {
-        return sendEndpointsTo(endpoint)
-                .mapToLong(sendEndpoint -> sendEndpoint.retransmits)
-                .sum();
-    }
-
-    private Stream<SendEndpoint> sendEndpointsTo(String endpoint) {
-        return sendEndpoints.stream()
-                .filter(each -> endpoint.equals(each.udpChannel().channelUri().get(CommonContext.ENDPOINT_PARAM_NAME)));
-    }
-
-    /** Reads the peers' acknowledgements, resends what they lack, and moves the windows of flow control. */
+    /** Moves the windows, answers the senders, and runs Aeron's timers. */
     private void upkeep() {
         isUpkeepWanted = false;
-        traffic.hasHeartbeat = false;
-        traffic.hasStatus = false;
-        traffic.bytesSent = 0;
-        bytesSinceUpkeep = 0;
-        send();
-        if (traffic.isPeerConnecting) {
-            traffic.isPeerConnecting = false;
-            Daemons.shielded(this::conduct);
-        } else {
-            conduct();
+        receiver.owesAnswer = false;
+        sender.bytesSent = 0;
+        conduct();
+        run(agents[1]);
+        if (nowNs - lastUpkeepNs >= TIMERS_NS) {
+            lastUpkeepNs = nowNs;
+            run(agents[0]);
+            reportBlockedHost();
         }
     }
 
-    /** Each turn of the sender writes at most one datagram to each peer. */
-    private void send() {
-        int work;
-        do {
-            work = run(sender);
-        } while (work > 0);
+    private void reportBlockedHost() {
+        if (unanswered != null && clock.nanoTime() - unansweredSinceNs > FIREWALL_PATIENCE.toNanos()) {
+            if (unanswered.isListedUnconfirmed && !routes.hasHeardHostOf(unanswered.route)) {
+                handler.onLinkSilent(unanswered.route.peer, describeSilence(unanswered.route));
+            }
+            unanswered = null;
+        }
     }
 
     private int conduct() {
         int turns = 0;
-        while (run(conductor) + run(client.conductorAgentInvoker().agent()) > 0) {
+        while (run(agents[2]) + run(client.conductorAgentInvoker().agent()) > 0) {
             turns++;
         }
         return turns;
@@ -374,7 +325,12 @@ final class UdpDriver extends AeronDriver {
     }
 
     @Override
+    long strayDatagrams() {
+        return reader.dropped();
+    }
+
+    @Override
     public void close() {
-        CloseHelper.closeAll(client, driver);
+        CloseHelper.closeAll(client, driver, socket);
     }
 }

@@ -1,281 +1,234 @@
 package io.tutti.internal.transport;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.aeron.protocol.HeaderFlyweight;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.SocketAddress;
-import java.net.StandardSocketOptions;
-import java.nio.ByteBuffer;
-import java.nio.channels.DatagramChannel;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Random;
-import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
+import java.util.concurrent.atomic.AtomicLong;
+import java.nio.ByteBuffer;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.time.Duration;
+import io.aeron.protocol.HeaderFlyweight;
+import java.io.IOException;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.agrona.CloseHelper;
-import org.agrona.UnsafeApi;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import java.util.Random;
+import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.agrona.UnsafeApi;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Rank 0 sends to rank 1 over UDP, through a relay that drops, reorders and forges. One thread plays all three. */
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tutti.internal.transport.RelayedRanks.Datagram;
+
+/** UDP links on networks that lose, delay, reorder and forge. */
 class BadNetworkTest {
-    private static final Duration DEADLINE = Duration.ofSeconds(1);
+    private static final int ETHERNET = 1472;
+    private static final int JUMBO = 8972;
 
     private final Random random = new Random(5);
-    private final List<Integer> received = new ArrayList<>();
-    private final List<Integer> lost = new ArrayList<>();
-    private final List<ByteBuffer> seen = new ArrayList<>();
-    private final List<Runnable> delayed = new ArrayList<>();
-    private final ByteBuffer incoming = ByteBuffer.allocateDirect(65_536);
-    private final Links[] ranks = new Links[2];
-    private Predicate<ByteBuffer> drops = datagram -> false;
-    private boolean reorders;
-    private DatagramChannel relay;
-    private SocketAddress receiver;
-    private SocketAddress sender;
-    private int sent;
+    private RelayedRanks net;
 
-    @BeforeEach
-    void connect(@TempDir Path directory) throws IOException {
-        InetAddress loopback = InetAddress.getLoopbackAddress();
-        FrameHandler handler = new FrameHandler() {
-            @Override
-            public void onFrame(int peer, long address, int length) {
-                int number = UnsafeApi.getInt(address);
-                received.add(UnsafeApi.getInt(address + length - Integer.BYTES) == number ? number : -1);
-            }
+    @TempDir
+    Path directory;
 
-            @Override
-            public void onLinkLost(int peer, String cause) {
-                lost.add(peer);
-            }
-        };
-        List<LinkKind> kinds = List.of(LinkKind.UDP, LinkKind.UDP);
-        Arrays.setAll(ranks, rank -> new Links(new LinkPlan(rank, kinds, directory, loopback, 2, DEADLINE), handler));
-        relay = DatagramChannel.open().bind(new InetSocketAddress(loopback, 0));
-        relay.setOption(StandardSocketOptions.SO_RCVBUF, 4 << 20).configureBlocking(false);
-        String card = ranks[1].card();
-        int port = card.lastIndexOf(':') + 1;
-        receiver = new InetSocketAddress(loopback, Integer.parseInt(card.substring(port)));
-        List<String> cards = List.of(
-                ranks[0].card(), card.substring(0, port) + relay.socket().getLocalPort());
-        Stream.of(ranks).forEach(rank -> rank.connect(cards));
+    private void connect(int size, int maxDatagramLength, boolean isEncrypted) throws IOException {
+        net = new RelayedRanks(directory, size, maxDatagramLength, isEncrypted);
     }
 
     @AfterEach
     void close() {
-        CloseHelper.closeAll(ranks[0], ranks[1], relay);
+        net.close();
     }
 
-    @Test
-    void lossAndReorderingChangeNothing() {
-        drops = datagram -> random.nextInt(20) == 0;
-        reorders = true;
-        for (int burst = 0; burst < 100; burst++) {
-            deliver(1 + random.nextInt(20), 8 + random.nextInt(burst % 2 == 0 ? 100 : 65_000));
+    @ParameterizedTest
+    @CsvSource({"1472, false", "1472, true", "65000, false", "8972, true"})
+    void lossAndReorderingChangeNothing(int maxDatagramLength, boolean isEncrypted) throws IOException {
+        connect(2, maxDatagramLength, isEncrypted);
+        net.drops = datagram -> random.nextInt(20) == 0;
+        net.overtakes = datagram -> random.nextInt(4) == 0;
+        for (int burst = 0; burst < 60; burst++) {
+            net.deliver(1 + random.nextInt(20), 8 + random.nextInt(burst % 2 == 0 ? 100 : 16_000));
         }
-        assertThat(lost).isEmpty();
+        assertThat(net.complaints).isEmpty();
+        assertThat(net.seen).allMatch(datagram -> datagram.length() <= maxDatagramLength);
     }
 
     @Test
-    void aLostLastDatagramIsFoundWithoutAeronsHeartbeat() {
-        deliver(1, 8);
+    void aLostLastDatagramIsSentAgainOnceAndThenTheLinkIsSilent() throws IOException {
+        connect(2, ETHERNET, false);
+        net.deliver(1, 8);
         AtomicBoolean hasDropped = new AtomicBoolean();
-        drops = datagram -> is(HeaderFlyweight.HDR_TYPE_DATA, datagram)
-                && (datagram.getInt(0) == 0 ? !isProbe(datagram) : !hasDropped.getAndSet(true));
+        net.drops = datagram -> datagram.isData() && !hasDropped.getAndSet(true);
 
-        deliver(1, 8);
+        net.deliver(1, 8);
+        net.pollUntil(() -> !net.ranks[1].to(0).awaitsAnswer());
+        net.pollFor(Duration.ofMillis(100));
+        net.seen.clear();
+        net.pollFor(Duration.ofMillis(300));
 
-        assertThat(hasDropped).isTrue();
-        assertThat(ranks[0].to(1).retransmits()).isPositive();
-        assertThat(ranks[1].to(0).retransmits()).isZero();
+        assertThat(net.ranks[1].to(0).retransmits()).isEqualTo(1);
+        assertThat(net.seen).isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {HeaderFlyweight.HDR_TYPE_SETUP, HeaderFlyweight.HDR_TYPE_SM, HeaderFlyweight.HDR_TYPE_NAK})
+    void lostControlFramesAreRepeated(int type) throws IOException {
+        connect(2, ETHERNET, false);
+        AtomicInteger count = new AtomicInteger();
+        net.drops = datagram -> datagram.type() == type
+                ? count.incrementAndGet() % 4 != 0
+                : datagram.isData() && random.nextInt(50) == 0;
+
+        net.deliver(500, 1400);
+
+        assertThat(count).hasValueGreaterThanOrEqualTo(4);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1472, 1472, false", "1372, 1344, false", "1232, 1216, true"})
+    void aPathThatDropsLongDatagramsInSilenceIsGivenShorterOnes(int limit, int found, boolean isEncrypted)
+            throws IOException {
+        connect(2, JUMBO, isEncrypted);
+        net.drops = datagram -> datagram.length() > limit;
+
+        net.deliver(40, 16_000);
+
+        assertThat(net.ranks[1].to(0).bulkFrameLength()).isBetween(found - 96, found - 32);
+    }
+
+    /** The relay passes a datagram in 20 us and holds 100, like a slow link with a short queue. */
     @Test
-    void aLostStatusIsAskedForAgain() {
-        deliver(1, 8);
-        AtomicInteger probes = new AtomicInteger();
-        drops = datagram -> {
-            probes.addAndGet(isProbe(datagram) ? 1 : 0);
-            return is(HeaderFlyweight.HDR_TYPE_SM, datagram);
+    void sendersThatShareASlowLinkResendLittle() throws IOException {
+        connect(5, ETHERNET, false);
+        AtomicLong nextNs = new AtomicLong(System.nanoTime());
+        net.passes = datagram -> {
+            boolean isFree = System.nanoTime() - nextNs.get() > 0;
+            nextNs.set(isFree ? System.nanoTime() + 20_000 : nextNs.get());
+            return isFree;
         };
-        seen.clear();
-        long startNs = System.nanoTime();
+        AtomicInteger lost = new AtomicInteger();
+        net.drops = datagram -> net.queue.size() >= 100 && datagram.isData() && lost.incrementAndGet() > 0;
 
-        deliver(1, 8);
-        pollUntil(() -> probes.get() >= 6);
+        net.deliver(2000, 1440);
 
-        pollUntil(() -> count(HeaderFlyweight.HDR_TYPE_SM) >= 6);
-        assertThat(count(HeaderFlyweight.HDR_TYPE_SM)).isGreaterThan(periodsSince(startNs, 200));
+        long resent = IntStream.range(1, 5)
+                .mapToLong(rank -> net.ranks[rank].to(0).retransmits())
+                .sum();
+        assertThat(resent).isPositive().isLessThanOrEqualTo(lost.get()).isLessThan(4 * 2000 / 10);
     }
 
     @Test
-    void aLostSetUpIsRepeatedSoonerThanAeronWould() {
-        drops = datagram -> count(HeaderFlyweight.HDR_TYPE_SETUP) <= 6;
-        assertThat(ranks[0].to(1).claim(8)).isEqualTo(Link.FULL);
-        long startNs = System.nanoTime();
+    void aPartitionLosesNothingAndLeavesTheVerdictToOthers() throws IOException {
+        connect(2, ETHERNET, false);
+        net.deliver(1, 8);
+        long healsNs = System.nanoTime() + RelayedRanks.DEADLINE.toNanos() * 5 / 4;
+        net.drops = datagram -> System.nanoTime() - healsNs < 0;
 
-        pollUntil(() -> count(HeaderFlyweight.HDR_TYPE_SETUP) > 6);
+        net.deliver(50, 16_000);
 
-        assertThat(count(HeaderFlyweight.HDR_TYPE_SETUP)).isGreaterThan(periodsSince(startNs, 100));
-        deliver(1, 8);
+        assertThat(net.complaints).isEmpty();
     }
 
     @Test
-    void aPartitionLosesNothingIfItHealsAndTheLinkIfItDoesNot() {
-        deliver(1, 8);
-        long healsNs = System.nanoTime() + DEADLINE.toNanos() / 4;
-        drops = datagram -> System.nanoTime() < healsNs;
-        deliver(50, 40_000);
-        assertThat(lost).isEmpty();
+    void aHostThatNeverAnswersIsNamedWithItsPort() throws IOException {
+        connect(2, ETHERNET, false);
+        net.drops = datagram -> true;
+        Link link = net.ranks[1].to(0);
 
-        drops = datagram -> true;
-        pollUntil(() -> !ranks[0].to(1).isDrained() && lost.containsAll(List.of(0, 1)));
-    }
+        net.pollUntil(() -> link.claim(8) == Link.FULL && net.complaints.size() == 2);
 
-    @Test
-    void ranksThatWakeFromALongPauseBlameNobody() throws InterruptedException {
-        deliver(1, 8);
-        Thread.sleep(DEADLINE.toMillis() + 200);
-        deliver(50, 40_000);
-        assertThat(lost).isEmpty();
+        assertThat(net.complaints).containsExactly("lost 0", link.diagnosis());
+        assertThat(link.diagnosis()).matches("127.0.0.1 port \\d+ gets no answer over UDP from 127.0.0.1 port \\d+.*");
     }
 
     /** The forger knows all that a datagram shows, stream and position included, except the key. */
     @Test
-    void datagramsWithoutTheKeyAreDroppedAndCounted() {
-        deliver(3, 8);
-        List<ByteBuffer> real = List.copyOf(seen);
+    void datagramsWithoutTheKeyAreDroppedAndCounted() throws IOException {
+        connect(2, ETHERNET, false);
+        net.deliver(1, 8);
+        List<Datagram> real = List.copyOf(net.seen);
         for (int i = 1; i <= 1000; i++) {
-            ByteBuffer forged = copyOf(real.get(random.nextInt(real.size())));
-            boolean isData = is(HeaderFlyweight.HDR_TYPE_DATA, forged);
-            int keyByte = (isData ? 25 : forged.limit() - 7) + random.nextInt(7);
-            forged.put(keyByte, (byte) (forged.get(keyByte) ^ (1 + random.nextInt(255))));
+            Datagram forged = real.get(random.nextInt(real.size())).copy();
+            ByteBuffer bytes = forged.bytes();
+            int keyByte = (forged.isData() ? 25 : bytes.limit() - 7) + random.nextInt(7);
+            bytes.put(keyByte, (byte) (bytes.get(keyByte) ^ (1 + random.nextInt(255))));
             switch (random.nextInt(4)) {
-                case 0 -> random.nextBytes(forged.array());
-                case 1 -> forged.limit(random.nextInt(forged.limit()));
-                case 2 -> forged.putInt(8, 3 * 64);
+                case 0 -> random.nextBytes(bytes.array());
+                case 1 -> bytes.limit(random.nextInt(bytes.limit()));
+                case 2 -> bytes.putInt(8, 3 * 64);
                 default -> {}
             }
-            send(forged, random.nextBoolean() ? receiver : sender);
+            net.inject(forged);
             int forgeries = i;
-            pollUntil(() -> ranks[0].strayDatagrams() + ranks[1].strayDatagrams() == forgeries);
+            net.pollUntil(() -> net.dropped() == forgeries);
         }
-        deliver(3, 8);
+        net.deliver(3, 8);
     }
 
     @Test
-    void aMalformedDatagramWithTheKeyIsNotFatalEither() {
-        deliver(1, 8);
-        int[] nonsense = {-1, 3, Integer.MIN_VALUE, Integer.MAX_VALUE};
-        for (ByteBuffer real : List.copyOf(seen)) {
-            // The offset in the term; in a set-up also the length of a term and the MTU.
-            int[] fields = is(HeaderFlyweight.HDR_TYPE_SETUP, real) ? new int[] {8, 28, 32} : new int[] {8};
-            for (int field = 0; field < fields.length; field++) {
-                for (int value : nonsense) {
-                    long before = ranks[1].strayDatagrams();
-                    send(copyOf(real).putInt(12, 77).putInt(fields[field], value), receiver);
-                    pollUntil(() -> ranks[1].strayDatagrams() > before);
+    void aMalformedDatagramWithTheKeyIsNotFatalEither() throws IOException {
+        connect(2, ETHERNET, false);
+        net.deliver(1, 8);
+        for (Datagram real : List.copyOf(net.seen)) {
+            // The offset in the term; in a set-up also the length of a term and the MTU; in data its own length.
+            int[] fields = real.type() == HeaderFlyweight.HDR_TYPE_SETUP ? new int[] {8, 28, 32} : new int[] {8, 0};
+            for (int field = 0; real.to() == 0 && field < fields.length; field++) {
+                for (int value : new int[] {-1, 3, Integer.MIN_VALUE, Integer.MAX_VALUE}) {
+                    long before = net.dropped();
+                    Datagram malformed = real.copy();
+                    malformed.bytes().putInt(fields[field], value);
+                    net.inject(malformed);
+                    net.pollUntil(() -> net.dropped() > before);
                 }
             }
         }
-        deliver(1, 8);
+        net.deliver(1, 8);
     }
 
-    /** Sends frames, and checks that all so far have come whole, once and in order. */
-    private void deliver(int frames, int length) {
-        Link link = ranks[0].to(1);
-        int total = sent + frames;
-        pollUntil(() -> {
-            for (long frame; sent < total && (frame = link.claim(length)) != Link.FULL; sent++) {
-                UnsafeApi.putInt(frame, sent);
-                UnsafeApi.putInt(frame + length - Integer.BYTES, sent);
-                link.commit();
-            }
-            return received.size() >= total;
-        });
-        assertThat(received).isEqualTo(IntStream.range(0, total).boxed().toList());
+    @Test
+    void encryptedDatagramsShowNoDataAndNeverRepeatANonce() throws IOException {
+        connect(2, ETHERNET, true);
+        net.drops = datagram -> random.nextInt(30) == 0;
+
+        net.deliver(100, 5000);
+
+        assertThat(net.ranks[1].to(0).retransmits()).isPositive();
+        assertThat(net.seen).noneMatch(datagram -> new String(datagram.bytes().array(), StandardCharsets.ISO_8859_1).contains("xxxxxxxx"));
+        assertThat(net.seen.stream()
+                        .filter(datagram -> datagram.bytes().getInt(Datagrams.PIECE_OFFSET) == 0)
+                        .map(datagram -> datagram.to() + " " + datagram.bytes().getLong(Datagrams.PIECE_NUMBER)))
+                .doesNotHaveDuplicates();
     }
 
-    private void pollUntil(BooleanSupplier condition) {
-        while (!condition.getAsBoolean()) {
-            assertThat(Thread.interrupted()).as("timed out").isFalse();
-            ranks[0].poll(16);
-            try {
-                relay();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-            ranks[1].poll(16);
+    @Test
+    void anEncryptedDatagramThatIsReplayedOrAlteredAnywhereIsDroppedAndCounted() throws IOException {
+        connect(2, ETHERNET, true);
+        net.deliver(3, 8);
+        net.pollUntil(() -> !net.ranks[1].to(0).awaitsAnswer());
+        for (Datagram replayed : List.copyOf(net.seen)) {
+            long before = net.dropped();
+            net.inject(replayed);
+            net.pollUntil(() -> net.dropped() > before);
         }
-    }
 
-    private void relay() throws IOException {
-        List<Runnable> overdue = List.copyOf(delayed);
-        delayed.clear();
-        for (SocketAddress from; (from = relay.receive(incoming.clear())) != null; ) {
-            ByteBuffer datagram = copyOf(incoming.flip());
-            sender = from.equals(receiver) ? sender : from;
-            SocketAddress to = from.equals(receiver) ? sender : receiver;
-            if (!reorders) {
-                seen.add(datagram);
-            }
-            if (drops.test(datagram)) {
-                continue;
-            }
-            if (reorders && random.nextInt(4) == 0) {
-                delayed.add(0, () -> send(datagram, to));
-            } else {
-                send(datagram, to);
-            }
+        net.seen.clear();
+        net.drops = datagram -> true;
+        Link link = net.ranks[1].to(0);
+        // Rank 0's handler would fail on this frame.
+        UnsafeApi.putLong(link.claim(8), -1);
+        link.commit();
+        net.pollUntil(() -> !net.seen.isEmpty());
+        Datagram original = net.seen.get(0);
+        long before = net.dropped();
+        for (int index = 0; index < original.length(); index++) {
+            Datagram altered = original.copy();
+            altered.bytes().put(index, (byte) (altered.bytes().get(index) ^ 1));
+            net.inject(altered);
         }
-        overdue.forEach(Runnable::run);
-    }
-
-    private void send(ByteBuffer datagram, SocketAddress to) {
-        try {
-            relay.send(datagram.duplicate(), to);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private long count(int type) {
-        return seen.stream().filter(datagram -> is(type, datagram)).count();
-    }
-
-    /** The most datagrams that a timer of Aeron's can have sent. */
-    private static long periodsSince(long startNs, int periodMs) {
-        return 1 + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNs) / periodMs;
-    }
-
-    private static ByteBuffer copyOf(ByteBuffer datagram) {
-        return ByteBuffer.allocate(datagram.limit())
-                .order(LITTLE_ENDIAN)
-                .put(datagram.duplicate())
-                .flip();
-    }
-
-    private static boolean is(int type, ByteBuffer datagram) {
-        return datagram.getShort(HeaderFlyweight.TYPE_FIELD_OFFSET) == type;
-    }
-
-    private static boolean isProbe(ByteBuffer datagram) {
-        return is(HeaderFlyweight.HDR_TYPE_DATA, datagram) && datagram.get(24) == (byte) SendEndpoint.PROBE;
+        net.pollUntil(() -> net.dropped() - before >= original.length());
     }
 }

@@ -65,7 +65,7 @@ class LinkContractTest {
     void framesOfEveryLengthArriveWholeAndInOrder() {
         Link link = ends.get(0).links.to(1);
         int bulk = link.bulkFrameLength();
-        int max = link.maxFrameLength();
+        int max = Link.MAX_FRAME_LENGTH;
         List<byte[]> frames = IntStream.concat(
                         IntStream.rangeClosed(0, 130), IntStream.of(bulk - 1, bulk, Math.min(max, bulk + 1), max, 1))
                 .mapToObj(length -> frame(length, length))
@@ -122,19 +122,23 @@ class LinkContractTest {
 
     /** A rank's other thread may be blocked, and the socket that would have woken it is empty. */
     @Test
-    void framesThatAPollLeavesBehindForbidBlocking() {
+    void framesThatAFlushHasReadForbidBlocking() {
         assumeTrue(kind == LinkKind.UDP);
         Link link = ends.get(0).links.to(1);
         End reader = ends.get(1);
         pollUntil(() -> offer(link, frame(0, 8)));
         pollUntil(() -> reader.from(0).size() == 1);
-        IntStream.range(0, 20).forEach(i -> offer(link, frame(i, 8)));
+        Link back = reader.links.to(0);
+        pollUntil(() -> offer(back, frame(0, 8)));
+        offer(link, frame(1, 8));
         ends.get(0).links.flush();
 
-        while (reader.from(0).size() < 5) {
-            reader.links.poll(1);
+        // A flush that finds its window full reads the socket, but may not hand over frames.
+        while (offer(back, frame(0, 4000))) {
+            reader.links.flush();
         }
 
+        assertThat(reader.from(0)).hasSize(1);
         assertThat(reader.links.maxBlockNs()).isZero();
     }
 
@@ -225,7 +229,7 @@ class LinkContractTest {
     }
 
     private static byte[] flood(int from, int to, int index) {
-        return frame(index * 100 + from * 10 + to, index * 7919 % 60_000);
+        return frame(index * 100 + from * 10 + to, index * 7919 % Link.MAX_FRAME_LENGTH);
     }
 
     private static byte[] frame(int seed, int length) {

@@ -1,5 +1,8 @@
 package io.tutti.internal.transport;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -31,9 +34,20 @@ class MemoryBudgetTest {
         LinkPlan plan = plan(16, LinkKind.RING, Path.of("shm"));
         MemoryBudget tight = MemoryBudget.within(64 * MIB, plan);
 
-        assertThat(16 * tight.bytesPerRank(15, 0, 0)).isBetween(16 * MIB, 32 * MIB);
+        assertThat(16 * tight.bytesWithinNode(15, 0)).isBetween(16 * MIB, 32 * MIB);
         assertThat(tight.ringCapacity())
                 .isLessThan(MemoryBudget.within(4096 * MIB, plan).ringCapacity());
+    }
+
+    @Test
+    void remoteRanksDoNotShrinkTheRings() {
+        List<LinkKind> kinds = new ArrayList<>(Collections.nCopies(8, LinkKind.RING));
+        kinds.addAll(Collections.nCopies(4088, LinkKind.UDP));
+        LinkPlan large = new LinkPlan(0, kinds, Path.of("shm"), InetAddress.getLoopbackAddress(), 8, Duration.ZERO);
+
+        assertThat(MemoryBudget.within(64 * MIB, large).ringCapacity())
+                .isEqualTo(MemoryBudget.within(64 * MIB, plan(8, LinkKind.RING, Path.of("shm")))
+                        .ringCapacity());
     }
 
     @Test

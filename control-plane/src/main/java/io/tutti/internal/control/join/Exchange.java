@@ -1,5 +1,7 @@
 package io.tutti.internal.control.join;
 
+import java.util.Optional;
+
 import io.tutti.internal.control.ControlMember;
 import io.tutti.internal.control.protocol.JoinRequest;
 import java.io.IOException;
@@ -14,6 +16,11 @@ public interface Exchange extends AutoCloseable {
      * fetch a card when it is asked for it, and then throw an {@link java.io.UncheckedIOException}.
      */
     List<String> allgather(String card) throws IOException;
+
+    /** What all ranks knew before they met, if anything. */
+    default Optional<String> secret() {
+        return Optional.empty();
+    }
 
     /** Says that no more cards will be exchanged, and gives the member from which to hear of the job. */
     default void onDone(ControlMember member) {}

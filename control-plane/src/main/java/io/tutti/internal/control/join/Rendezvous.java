@@ -41,6 +41,7 @@ public final class Rendezvous implements Exchange {
 
     private final ControlAddress address;
     private final JoinRequest place;
+    private final boolean isEncrypted;
     private final long endNs;
     private @Nullable RendezvousServer server;
     private final Admitted admitted;
@@ -49,8 +50,10 @@ public final class Rendezvous implements Exchange {
      * Finds the server within the deadline. The first {@link #allgather} waits for the rest, and names the absent.
      *
      * @param isHost whether this rank is to hold the server
+     * @param isEncrypted whether that server encrypts
      */
-    public Rendezvous(ControlAddress address, JoinRequest place, boolean isHost) throws IOException {
+    public Rendezvous(ControlAddress address, JoinRequest place, boolean isHost, boolean isEncrypted) throws IOException {
+        this.isEncrypted = isEncrypted;
         this.address = address;
         this.place = place;
         endNs = System.nanoTime() + place.deadline().toNanos();
@@ -88,7 +91,7 @@ public final class Rendezvous implements Exchange {
 
     private Admitted host() throws IOException {
         try {
-            server = new RendezvousServer(address.endpoint(), place, address.secret());
+            server = new RendezvousServer(address.endpoint(), place, address.secret(), isEncrypted);
         } catch (BindException taken) {
             try {
                 return call(address, Admission.RIVAL);
@@ -113,8 +116,7 @@ public final class Rendezvous implements Exchange {
                 throw new Refusal(answer.text());
             }
             if (answer.kind() != Kind.WELCOME) {
-                // A socket that dials a free port of its own host can reach itself, and then reads its own secret.
-                throw new IOException(answer.kind() == Kind.RETRY ? answer.text() : "nothing listens there");
+                throw new IOException(answer.text());
             }
             channel.setTimeout(place.exchangeTimeout());
             return new Admitted(channel, answer);
@@ -128,6 +130,11 @@ public final class Rendezvous implements Exchange {
         if (Thread.currentThread().isInterrupted()) {
             throw new InterruptedIOException("the thread was interrupted");
         }
+    }
+
+    @Override
+    public Optional<String> secret() {
+        return Optional.of(address.secret());
     }
 
     @Override

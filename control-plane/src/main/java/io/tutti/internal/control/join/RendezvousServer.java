@@ -32,7 +32,7 @@ public final class RendezvousServer implements Hub.Owner, AutoCloseable {
     private boolean hasBegun;
 
     /** Listens on loopback alone if the announced name is loopback's. */
-    public RendezvousServer(InetSocketAddress announced, JoinRequest job, String secret) throws IOException {
+    public RendezvousServer(InetSocketAddress announced, JoinRequest job, String secret, boolean isEncrypted) throws IOException {
         // Any other name may be one that only the others can resolve, or that of a service in front of us.
         boolean isLocal = announced.getHostString().matches("localhost|127\\.[\\d.]+|::1");
         InetAddress own = isLocal ? Network.literal(announced.getHostString()) : InetAddress.getLoopbackAddress();
@@ -42,7 +42,7 @@ public final class RendezvousServer implements Hub.Owner, AutoCloseable {
         admission = new Admission(job);
         server = new ControlServer();
         hub = new Hub(server, job.size(), job.deadline(), this);
-        server.listen(socket, secret, this::onCall);
+        server.listen(socket, secret, isEncrypted, this::onCall);
     }
 
     /** Where ranks on this host join. */

@@ -1,5 +1,8 @@
 package io.tutti.internal.control.join;
 
+import java.util.Optional;
+import io.tutti.internal.control.net.Secrets;
+
 import io.tutti.internal.control.ControlMember;
 import io.tutti.internal.control.net.Beacon;
 import io.tutti.internal.control.net.ControlAddress;
@@ -51,6 +54,7 @@ public final class TreeJoin {
     private final List<Integer> nodes = new ArrayList<>();
     private final List<String> hosts = new ArrayList<>();
     private final List<InetAddress> nodeAddresses = new ArrayList<>();
+    private String name = "";
     private String secret = "";
 
     /** @param deadline how long a rank may be silent, once the job runs */
@@ -65,19 +69,25 @@ public final class TreeJoin {
      * Joins, together with all other ranks.
      *
      * @param node equal for the ranks that can share memory
+     * @param ownSecret what the user has given this rank, for an exchange that has no secret
      */
-    public void join(String node) throws IOException {
+    public void join(String node, Optional<String> ownSecret) throws IOException {
         InetAddress loopback = InetAddress.getLoopbackAddress();
         ServerSocketChannel socket = network.listen(loopback);
         try {
             List<String> first = exchange.allgather(portOf(socket) + " " + UUID.randomUUID() + " " + node);
-            secret = word(first.get(0), 1);
+            name = word(first.get(0), 1);
+            Optional<String> known = exchange.secret().or(() -> ownSecret.filter(any -> network.isEncrypted()));
+            secret = Secrets.derive(known.orElse(""), "tree", name);
             // From the far end, which in a job of several nodes differs soonest.
             boolean isOneNode = IntStream.concat(IntStream.of(place.size() - 1), IntStream.range(0, place.size()))
                     .allMatch(rank -> word(first.get(rank), 2).equals(node));
             if (isOneNode) {
                 attach(socket, loopback, first);
                 gather(new Card(portOf(socket), NO_ADDRESS, NO_ADDRESS, Network.hostName(), node));
+            } else if (network.isEncrypted() && known.isEmpty()) {
+                throw new IOException("encryption needs a secret that the ranks have not sent each other."
+                        + " Give all of them the same in " + ControlAddress.SECRET);
             } else {
                 socket.close();
                 socket = network.listen(null);
@@ -118,7 +128,7 @@ public final class TreeJoin {
                 : new ControlAddress(parentHost, Integer.parseInt(word(cards.get(parent), 0)), secret);
         exchange.onDone(member);
         member.start(rank -> rank == parent ? address : null);
-        server.listen(socket, secret, (caller, rank, request) -> member.attach(caller, rank));
+        server.listen(socket, secret, network.isEncrypted(), (caller, rank, request) -> member.attach(caller, rank));
     }
 
     private void gather(Card own) throws IOException {
@@ -172,9 +182,9 @@ public final class TreeJoin {
         return nodeAddresses.get(nodes.get(rank));
     }
 
-    /** New for each job, and known only to its ranks. */
-    public String secret() {
-        return secret;
+    /** New for each job. */
+    public String name() {
+        return name;
     }
 
     public ControlMember member() {

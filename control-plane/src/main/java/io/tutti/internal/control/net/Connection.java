@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection of a {@link ControlServer}, whose thread alone may use it. It never blocks. */
 public final class Connection {
-    /** For a caller that has not shown the secret yet. */
-    static final int STRANGER_LIMIT = 1 << 16;
-
     /** Hears a connection. An unchecked exception says that a message is malformed, and ends the connection. */
     public interface Receiver {
         void onMessage(ControlMessage message);
@@ -30,12 +27,14 @@ public final class Connection {
     private final SocketChannel socket;
     private final SelectionKey key;
     private final FrameReader in;
-    private final Deque<ByteBuffer> unsent = new ArrayDeque<>();
+    private final ControlSession session;
+    private final Deque<ByteBuffer> unsent;
     private @Nullable Receiver receiver;
     private boolean isClosing;
-    int limit = MessageCodec.MAX_LENGTH;
 
-    Connection(ControlServer server, SocketChannel socket, Selector selector) throws IOException {
+    Connection(ControlServer server, SocketChannel socket, Selector selector, ControlSession session) throws IOException {
+        this.session = session;
+        unsent = session.output;
         this.server = server;
         this.socket = socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
         in = new FrameReader(socket);
@@ -55,7 +54,11 @@ public final class Connection {
     /** Does nothing if the connection has ended, which the receiver hears of. */
     public void send(ControlMessage message) {
         if (isOpen()) {
-            unsent.add(ByteBuffer.wrap(server.encode(message)));
+            try {
+                session.send(server.encode(message));
+            } catch (IOException tlsHasFailed) {
+                server.execute(this::abandon);
+            }
             flush();
         }
     }
@@ -70,14 +73,14 @@ public final class Connection {
         }
     }
 
-    private void flush() {
+    void flush() {
         try {
             while (socket.isConnected() && !unsent.isEmpty() && socket.write(unsent.peek()) > 0) {
                 if (!unsent.element().hasRemaining()) {
                     unsent.remove();
                 }
             }
-            if (isClosing && unsent.isEmpty() && socket.isConnected()) {
+            if (isClosing && unsent.isEmpty() && (session.isOpen() || session.isRefused())) {
                 socket.shutdownOutput();
             }
         } catch (IOException hungUp) {
@@ -94,10 +97,8 @@ public final class Connection {
         try {
             if (socket.finishConnect()) {
                 flush();
-                for (byte[] frame; socket.isOpen() && (frame = in.poll(limit)) != null; ) {
-                    if (receiver != null) {
-                        receiver.onMessage(MessageCodec.decode(frame));
-                    }
+                for (byte[] frame; socket.isOpen() && (frame = in.poll(session.maxFrameLength())) != null; ) {
+                    onFrame(frame);
                 }
             }
         } catch (ProtocolException | IllegalArgumentException | IndexOutOfBoundsException malformed) {
@@ -107,6 +108,17 @@ public final class Connection {
             abandon();
         } catch (IOException hungUp) {
             abandon();
+        }
+    }
+
+    private void onFrame(byte[] frame) throws IOException {
+        ControlMessage message = session.receive(frame);
+        flush();
+        if (message != null && receiver != null) {
+            receiver.onMessage(message);
+        } else if (message == null && session.isRefused() && !isClosing) {
+            server.countDropped();
+            close();
         }
     }
 

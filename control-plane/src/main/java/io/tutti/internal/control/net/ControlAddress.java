@@ -52,15 +52,4 @@ public record ControlAddress(InetSocketAddress endpoint, String secret) {
     public String toString() {
         return endpoint.getHostString() + ":" + endpoint.getPort();
     }
-
-    ControlMessage hello(int rank) {
-        return ControlMessage.of(Kind.HELLO, rank, secret);
-    }
-
-    /** Takes the same time wherever a wrong secret differs. */
-    static boolean isHello(ControlMessage message, String secret) {
-        return message.kind() == Kind.HELLO
-                && message.number() >= 0
-                && MessageDigest.isEqual(secret.getBytes(UTF_8), message.text().getBytes(UTF_8));
-    }
 }

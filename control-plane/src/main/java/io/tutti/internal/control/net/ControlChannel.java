@@ -1,5 +1,7 @@
 package io.tutti.internal.control.net;
 
+import org.jspecify.annotations.Nullable;
+
 import io.tutti.internal.control.protocol.ControlMessage;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
@@ -13,22 +15,27 @@ public final class ControlChannel implements AutoCloseable {
     private static final Duration LAUNCHER_PATIENCE = Duration.ofSeconds(60);
 
     final SocketChannel socket;
+    final ControlSession session;
     private final FrameReader in;
 
-    ControlChannel(SocketChannel socket) throws IOException {
+    /** The listener's answer, if that has ended the handshake. */
+    private @Nullable ControlMessage refusal;
+
+    ControlChannel(SocketChannel socket, ControlSession session) throws IOException {
+        this.session = session;
         this.socket = socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
         // Only the socket's own stream knows of time-outs.
         in = new FrameReader(socket.socket().getInputStream());
     }
 
-    /** Connects, and shows the secret. Connecting and each {@link #receive} give up after the time-out. */
+    /** Connects. The first message waits for the handshake. Connecting and each read give up after the time-out. */
     public static ControlChannel dial(ControlAddress address, int rank, Duration timeout) throws IOException {
         SocketChannel socket = SocketChannel.open();
         try {
             socket.socket().connect(Network.resolve(address.endpoint()), Network.millis(timeout));
-            ControlChannel channel = new ControlChannel(socket);
+            ControlChannel channel = new ControlChannel(socket, new ControlSession(address.secret(), rank));
             channel.setTimeout(timeout);
-            channel.send(address.hello(rank));
+            channel.flush();
             return channel;
         } catch (IOException e) {
             socket.close();
@@ -46,17 +53,47 @@ public final class ControlChannel implements AutoCloseable {
         socket.socket().setSoTimeout(Network.millis(timeout));
     }
 
+    /** Whether only the two ends can read it: it is encrypted, or does not leave this host. */
+    public boolean isPrivate() {
+        return session.isEncrypted() || socket.socket().getInetAddress().isLoopbackAddress();
+    }
+
+    /** Returns whether both ends have proved that they know the secret. */
+    boolean shakeHands() throws IOException {
+        while (!session.isOpen() && !session.isRefused()) {
+            refusal = read();
+        }
+        return session.isOpen();
+    }
+
+    /** Does nothing if the listener has refused this caller, which {@link #receive} tells. */
     public void send(ControlMessage message) throws IOException {
-        socket.socket().getOutputStream().write(MessageCodec.encode(message));
+        if (shakeHands()) {
+            session.send(MessageCodec.encode(message));
+            flush();
+        }
     }
 
     /** Waits for the next message. See {@link FrameReader#read} for what it throws. */
     public ControlMessage receive() throws IOException {
-        return receive(MessageCodec.MAX_LENGTH);
+        shakeHands();
+        ControlMessage message = refusal;
+        while (message == null) {
+            message = read();
+        }
+        return message;
     }
 
-    ControlMessage receive(int limit) throws IOException {
-        return MessageCodec.decode(in.read(limit));
+    private @Nullable ControlMessage read() throws IOException {
+        ControlMessage message = session.receive(in.read(session.maxFrameLength()));
+        flush();
+        return message;
+    }
+
+    private void flush() throws IOException {
+        while (!session.output.isEmpty()) {
+            socket.socket().getOutputStream().write(session.output.remove().array());
+        }
     }
 
     @Override

@@ -33,18 +33,18 @@ import org.jspecify.annotations.Nullable;
  * thread alone, and so needs no lock: other threads hand their work to {@link #execute}.
  */
 public final class ControlServer implements Executor, AutoCloseable {
-    /** How long a caller may take to show the secret, and a peer to answer a hang-up. */
+    /** How long a caller may take to prove that it knows the secret, and a peer to answer a hang-up. */
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private static final Duration ACCEPT_PAUSE = Duration.ofMillis(100);
 
-    /** Takes the callers that have shown the secret. */
+    /** Takes the callers that know the secret. */
     public interface Acceptor {
         /** Gets the first message after that. It must give the connection a receiver, or close it. */
         void onCall(Connection caller, int rank, ControlMessage request);
     }
 
-    private record Listener(ServerSocketChannel socket, String secret, Acceptor acceptor) {}
+    private record Listener(ServerSocketChannel socket, Credentials credentials, Acceptor acceptor) {}
 
     private record Timer(long dueNs, Runnable task) implements Comparable<Timer> {
         @Override
@@ -85,9 +85,9 @@ public final class ControlServer implements Executor, AutoCloseable {
     }
 
     /** Serves a socket until this server closes, and drops the callers that lack the secret. Any thread may call it. */
-    public void listen(ServerSocketChannel socket, String secret, Acceptor acceptor) throws IOException {
+    public void listen(ServerSocketChannel socket, String secret, boolean isEncrypted, Acceptor acceptor) throws IOException {
         socket.configureBlocking(false)
-                .register(selector, SelectionKey.OP_ACCEPT, new Listener(socket, secret, acceptor));
+                .register(selector, SelectionKey.OP_ACCEPT, new Listener(socket, Credentials.of(secret, isEncrypted), acceptor));
         selector.wakeup();
     }
 
@@ -96,7 +96,7 @@ public final class ControlServer implements Executor, AutoCloseable {
         ServerSocketChannel socket = network.listen(host);
         ControlAddress address = new ControlAddress(
                 host, socket.socket().getLocalPort(), UUID.randomUUID().toString());
-        listen(socket, address.secret(), acceptor);
+        listen(socket, address.secret(), network.isEncrypted(), acceptor);
         return address;
     }
 
@@ -133,14 +133,14 @@ public final class ControlServer implements Executor, AutoCloseable {
     public Connection dial(ControlAddress address, int rank, Duration timeout) {
         try {
             SocketChannel socket = SocketChannel.open();
-            Connection connection = new Connection(this, socket, selector);
+            Connection connection = new Connection(this, socket, selector, new ControlSession(address.secret(), rank));
             try {
                 socket.connect(Network.resolve(address.endpoint()));
                 schedule(timeout, connection::abandonUnlessConnected);
             } catch (IOException refused) {
                 execute(connection::abandon);
             }
-            connection.send(address.hello(rank));
+            connection.flush();
             return connection;
         } catch (IOException e) {
             // That is no evidence against the peer, so it ends this server instead.
@@ -151,7 +151,7 @@ public final class ControlServer implements Executor, AutoCloseable {
     /** Takes over a connection that has blocked so far. */
     public Connection adopt(ControlChannel channel) {
         try {
-            return new Connection(this, channel.socket, selector);
+            return new Connection(this, channel.socket, selector, channel.session);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -222,7 +222,7 @@ public final class ControlServer implements Executor, AutoCloseable {
         SocketChannel caller = null;
         try {
             while ((caller = listener.socket.accept()) != null) {
-                greet(new Connection(this, caller, selector), listener);
+                greet(caller, listener);
                 caller = null;
             }
         } catch (IOException outOfDescriptors) {
@@ -233,23 +233,15 @@ public final class ControlServer implements Executor, AutoCloseable {
         }
     }
 
-    private void greet(Connection caller, Listener listener) {
-        caller.limit = Connection.STRANGER_LIMIT;
+    private void greet(SocketChannel socket, Listener listener) throws IOException {
+        ControlSession session = new ControlSession(listener.credentials);
+        Connection caller = new Connection(this, socket, selector, session);
         afterPatience(() -> {
-            if (caller.limit == Connection.STRANGER_LIMIT) {
+            if (!session.isOpen()) {
                 caller.abandon();
             }
         });
-        caller.setReceiver(hello -> {
-            if (ControlAddress.isHello(hello, listener.secret)) {
-                caller.limit = MessageCodec.MAX_LENGTH;
-                caller.setReceiver(request -> listener.acceptor.onCall(caller, hello.number(), request));
-            } else {
-                countDropped();
-                caller.send(ControlMessage.of(Kind.REFUSED, "the secret or the rank is not of this job"));
-                caller.close();
-            }
-        });
+        caller.setReceiver(request -> listener.acceptor.onCall(caller, session.rank(), request));
     }
 
     /** Runs the tasks that came before, and then closes every socket. Other threads wait for that. */

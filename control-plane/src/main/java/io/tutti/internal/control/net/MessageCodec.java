@@ -21,7 +21,7 @@ final class MessageCodec {
     /** Room for the cards or the finalize reports of the largest job. */
     static final int MAX_LENGTH = 1 << 28;
 
-    private static final byte VERSION = 2;
+    private static final byte VERSION = 3;
     private static final Kind[] KINDS = Kind.values();
     private static final int HEADER_LENGTH = 2 + 3 * Integer.BYTES;
 

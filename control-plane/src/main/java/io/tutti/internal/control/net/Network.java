@@ -28,8 +28,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param interfaces names of interfaces, separated by commas; empty for any
  * @param firstPort 0 to let the system choose
+ * @param isEncrypted whether the job's listeners have their callers use TLS
  */
-public record Network(String interfaces, int firstPort, int lastPort) {
+public record Network(String interfaces, int firstPort, int lastPort, boolean isEncrypted) {
     /** Any interface, and ports that the system chooses. */
     public static final Network ANY = new Network("", 0, 0);
 
@@ -37,6 +38,10 @@ public record Network(String interfaces, int firstPort, int lastPort) {
     private static final Pattern NOT_IPV6 =
             Pattern.compile("localhost|(25[0-5]|(2[0-4]|1\\d|[1-9]?)\\d)(\\.(25[0-5]|(2[0-4]|1\\d|[1-9]?)\\d)){1,3}");
     private static final Pattern ENDPOINT = Pattern.compile("\\[?(.+?)]?:(\\d{1,5})");
+
+    public Network(String interfaces, int firstPort, int lastPort) {
+        this(interfaces, firstPort, lastPort, false);
+    }
 
     /** Empty if the system chooses. */
     public List<Integer> ports() {

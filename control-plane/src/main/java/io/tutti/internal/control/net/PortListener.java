@@ -20,11 +20,13 @@ public final class PortListener implements AutoCloseable {
 
     private final ServerSocketChannel server;
     private final ControlAddress address;
+    private final Credentials credentials;
 
     public PortListener(Network network, InetAddress host) throws IOException {
         server = network.listen(host);
         address = new ControlAddress(
                 host, server.socket().getLocalPort(), UUID.randomUUID().toString());
+        credentials = Credentials.of(address.secret(), network.isEncrypted());
     }
 
     public String name() {
@@ -46,7 +48,9 @@ public final class PortListener implements AutoCloseable {
         ControlChannel channel = ControlChannel.dial(ControlAddress.parse(name), 0, PATIENCE);
         try {
             channel.setTimeout(deadline);
-            channel.receive();
+            if (channel.receive().kind() == Kind.REFUSED) {
+                throw new EOFException();
+            }
             channel.send(ControlMessage.of(Kind.JOIN));
             return new LeaderChannel(channel, true);
         } catch (IOException e) {
@@ -63,10 +67,10 @@ public final class PortListener implements AutoCloseable {
      */
     public LeaderChannel accept(Duration deadline, Runnable onDropped) throws IOException {
         while (true) {
-            ControlChannel channel = new ControlChannel(server.accept());
+            ControlChannel channel = new ControlChannel(server.accept(), new ControlSession(credentials));
             try {
                 channel.setTimeout(PATIENCE);
-                if (ControlAddress.isHello(channel.receive(Connection.STRANGER_LIMIT), address.secret())) {
+                if (channel.shakeHands()) {
                     channel.setTimeout(deadline);
                     channel.send(ControlMessage.of(Kind.WELCOME));
                     channel.receive();

@@ -11,8 +11,11 @@ import java.util.List;
 public record ControlMessage(Kind kind, int source, int target, int number, List<String> texts) {
     /** Ordinals go on the wire: a change here needs a new version in {@code MessageCodec}. */
     public enum Kind {
-        /** Opens every connection, with the caller's rank and the secret. One of the next four follows. */
+        /** These three open every connection: see {@code ControlSession}. One of the next four follows. */
         HELLO,
+        CHALLENGE,
+        PROOF,
+
         /** Asks a hub for a place in a job of this size, in the attempt that the text names. */
         JOIN,
         /** Makes the caller a neighbor in the tree that the text names. */

@@ -44,13 +44,13 @@ class RendezvousFuzzTest {
         Random random = new Random(seed);
         JoinRequest alone = new JoinRequest(0, 1, 0, DEADLINE);
         try (RendezvousServer server =
-                new RendezvousServer(InetSocketAddress.createUnresolved("localhost", 0), alone, SECRET)) {
+                new RendezvousServer(InetSocketAddress.createUnresolved("localhost", 0), alone, SECRET, false)) {
             for (int stranger = 1; stranger <= 4; stranger++) {
                 byte[] garbage = new byte[1 + random.nextInt(40)];
                 random.nextBytes(garbage);
                 for (int i = 0; i < garbage.length; i++) {
                     // Small numbers get past the version, the kind and the lengths.
-                    garbage[i] = random.nextInt(4) == 0 ? garbage[i] : (byte) (i == 0 ? 2 : random.nextInt(2));
+                    garbage[i] = random.nextInt(4) == 0 ? garbage[i] : (byte) (i == 0 ? 3 : random.nextInt(2));
                 }
                 try (Socket socket = Network.connect(server.address().endpoint(), DEADLINE)) {
                     socket.getOutputStream().write(random.nextBoolean() ? FrameReader.frame(garbage) : garbage);
@@ -66,7 +66,7 @@ class RendezvousFuzzTest {
             }
             assertThat(server.dropped()).isEqualTo(5);
 
-            try (Rendezvous rank = new Rendezvous(server.address(), alone, false)) {
+            try (Rendezvous rank = new Rendezvous(server.address(), alone, false, false)) {
                 assertThat(rank.allgather("card")).containsExactly("card");
             }
         }
@@ -87,7 +87,7 @@ class RendezvousFuzzTest {
                 caller.send(ControlMessage.of(Kind.WELCOME));
                 caller.setReceiver(card -> caller.send(answer));
             });
-            try (Rendezvous rank = new Rendezvous(address, new JoinRequest(1, 2, 0, DEADLINE), false)) {
+            try (Rendezvous rank = new Rendezvous(address, new JoinRequest(1, 2, 0, DEADLINE), false, false)) {
                 if (answer.texts().size() == 2) {
                     assertThat(rank.allgather("b")).isEqualTo(cards);
                 } else {

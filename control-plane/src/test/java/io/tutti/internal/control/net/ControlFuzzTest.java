@@ -41,7 +41,7 @@ class ControlFuzzTest {
         List<ControlMessage> messages = new ArrayList<>();
         assertThatThrownBy(() -> {
                     while (true) {
-                        messages.add(MessageCodec.decode(frames.read(Connection.STRANGER_LIMIT)));
+                        messages.add(MessageCodec.decode(frames.read(ControlSession.STRANGER_LIMIT)));
                     }
                 })
                 .isInstanceOf(IOException.class);

@@ -43,6 +43,7 @@ public final class Job implements NodeLauncher.Listener {
         T prepare(Path scratch) throws IOException, InterruptedException;
     }
 
+    private final String name = UUID.randomUUID().toString();
     private final String secret = UUID.randomUUID().toString();
     private final JobPlan plan;
     private final NodeLaunchers nodeLaunchers;
@@ -68,7 +69,7 @@ public final class Job implements NodeLauncher.Listener {
                     counts.getOrDefault(host, 0L).intValue(),
                     Network.literal(nodeLaunchers.addressOf(host)),
                     LocalNodeLauncher.nodeDirectory(site, plan.nodes().get(rank)),
-                    secret));
+                    name));
         }
         supervisor = new JobSupervisor(
                 server,
@@ -115,7 +116,7 @@ public final class Job implements NodeLauncher.Listener {
         ServerSocketChannel socket =
                 plan.settings().network().listen(nodeLaunchers.areAllLocal() ? InetAddress.getLoopbackAddress() : null);
         int port = socket.socket().getLocalPort();
-        server.listen(socket, secret, supervisor::onCall);
+        server.listen(socket, secret, plan.settings().network().isEncrypted(), supervisor::onCall);
         try (DeadlockDetector deadlocks = new DeadlockDetector(supervisor.status, this::onDeadlock)) {
             if (plan.settings().get(Settings.DEADLOCK) != Settings.Deadlock.OFF) {
                 supervisor.hub.onStall(deadlocks::onStall);

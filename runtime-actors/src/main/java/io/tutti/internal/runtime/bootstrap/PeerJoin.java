@@ -1,5 +1,8 @@
 package io.tutti.internal.runtime.bootstrap;
 
+import io.tutti.internal.control.net.ControlAddress;
+import java.util.Optional;
+
 import io.tutti.internal.control.Bootstrap;
 import io.tutti.internal.control.Placement;
 import io.tutti.internal.control.join.Exchange;
@@ -45,12 +48,12 @@ public final class PeerJoin {
 
     private Bootstrap place() throws IOException {
         Path root = JobDirectory.root(settings);
-        tree.join(nodeIdentity(root));
+        tree.join(nodeIdentity(root), Optional.ofNullable(settings.environment().get(ControlAddress.SECRET)).filter(secret -> !secret.isBlank()));
         List<Integer> nodes = tree.nodes();
         int neighbors = Collections.frequency(nodes, nodes.get(rank));
         Path directory = shareDirectory(root, nodes, neighbors);
         Placement placement = new Placement(
-                rank, nodes, Network.hostName(), neighbors, tree.addressOf(rank), directory, tree.secret());
+                rank, nodes, Network.hostName(), neighbors, tree.addressOf(rank), directory, tree.name());
         return new Bootstrap(tree, placement, List.copyOf(resources));
     }
 

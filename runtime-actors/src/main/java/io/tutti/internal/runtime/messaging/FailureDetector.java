@@ -64,8 +64,11 @@ public final class FailureDetector {
                 continue;
             }
             boolean isSuccessor = successors > 0 && peer.departure == null && !peer.isDisconnected;
-            boolean isOverdue = check(
-                    peer, isSuccessor || awaited.get(peer.number) || peer.isBusy() || (isClosing && !peer.isDrained()));
+            boolean isNeeded = awaited.get(peer.number)
+                    || peer.isBusy()
+                    || (peer.link.awaitsAnswer() && !peer.isDisconnected)
+                    || (isClosing && !peer.isDrained());
+            boolean isOverdue = check(peer, isSuccessor || isNeeded);
             if (isSuccessor) {
                 // Ranks that fall silent together, as a node's do, cannot watch each other.
                 successors += isOverdue ? 1 : -1;
@@ -97,7 +100,9 @@ public final class FailureDetector {
     private void accuse(Peer peer, PeerLiveness state) {
         if (peer.departure == null) {
             state.ticksSinceAccusation = 0;
-            listener.accuse(peer.number, Objects.requireNonNullElse(peer.linkLoss, silence));
+            String cause = Objects.requireNonNullElse(peer.linkLoss, silence);
+            String diagnosis = peer.link.diagnosis();
+            listener.accuse(peer.number, diagnosis.isEmpty() ? cause : cause + ": " + diagnosis);
         } else {
             messaging.faults().onSilentAfterLeaving(peer, silence);
         }

@@ -1,5 +1,7 @@
 package io.tutti.internal.runtime.messaging;
 
+import io.tutti.internal.control.Warnings;
+
 import io.tutti.internal.transport.FrameHandler;
 import org.agrona.BufferUtil;
 import org.agrona.UnsafeApi;
@@ -8,6 +10,7 @@ import org.agrona.UnsafeApi;
 final class Inbound implements FrameHandler {
     private final Messaging messaging;
     private long malformedFrames;
+    private boolean hasWarned;
 
     Inbound(Messaging messaging) {
         this.messaging = messaging;
@@ -140,5 +143,14 @@ final class Inbound implements FrameHandler {
     @Override
     public void onLinkLost(int peer, String cause) {
         messaging.peer(peer).linkLoss = cause;
+    }
+
+    @Override
+    public void onLinkSilent(int peer, String diagnosis) {
+        if (!hasWarned && messaging.peer(peer).departure == null) {
+            hasWarned = true;
+            Warnings.log("rank %d cannot reach %s yet: %s"
+                    .formatted(messaging.self, peer < messaging.jobSize ? "rank " + peer : "another job", diagnosis));
+        }
     }
 }

@@ -60,7 +60,7 @@ public final class LinkMeter {
     }
 
     public long eagerLimit() {
-        return peer.eagerLimit;
+        return Peer.MAX_EAGER_LENGTH;
     }
 
     public long creditWindow() {

@@ -1,5 +1,7 @@
 package io.tutti.internal.runtime.messaging;
 
+import io.tutti.internal.transport.SharedMemoryException;
+
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.data.Region;
@@ -80,6 +82,11 @@ public final class Messaging implements Engine {
         Arrays.setAll(peers, peer -> new Peer(peer, links.to(peer), new Credit(peers.length), backlog));
     }
 
+    /** Any thread may use it. */
+    public SharedMemory sharedMemory() {
+        return links.sharedMemory();
+    }
+
     /** The links to the ranks of other jobs. */
     public GuestLinks guests() {
         return new GuestLinks(this, links);
@@ -106,6 +113,10 @@ public final class Messaging implements Engine {
 
     /** Counts as work, since it ends every wait. */
     private int onBreakdown(Throwable cause) {
+        if (cause instanceof SharedMemoryException) {
+            faults.failAll(new MpiException(ErrorClass.NO_MEM, "a link cannot grow: " + cause.getMessage(), cause));
+            return 1;
+        }
         String reason = cause + (cause.getCause() == null ? "" : ": " + cause.getCause());
         faults.failAll(
                 new MpiException(ErrorClass.INTERN, "the links of this rank have broken down: " + reason, cause));

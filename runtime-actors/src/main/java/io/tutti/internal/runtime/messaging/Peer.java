@@ -16,10 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** This rank's state towards one rank of the job: what waits for room in the link, and what is under way. */
 final class Peer {
     /** Above this, the two copies of a rendezvous overlap by more than its round trip costs. */
-    private static final int MAX_EAGER_LENGTH = 16 * 1024;
-
-    /** How much of a long message one poll writes, so that reading gets its turn too. */
-    private static final int STREAM_BYTES_PER_POLL = 8 * 1024;
+    static final int MAX_EAGER_LENGTH = 16 * 1024;
 
     final int number;
     final Link link;
@@ -62,7 +59,6 @@ final class Peer {
     boolean isReachable = true;
 
     private final Backlog backlog;
-    final int eagerLimit;
     private final Long2ObjectHashMap<Send> announcedOut = new Long2ObjectHashMap<>();
 
     /** Frames that are only a header, as three numbers each: kind, id and value. */
@@ -78,11 +74,10 @@ final class Peer {
         this.link = link;
         this.credit = credit;
         this.backlog = backlog;
-        eagerLimit = Math.min(MAX_EAGER_LENGTH, link.maxFrameLength() - Frame.HEADER_LENGTH);
     }
 
     boolean isShort(long length) {
-        return length <= eagerLimit;
+        return length <= MAX_EAGER_LENGTH;
     }
 
     boolean takesEagerly(long length) {
@@ -221,7 +216,9 @@ final class Peer {
     /** Releases the link, unless a transfer or a frame still needs it. */
     void releaseLinkIfIdle() {
         try {
-            if (!isReachable || (!isBusy() && announcedIn.isEmpty() && isDrained())) {
+            if (!isReachable) {
+                link.close();
+            } else if (!isBusy() && announcedIn.isEmpty() && isDrained()) {
                 link.release();
             }
         } catch (RuntimeException e) {
@@ -269,7 +266,7 @@ final class Peer {
                 streams.remove().onOutOfChunks();
                 work++;
             } else {
-                int bytes = work < STREAM_BYTES_PER_POLL ? send.writeChunk(this) : 0;
+                int bytes = work < link.batchLength() ? send.writeChunk(this) : 0;
                 if (bytes == 0) {
                     break;
                 }

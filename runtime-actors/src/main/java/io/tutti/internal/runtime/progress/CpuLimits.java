@@ -1,5 +1,8 @@
 package io.tutti.internal.runtime.progress;
 
+import io.tutti.internal.transport.Cgroups;
+
+import static io.tutti.internal.transport.Cgroups.text;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -21,7 +24,7 @@ public record CpuLimits(String kernel, String affinity, String group, double quo
     /** Where {@code /proc} does not tell, the rank counts as one of its host's, which may all use every core. */
     public static CpuLimits ofCaller(String host) {
         try {
-            return read(Path.of("/proc"), Path.of("/sys/fs/cgroup"));
+            return read(Cgroups.PROC, Cgroups.ROOT);
         } catch (IOException | NumberFormatException e) {
             String cores = "0-" + (Runtime.getRuntime().availableProcessors() - 1);
             return new CpuLimits(Integer.toHexString(host.hashCode()), cores, "-", Double.POSITIVE_INFINITY);
@@ -35,18 +38,8 @@ public record CpuLimits(String kernel, String affinity, String group, double quo
                 .split("\n", 2)[0];
         CpuLimits limits =
                 new CpuLimits(text(proc.resolve("sys/kernel/random/boot_id")), affinity, "-", Double.POSITIVE_INFINITY);
-        for (String line : text(proc.resolve("self/cgroup")).split("\n", -1)) {
-            // A line is ID:CONTROLLERS:PATH, with no controllers in version 2.
-            String[] fields = line.split(":", 3);
-            if (fields.length == 3
-                    && (fields[1].isEmpty() || List.of(fields[1].split(",", -1)).contains("cpu"))) {
-                Path root = cgroups.resolve(fields[1]);
-                for (Path group = root.resolve("." + fields[2]).normalize();
-                        group != null && group.startsWith(root);
-                        group = group.getParent()) {
-                    limits = limits.within(group);
-                }
-            }
+        for (Path group : Cgroups.of("cpu", proc, cgroups)) {
+            limits = limits.within(group);
         }
         return limits;
     }
@@ -69,10 +62,6 @@ public record CpuLimits(String kernel, String affinity, String group, double quo
         return Files.exists(quota)
                 ? Double.parseDouble(text(quota)) / Double.parseDouble(text(cgroup.resolve("cpu.cfs_period_us")))
                 : -1;
-    }
-
-    private static String text(Path file) throws IOException {
-        return Files.readString(file, StandardCharsets.ISO_8859_1).strip();
     }
 
     /** The inverse of {@link #word}. */

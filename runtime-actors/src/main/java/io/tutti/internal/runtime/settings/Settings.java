@@ -105,6 +105,15 @@ public final class Settings {
             USER_DETAIL,
             "The ports on which a job listens, such as 50000-50100. With 0 the system picks them.");
 
+    public static final Setting<Boolean> ENCRYPTION = new Setting<>(
+            "encryption",
+            Type.BOOLEAN,
+            "off",
+            Category.TRANSPORT,
+            READ_ONLY,
+            USER_BASIC,
+            "Whether all that a job sends over the network is encrypted and authenticated.");
+
     public static final Setting<Long> BUFFERED_SEND_LIMIT = new Setting<>(
             "buffered-send-limit",
             Type.BYTES,
@@ -196,6 +205,7 @@ public final class Settings {
             TRANSPORT,
             INTERFACE,
             PORTS,
+            ENCRYPTION,
             BUFFERED_SEND_LIMIT,
             RULES,
             COLLECTIVES,
@@ -260,7 +270,7 @@ public final class Settings {
     /** The part of this machine's network that the job may use. */
     public Network network() {
         List<Integer> ports = get(PORTS);
-        return new Network(get(INTERFACE), ports.get(0), ports.get(1));
+        return new Network(get(INTERFACE), ports.get(0), ports.get(1), get(ENCRYPTION));
     }
 
     /** A copy with values from code, by the settings' names. Writing to the copy leaves this as it is. */
