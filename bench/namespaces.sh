@@ -13,6 +13,8 @@ make_namespaces() {
     ip -n "tutti-$$-$host" link set wire mtu "$1" up
     ip -n "tutti-$$-$host" link set lo up
   done
+  # The kernel reports a link's carrier up to a second late, and until then Java takes the link for down.
+  sleep 1.1
   # Each host gets a name of its own, or Open MPI would take the two for one.
   cat >"$work/shell" <<SHELL
 #!/bin/sh

@@ -285,12 +285,12 @@ public sealed class Request permits PersistentRequest, ValueRequest {
      * nothing if none is left, so a loop can take each request in turn.
      */
     public static OptionalInt awaitAny(Request... requests) {
-        return IntStream.of(new Waits(requests).some(1, Progress.FOREVER)).findFirst();
+        return Waits.any(requests, Progress.FOREVER);
     }
 
     /** Like {@link #awaitAny(Request...)}, but also returns nothing when the time is up. */
     public static OptionalInt awaitAny(Duration timeout, Request... requests) {
-        return IntStream.of(new Waits(requests).some(1, Waits.nanos(timeout))).findFirst();
+        return Waits.any(requests, Waits.nanos(timeout));
     }
 
     /** Like {@link #awaitAny(Request...)}, but returns nothing instead of waiting. */

@@ -1,5 +1,7 @@
 package io.tutti;
 
+import java.util.OptionalInt;
+
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
@@ -184,6 +186,12 @@ final class Waits implements WaitCondition {
                 .filter(request -> request.operation.isCancelled())
                 .findFirst()
                 .orElse(null);
+    }
+
+    static OptionalInt any(Request[] requests, long timeoutNs) {
+        return Arguments.present(requests, "array of requests", ErrorClass.REQUEST).length < AnyOfMany.MIN_REQUESTS
+                ? IntStream.of(new Waits(requests).some(1, timeoutNs)).findFirst()
+                : AnyOfMany.await(requests, timeoutNs);
     }
 
     /** Returns the indices of at most {@code limit} requests that have ended and were not yet collected. */

@@ -121,7 +121,7 @@ public final class Window<A> extends WindowEpochs<A> implements AutoCloseable {
 
     /**
      * Returns this rank's part of an allocated or shared window, in native byte order. It stays safe to use after the
-     * window is closed.
+     * window is closed, so from this call on the part's memory comes back only with a garbage collection.
      */
     public ByteBuffer memory() {
         return call("memory", () -> window.memoryOf(rank()));

@@ -1,5 +1,7 @@
 package io.tutti.internal.rma;
 
+import java.util.concurrent.locks.ReentrantLock;
+
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import java.util.Arrays;
@@ -33,6 +35,10 @@ public final class Epochs {
 
     private final Claim[] claims;
     private final ActiveTargetSync handshakes;
+
+    /** Held while a deferred lock is taken, and by the end of its epoch. */
+    private final ReentrantLock firstUses = new ReentrantLock();
+
     private Access access = Access.NONE;
     private int lockCount;
     private int[] started = {};
@@ -42,6 +48,8 @@ public final class Epochs {
         NONE,
         /** Being acquired or released. */
         CHANGING,
+        /** Part of a lockAll, and not taken until the target is first accessed. */
+        DEFERRED,
         HELD,
         /** The program has promised that nobody competes, so the lock was not really taken. */
         ASSUMED
@@ -59,15 +67,26 @@ public final class Epochs {
     /** Throws unless an epoch gives access to the rank. */
     Target target(int rank) {
         Target target = rank >= 0 && rank < accessible.length ? accessible[rank] : null;
-        if (target == null) {
-            throw inaccessible(rank);
-        }
-        return target;
+        return target != null ? target : lockOnFirstUse(rank);
     }
 
-    private synchronized MpiException inaccessible(int rank) {
-        targets.at(rank);
-        return misuse("no epoch gives access to rank " + rank);
+    private Target lockOnFirstUse(int rank) {
+        Target target = targets.at(rank);
+        firstUses.lock();
+        try {
+            synchronized (this) {
+                require(access == Access.LOCK_ALL, "no epoch gives access to rank " + rank);
+                if (claims[rank] != Claim.DEFERRED) {
+                    require(accessible[rank] != null, "no epoch gives access to rank " + rank);
+                    return target;
+                }
+            }
+            ((RemoteTarget) target).lockOutOfOrder();
+            settle(target, Claim.HELD);
+            return target;
+        } finally {
+            firstUses.unlock();
+        }
     }
 
     /**
@@ -129,7 +148,7 @@ public final class Epochs {
     private synchronized void settle(Target target, Claim claim) {
         claims[target.rank] = claim;
         if (claim != Claim.NONE) {
-            accessible[target.rank] = access == Access.CLOSED ? null : target;
+            accessible[target.rank] = access == Access.CLOSED || claim == Claim.DEFERRED ? null : target;
         } else if (access == Access.LOCKS && --lockCount == 0) {
             access = Access.NONE;
         }
@@ -143,7 +162,8 @@ public final class Epochs {
         }
     }
 
-    /** Takes the shared locks in rank order, so that two such calls cannot wait for each other. */
+    /** Takes the locks that guard loads and stores, in rank order: its own, and those of the parts that it has mapped.
+     * The others cost a round trip each, and wait for their first use. */
     public void lockAll(boolean isContested) {
         synchronized (this) {
             requireFree();
@@ -152,7 +172,14 @@ public final class Epochs {
         try {
             for (int rank = 0; rank < state.size(); rank++) {
                 Target target = targets.at(rank);
-                settle(target, isContested && target.lock(LockMode.SHARED, true) ? Claim.HELD : Claim.ASSUMED);
+                if (!isContested) {
+                    settle(target, Claim.ASSUMED);
+                } else if (target instanceof RemoteTarget && rank != state.self) {
+                    settle(target, Claim.DEFERRED);
+                } else {
+                    target.lock(LockMode.SHARED, true);
+                    settle(target, Claim.HELD);
+                }
             }
         } catch (MpiException failure) {
             try {
@@ -168,7 +195,12 @@ public final class Epochs {
     }
 
     public void unlockAll() {
-        leave(Access.LOCK_ALL, "lockAll");
+        firstUses.lock();
+        try {
+            leave(Access.LOCK_ALL, "lockAll");
+        } finally {
+            firstUses.unlock();
+        }
         MpiException first = null;
         for (int rank = 0; rank < claims.length; rank++) {
             try {

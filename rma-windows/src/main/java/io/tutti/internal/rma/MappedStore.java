@@ -55,6 +55,7 @@ final class MappedStore implements WindowStore {
 
     /** A slice cannot be unmapped by hand, and keeps the mapping alive. */
     ByteBuffer asByteBuffer() {
+        sync.markLent();
         return exposed.slice().order(ByteOrder.nativeOrder());
     }
 

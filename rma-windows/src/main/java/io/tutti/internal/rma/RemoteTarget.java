@@ -165,15 +165,27 @@ final class RemoteTarget extends Target {
     }
 
     @Override
-    @SuppressWarnings("EnumOrdinal") // all ranks run the same version
     boolean lock(LockMode mode, boolean mayWait) {
+        return lock(mode, mayWait, Kind.REVIEW_LOCK);
+    }
+
+    /**
+     * Takes a shared lock for a rank that holds others, in no agreed order. Two such ranks could wait for each other
+     * through the exclusive claims in their queues, so a long wait goes past those.
+     */
+    void lockOutOfOrder() {
+        lock(LockMode.SHARED, true, Kind.PROMOTE_LOCK);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // all ranks run the same version
+    private boolean lock(LockMode mode, boolean mayWait, Kind reminder) {
         Region<?> isHeld = Bits.cell(1, 0);
         state.runLocked(() -> {
             Reply answer = queue.expect(RequestFrame.LOCK_TAG, isHeld, 0, 1);
             queue.send(mayWait ? Kind.LOCK : Kind.TRY_LOCK, mode.ordinal());
             lastReviewNs = System.nanoTime();
             try {
-                state.await(answer::isReached, this::askForReview);
+                state.await(answer::isReached, () -> remind(reminder));
             } catch (MpiException interrupted) {
                 beginUnlock();
                 throw interrupted;
@@ -187,10 +199,10 @@ final class RemoteTarget extends Target {
     }
 
     /** Finds no obstacle itself: one comes as the target's answer. */
-    private @Nullable MpiException askForReview() {
+    private @Nullable MpiException remind(Kind reminder) {
         if (System.nanoTime() - lastReviewNs > REVIEW_NS) {
             lastReviewNs = System.nanoTime();
-            queue.send(Kind.REVIEW_LOCK, 0);
+            queue.send(reminder, 0);
         }
         return null;
     }

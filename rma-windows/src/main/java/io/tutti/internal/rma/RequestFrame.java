@@ -39,6 +39,8 @@ final class RequestFrame {
         UNLOCK,
         /** Says that a rank that waits for the lock may have got it, or never will. */
         REVIEW_LOCK,
+        /** Asks that a shared claim need not wait behind exclusive ones that are themselves waiting. */
+        PROMOTE_LOCK,
         NOTICE
     }
 

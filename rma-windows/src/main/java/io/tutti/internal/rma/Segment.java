@@ -1,8 +1,13 @@
 package io.tutti.internal.rma;
 
+import org.jspecify.annotations.Nullable;
+import java.io.RandomAccessFile;
+import io.tutti.internal.transport.SharedMemoryException;
+
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.transport.Daemons;
+import io.tutti.internal.transport.SharedMemory;
 import io.tutti.internal.transport.LinkException;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -16,26 +21,33 @@ import java.nio.file.attribute.PosixFilePermissions;
 import org.agrona.IoUtil;
 
 /** The file that holds one rank's part of a window. It has a name only until the ranks of its node have mapped it. */
-record Segment(Path directory, long name) {
-    private static final int ZEROS_BYTES = 64 * 1024;
+final class Segment {
+    /** A shorter file is not worth a descriptor, and is left to the collector. */
+    private static final int MIN_BYTES_TO_EMPTY = 64 * 1024;
 
-    MappedByteBuffer create(int bytes) {
+    private final Path directory;
+    private final long name;
+
+    /** Open in the rank that has made it, so that it can be emptied when it has no name any more. */
+    private @Nullable RandomAccessFile file;
+
+    Segment(Path directory, long name) {
+        this.directory = directory;
+        this.name = name;
+    }
+
+    long name() {
+        return name;
+    }
+
+    MappedByteBuffer create(int bytes, SharedMemory memory) {
         try {
-            long free = Files.getFileStore(directory).getUsableSpace();
-            if (bytes > free) {
-                throw new IOException("only " + free + " are free");
-            }
             Files.createFile(
                     path(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-            // Writing reserves the pages. A full file system would otherwise show as a crash at some later store.
-            try (OutputStream file = new FileOutputStream(path().toFile())) {
-                byte[] zeros = new byte[ZEROS_BYTES];
-                for (int left = bytes; left > 0; left -= ZEROS_BYTES) {
-                    file.write(zeros, 0, Math.min(left, ZEROS_BYTES));
-                }
-            }
+            memory.reserve(path(), 0, bytes);
+            file = bytes < MIN_BYTES_TO_EMPTY ? null : new RandomAccessFile(path().toFile(), "rw");
             return map(bytes);
-        } catch (IOException e) {
+        } catch (IOException | SharedMemoryException e) {
             unlink();
             throw failure("allocate", bytes, e);
         }
@@ -51,13 +63,30 @@ record Segment(Path directory, long name) {
     }
 
     private MappedByteBuffer mapInterruptibly(long bytes) {
-        try (FileChannel file = FileChannel.open(path(), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-            if (file.size() != bytes) {
-                throw new IOException("the file has " + file.size());
+        try (FileChannel channel = FileChannel.open(path(), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+            if (channel.size() != bytes) {
+                throw new IOException("the file has " + channel.size());
             }
-            return file.map(FileChannel.MapMode.READ_WRITE, 0, bytes);
+            return channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes);
         } catch (IOException e) {
             throw failure("map", bytes, e);
+        }
+    }
+
+    /**
+     * Gives back the pages after the first {@code keptBytes}, which the collector would do only when every rank's
+     * mapping has gone. Java cannot punch a hole in a file, but it can cut one short and extend it again.
+     */
+    void close(long keptBytes) {
+        try (RandomAccessFile own = file) {
+            file = null;
+            long length = own == null ? 0 : own.length();
+            if (own != null && keptBytes < length) {
+                own.setLength(keptBytes);
+                own.setLength(length);
+            }
+        } catch (IOException leftToTheCollector) {
+            // The window has closed all the same.
         }
     }
 
@@ -69,8 +98,8 @@ record Segment(Path directory, long name) {
         return directory.resolve("tutti-window-" + Long.toHexString(name));
     }
 
-    private MpiException failure(String verb, long bytes, IOException cause) {
+    private MpiException failure(String verb, long bytes, Exception cause) {
         return new MpiException(
-                ErrorClass.NO_MEM, "cannot %s %d bytes in %s: %s".formatted(verb, bytes, directory, cause), cause);
+                ErrorClass.NO_MEM, "cannot %s %d bytes in %s: %s".formatted(verb, bytes, directory, cause instanceof SharedMemoryException ? cause.getMessage() : cause), cause);
     }
 }

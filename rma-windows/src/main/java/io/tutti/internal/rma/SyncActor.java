@@ -25,6 +25,9 @@ final class SyncActor {
 
     record Review() implements Command {}
 
+    /** The origin has waited long for a shared lock, and holds others meanwhile. */
+    record Promote(int origin) implements Command {}
+
     record Noticed(int sender, SyncMessage notice) implements Command {}
 
     private static final Region<?> GRANTED = Bits.cell(1, 1);
@@ -49,6 +52,7 @@ final class SyncActor {
                 .onMessage(Lock.class, synchronizer::onLock)
                 .onMessage(Unlock.class, synchronizer::onUnlock)
                 .onMessage(Review.class, review -> synchronizer.review())
+                .onMessage(Promote.class, synchronizer::onPromote)
                 .onMessage(Noticed.class, synchronizer::onNoticed)
                 .build();
     }
@@ -79,6 +83,13 @@ final class SyncActor {
         waiters.removeIf(this::tryAnswer);
         state.wakeClaimants(sync);
         return Behaviors.same();
+    }
+
+    private Behavior<Command> onPromote(Promote promote) {
+        if (waiters.contains(promote.origin())) {
+            sync.promote(promote.origin());
+        }
+        return review();
     }
 
     private boolean tryAnswer(int waiter) {

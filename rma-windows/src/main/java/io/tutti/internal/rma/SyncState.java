@@ -11,11 +11,11 @@ import org.agrona.BitUtil;
  * rank's {@link SyncActor} does so for the others.
  *
  * <pre>
- * next ticket | guard, signal waiters | a lock claim for each rank | for each kind of notice, a count for each rank
+ * next ticket | guard, signal waiters, is lent, promotions | a lock claim for each rank | for each kind of notice, a count for each rank
  * </pre>
  *
  * <p>The lock is a bakery: a rank takes a ticket, writes it into its claim, and holds the lock once no conflicting
- * claim has an earlier one. So nobody is overtaken, a waiter can withdraw, and it knows whom it waits for.
+ * claim has an earlier one. So nobody is overtaken unless by {@link #promote}, a waiter can withdraw, and it knows whom it waits for.
  */
 @SuppressWarnings("EnumOrdinal") // ordinals are rows
 final class SyncState {
@@ -26,6 +26,8 @@ final class SyncState {
     private static final int TICKET = 0;
     private static final int GUARD = LINE;
     private static final int SIGNAL_WAITERS = GUARD + Long.BYTES;
+    private static final int IS_LENT = SIGNAL_WAITERS + Long.BYTES;
+    private static final int PROMOTIONS = IS_LENT + Long.BYTES;
     private static final int CLAIMS = 2 * LINE;
 
     // A claim is 0, or a ticket above one of these bits.
@@ -78,6 +80,32 @@ final class SyncState {
 
     /** The rank with the earliest of the claims that keep this one's waiting, or {@link #NOBODY}. */
     int blockerOf(int rank) {
+        long promotions;
+        int blocker;
+        // A promoted claim may appear behind the search, and the one whose ticket it took may go ahead of it.
+        do {
+            promotions = read(PROMOTIONS);
+            blocker = findBlockerOf(rank);
+        } while (blocker == NOBODY && promotions != read(PROMOTIONS));
+        return blocker;
+    }
+
+    /** Gives a shared claim the ticket of the earliest shared one. Only the owner's actor may call it. */
+    void promote(int rank) {
+        long own = read(claimOf(rank));
+        for (int other = 0; other < ranks; other++) {
+            long claim = read(claimOf(other));
+            if ((own & claim & SHARED) != 0 && claim > SHARED && claim < own) {
+                LONGS.setVolatile(block, claimOf(rank), claim);
+                LONGS.getAndAdd(block, PROMOTIONS, 1L);
+                // If that claim has gone meanwhile, an exclusive one may hold the lock by now.
+                own = read(claimOf(other)) == claim ? claim : own;
+                LONGS.setVolatile(block, claimOf(rank), own);
+            }
+        }
+    }
+
+    private int findBlockerOf(int rank) {
         long own = read(claimOf(rank));
         long earliest = own;
         int blocker = NOBODY;
@@ -106,6 +134,15 @@ final class SyncState {
 
     boolean hasSignalWaiters() {
         return read(SIGNAL_WAITERS) != 0;
+    }
+
+    /** Notes that a program has got a buffer of this part, which must stay valid for as long as it is reachable. */
+    void markLent() {
+        LONGS.setVolatile(block, IS_LENT, 1L);
+    }
+
+    boolean isLent() {
+        return read(IS_LENT) != 0;
     }
 
     /** The word of the {@link AccumulateLock}. */

@@ -1,5 +1,8 @@
 package io.tutti.internal.rma;
 
+import io.tutti.internal.runtime.recovery.Agreement;
+import io.tutti.internal.runtime.messaging.Members;
+
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.runtime.progress.WaitCondition;
 import io.tutti.internal.runtime.progress.WaitDependency;
@@ -8,8 +11,14 @@ import java.util.List;
 /**
  * Closes a window on one rank. Others may still need its memory, so it waits until they have closed too, or never can.
  * The server goes on until all have closed or are gone.
+ *
+ * <p>A rank tells each other rank of its close. In a large window that would open a link between every two, so its
+ * ranks first try an {@link Agreement}, and tell each other only if some are slow to come.
  */
 final class WindowClose implements WaitCondition {
+    private static final int MIN_RANKS_TO_AGREE = 33;
+    private static final long PATIENCE_NS_PER_RANK = 50_000_000;
+
     private final WindowState state;
     private final Target[] targets;
     private final boolean isPatient;
@@ -23,8 +32,13 @@ final class WindowClose implements WaitCondition {
 
     /** Needs the progress lock. An interrupt ends the wait too, and stays set. */
     void run(WindowServer server) {
-        for (Target target : targets) {
-            target.queue.send(SyncMessage.CLOSE);
+        targets[state.self].queue.send(SyncMessage.CLOSE);
+        if (targets.length < MIN_RANKS_TO_AGREE || !agree(server)) {
+            for (Target target : targets) {
+                if (target.rank != state.self) {
+                    target.queue.send(SyncMessage.CLOSE);
+                }
+            }
         }
         state.progress.await(isPatient ? this : state.closeGuard.around(this, true), Progress.FOREVER);
         // The server may stop now, so it must have answered its own rank.
@@ -33,6 +47,18 @@ final class WindowClose implements WaitCondition {
         for (Target target : targets) {
             state.progress.await(target.queue::isQuiet, Progress.FOREVER);
         }
+    }
+
+    /** Returns false if that takes long. The agreement goes on, since others may have no other way to hear. */
+    private boolean agree(WindowServer server) {
+        Agreement agreement = state.agreements.on(state.context, state.members, 0, new Members());
+        agreement.listen(ended -> {
+            if (ended.failure() == null) {
+                server.onAllClosed();
+            }
+        });
+        agreement.start();
+        return state.progress.await(agreement, targets.length * PATIENCE_NS_PER_RANK);
     }
 
     @Override

@@ -58,6 +58,16 @@ final class WindowServer extends Receive {
         state.retire();
     }
 
+    /** The members have agreed that each has closed the window, or is gone. */
+    void onAllClosed() {
+        for (int rank = 0; rank < state.size() && !state.isRetired; rank++) {
+            if (rank != state.self && !state.isGone(rank)) {
+                state.sync.record(SyncMessage.CLOSE, rank);
+            }
+        }
+        onClosed();
+    }
+
     /** Ranks that are gone send no notice, and a revoked window takes none, so this looks whether it can stop. */
     void onClosed() {
         isClosed = true;
@@ -140,6 +150,7 @@ final class WindowServer extends Receive {
                 synchronizer.tell(new SyncActor.Lock(origin, frame.detail(LOCK_MODES), kind == Kind.LOCK));
             case UNLOCK -> synchronizer.tell(new SyncActor.Unlock(origin, unreported.remove(origin)));
             case REVIEW_LOCK -> synchronizer.tell(new SyncActor.Review());
+            case PROMOTE_LOCK -> synchronizer.tell(new SyncActor.Promote(origin));
             case NOTICE -> synchronizer.tell(new SyncActor.Noticed(origin, frame.detail(NOTICES)));
         }
     }

@@ -72,7 +72,7 @@ public final class WindowSetup {
         long[] cards = share(() -> checked(part.get()), 0);
         agree(cards);
         exchange(0);
-        return open(cards, SyncState.unshared(members.size()), store, new MappedStore[members.size()]);
+        return open(cards, new WindowState(rank, context, members, SyncState.unshared(members.size()), store), new MappedStore[members.size()]);
     }
 
     /** A window over new memory, which is zero. With {@code isShared}, all ranks must be able to map all of it. */
@@ -82,7 +82,7 @@ public final class WindowSetup {
         Supplier<PartGeometry> create = () -> {
             PartGeometry own = checkedToMap(part.get(), isShared);
             if (stores[self] == null) {
-                stores[self] = storeIn(segment.create(SyncState.bytes(members.size()) + (int) own.bytes()));
+                stores[self] = storeIn(segment.create(SyncState.bytes(members.size()) + (int) own.bytes(), rank.messaging().sharedMemory()));
             }
             return own;
         };
@@ -97,13 +97,18 @@ public final class WindowSetup {
             }
             agree(mapped);
             MappedStore own = Objects.requireNonNull(stores[self]);
-            return open(cards, own.sync, own.impatient(), stores);
+            WindowState state = new WindowState(rank, context, members, own.sync, own.impatient());
+            state.segment = segment;
+            return open(cards, state, stores);
+        } catch (MpiException failure) {
+            segment.close(Long.MAX_VALUE);
+            throw failure;
         } finally {
             segment.unlink();
         }
     }
 
-    /** The memory of closed windows comes back only when every rank that mapped it has collected its garbage. */
+    /** A closed window whose memory was lent comes back only when every rank that mapped it has collected it. */
     private long[] retry(Supplier<PartGeometry> create, long file) {
         System.gc();
         LockSupport.parkNanos(COLLECTION_NS);
@@ -208,8 +213,7 @@ public final class WindowSetup {
         return checked(new PartGeometry(cards[member * CARD_LENGTH + BYTES], cards[member * CARD_LENGTH + UNIT]));
     }
 
-    private OpenWindow open(long[] cards, SyncState sync, WindowStore store, @Nullable MappedStore[] stores) {
-        WindowState state = new WindowState(rank, context, members, sync, store);
+    private OpenWindow open(long[] cards, WindowState state, @Nullable MappedStore[] stores) {
         int[] farRanks = IntStream.range(0, stores.length)
                 .filter(member -> stores[member] == null)
                 .toArray();

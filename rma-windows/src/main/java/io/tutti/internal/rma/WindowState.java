@@ -1,5 +1,7 @@
 package io.tutti.internal.rma;
 
+import io.tutti.internal.runtime.recovery.Agreements;
+
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.data.Region;
@@ -30,6 +32,7 @@ final class WindowState {
     final int self;
 
     final CloseGuard closeGuard;
+    final Agreements agreements;
 
     /** Both are replaced when the window retires, so that a handle that is kept does not keep its memory. */
     SyncState sync;
@@ -46,6 +49,10 @@ final class WindowState {
 
     boolean isRetired;
 
+    /** The file of this rank's part, if it has one. */
+    @Nullable
+    Segment segment;
+
     WindowState(Rank rank, long context, Members members, SyncState sync, WindowStore store) {
         this.context = context;
         this.members = members;
@@ -55,6 +62,7 @@ final class WindowState {
         messaging = rank.messaging();
         self = members.rankOf(rank.number());
         closeGuard = rank.closeGuard();
+        agreements = rank.agreements();
         spareSend = new Send(messaging);
     }
 
@@ -69,6 +77,12 @@ final class WindowState {
 
     /** No rank will use the window again. Needs the progress lock. */
     void retire() {
+        // A rank that has not closed the window may go on using its mapping, even if it has left or counts as failed.
+        boolean isUnused = !sync.isLent()
+                && IntStream.range(0, size()).allMatch(rank -> sync.count(SyncMessage.CLOSE, rank) > 0);
+        if (segment != null) {
+            segment.close(isUnused ? SyncState.bytes(size()) : Long.MAX_VALUE);
+        }
         isRetired = true;
         messaging.retireContext(context);
         sync = sync.copy();

@@ -1,5 +1,7 @@
 package io.tutti.internal.runtime.messaging;
 
+import java.util.BitSet;
+
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import java.util.ArrayList;
@@ -31,6 +33,7 @@ public final class Faults {
     }
 
     private final Messaging messaging;
+    private final RevocationRelay relay;
     private final Long2ObjectHashMap<MpiException> revoked = new Long2ObjectHashMap<>();
 
     /** Contexts that fail with any of their members, and those that fail with another context. */
@@ -51,6 +54,7 @@ public final class Faults {
 
     Faults(Messaging messaging) {
         this.messaging = messaging;
+        relay = new RevocationRelay(messaging);
     }
 
     public void observe(Observer newObserver) {
@@ -189,7 +193,7 @@ public final class Faults {
         if (end != null || isRevoked(context)) {
             return;
         }
-        spread(revocationOf(context, cause), members.peers().mapToObj(messaging::peer));
+        relay.spread(revocationOf(context, cause), members);
         messaging.flush();
         failContext(context, cause);
     }
@@ -198,7 +202,7 @@ public final class Faults {
     void passOnRevocation(long context, Peer receiver) {
         MpiException cause = revoked.get(context);
         if (cause != null) {
-            spread(revocationOf(context, cause), Stream.of(receiver));
+            relay.tell(revocationOf(context, cause), IntStream.of(receiver.number));
         }
     }
 
@@ -212,16 +216,27 @@ public final class Faults {
                         "rank " + messaging.self + " gave up: " + cause.getMessage());
     }
 
-    private void spread(Revocation news, Stream<Peer> peers) {
-        ControlFrame notice = news.toNotice();
-        peers.filter(peer -> peer.number != messaging.self).forEach(peer -> peer.tell(notice));
+    /** Returns false if the request is malformed. */
+    boolean onRelayRequest(Peer sender, ControlFrame request) {
+        BitSet members = new BitSet();
+        Revocation news = Revocation.ofRequest(request, members);
+        if (news == null || members.length() > messaging.jobSize) {
+            return false;
+        }
+        // Otherwise the sender asks another, once it has heard that this rank is gone.
+        if (end == null) {
+            relay.relay(news, members.stream());
+            onRevoked(sender, news);
+        }
+        return true;
     }
 
     void onRevoked(Peer sender, Revocation news) {
-        if (!isRevoked(news.context())) {
-            if (!messaging.retired.contains(news.context())) {
-                sender.revocationsHeard.put(news.context(), news);
-            }
+        boolean isNews = !isRevoked(news.context());
+        if ((relay.onHeard(sender.number, news.context()) || isNews) && !messaging.retired.contains(news.context())) {
+            sender.revocationsHeard.put(news.context(), news);
+        }
+        if (isNews) {
             failContext(news.context(), news.toFailure(sender.number, messaging.jobSize));
         }
     }
@@ -290,7 +305,7 @@ public final class Faults {
             peer.departure = loss;
             failed.add(peer);
             // It may not have told everyone. Only the sender knew the members, and others are not harmed by the news.
-            peer.revocationsHeard.values().forEach(news -> spread(news, messaging.peers()));
+            peer.revocationsHeard.values().forEach(news -> relay.tell(news, messaging.peers().mapToInt(each -> each.number)));
             for (long context : keysWhere(dependencies, members -> members.rankOf(number) != Members.ABSENT)) {
                 failContext(context, loss);
             }
@@ -312,6 +327,7 @@ public final class Faults {
     private void depart(Peer peer, MpiException cause) {
         peer.departure = cause;
         peer.revocationsHeard.clear();
+        relay.onGone(peer.number);
         peer.sends().stream().filter(send -> !send.isReached()).forEach(send -> send.onPeerGone(cause));
         abandon(
                 messaging.posted.all().stream()
@@ -333,6 +349,7 @@ public final class Faults {
 
     /** Fails all operations but the detached sends, and all that start later. */
     public void beginClosing(MpiException cause) {
+        relay.onClosing();
         stop(cause, transfer -> !(transfer instanceof Send send && send.isDetached));
         abandon(messaging.peer(messaging.self).sends(), cause);
     }

@@ -65,6 +65,9 @@ final class Inbound implements FrameHandler {
             case Frame.ABANDON -> onAbandon(peer, Frame.id(frame));
             case Frame.REVOKE ->
                 messaging.faults().onRevoked(peer, Revocation.of(ControlFrame.read(frame, payloadLength)));
+            case Frame.RELAY -> {
+                return messaging.faults().onRelayRequest(peer, ControlFrame.read(frame, payloadLength));
+            }
             case Frame.VOTE -> {
                 return messaging.faults().onVote(peer, ControlFrame.read(frame, payloadLength));
             }

@@ -11,6 +11,7 @@ import io.tutti.internal.transport.BroadcastBuffer;
 import io.tutti.internal.transport.Link;
 import io.tutti.internal.transport.LinkPlan;
 import io.tutti.internal.transport.Links;
+import io.tutti.internal.transport.SharedMemory;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;

@@ -1,5 +1,9 @@
 package io.tutti.internal.runtime.messaging;
 
+import java.util.BitSet;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tutti.error.ErrorClass;
@@ -28,6 +32,29 @@ record Revocation(long context, int culprit, ErrorClass errorClass, String reaso
                 context,
                 Math.max(0, CLASSES.indexOf(errorClass)),
                 Arrays.copyOf(text, Math.min(text.length, MAX_REASON_BYTES)));
+    }
+
+    /** Asks a {@link RevocationRelay} to tell these peers. */
+    ControlFrame toRequest(BitSet members) {
+        ControlFrame notice = toNotice();
+        byte[] bits = members.toByteArray();
+        ByteBuffer payload = ByteBuffer.allocate(Character.BYTES + bits.length + notice.payload().length)
+                .putChar((char) bits.length)
+                .put(bits)
+                .put(notice.payload());
+        return new ControlFrame(Frame.RELAY, culprit, context, notice.word(), payload.array());
+    }
+
+    /** Reads a request, and adds its members to a set. Returns null if it is malformed. */
+    static @Nullable Revocation ofRequest(ControlFrame request, BitSet members) {
+        ByteBuffer payload = ByteBuffer.wrap(request.payload());
+        if (payload.remaining() < Character.BYTES || payload.getChar() > payload.remaining()) {
+            return null;
+        }
+        int end = Character.BYTES + payload.getChar(0);
+        members.or(BitSet.valueOf(payload.limit(end)));
+        byte[] reason = Arrays.copyOfRange(request.payload(), end, request.payload().length);
+        return of(new ControlFrame(Frame.REVOKE, request.tag(), request.context(), request.word(), reason));
     }
 
     MpiException toFailure(int sender, int jobSize) {

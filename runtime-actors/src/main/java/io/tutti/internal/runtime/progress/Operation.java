@@ -17,6 +17,12 @@ public abstract class Operation implements WaitCondition {
     private @Nullable MpiException failure;
     private @Nullable Listener listener;
 
+    @Nullable
+    EndQueue endQueue;
+
+    /** What the queue gets at the next end, or -1. */
+    int numberInQueue = -1;
+
     /** Starts the operation, which may end before this returns. What goes wrong is its {@link #failure}. */
     public final void start() {
         isActive = true;
@@ -69,6 +75,10 @@ public abstract class Operation implements WaitCondition {
 
     protected final void succeed() {
         isActive = false;
+        if (endQueue != null && numberInQueue >= 0) {
+            endQueue.add(numberInQueue);
+            numberInQueue = -1;
+        }
         if (listener != null) {
             listener.onEnded(this);
         }
