@@ -56,6 +56,13 @@ static void put(void) {
     MPI_Win_flush(ranks - 1, win);
 }
 
+static void get(void) {
+    if (win == MPI_WIN_NULL) lock_window();
+    if (rank != 0) return;
+    MPI_Get(out, bytes, MPI_BYTE, ranks - 1, 0, bytes, MPI_BYTE, win);
+    MPI_Win_flush(ranks - 1, win);
+}
+
 static void fetch_and_add(void) {
     if (win == MPI_WIN_NULL) lock_window();
     if (rank != 0) return;
@@ -85,6 +92,7 @@ static const Case CASES[] = {
     {"rate", MESSAGES_PER_SECOND, WINDOW, 0, 1, stream},
     {"bandwidth", MEGABYTES_PER_SECOND, WINDOW, 0, 1, stream},
     {"put", MICROSECONDS, 1, 0, 1, put},
+    {"get", MICROSECONDS, 1, 0, 1, get},
     {"fetchadd", MICROSECONDS, 1, 0, 0, fetch_and_add},
     {"barrier", MICROSECONDS, 1, 1, 0, barrier},
     {"bcast", MICROSECONDS, 1, 1, 1, bcast},

@@ -13,6 +13,7 @@ enum Case {
     RATE(Unit.MESSAGES_PER_SECOND, Rig.WINDOW, false),
     BANDWIDTH(Unit.MEGABYTES_PER_SECOND, Rig.WINDOW, false),
     PUT(Unit.MICROSECONDS, 1, false),
+    GET(Unit.MICROSECONDS, 1, false),
     FETCHADD(Unit.MICROSECONDS, 1, false),
     BARRIER,
     BCAST,
@@ -40,6 +41,7 @@ enum Case {
             case LATENCY, TAIL -> rig.pingPong();
             case RATE, BANDWIDTH -> rig.stream();
             case PUT -> rig.put();
+            case GET -> rig.get();
             case FETCHADD -> rig.fetchAndAdd();
             case BARRIER -> world::barrier;
             case BCAST -> {

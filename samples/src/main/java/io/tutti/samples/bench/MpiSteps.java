@@ -42,6 +42,7 @@ final class MpiSteps implements AutoCloseable {
                             world.send(in, size, MPI.BYTE, 0, TAG);
                         });
             case RATE, BANDWIDTH -> stream(in, out);
+            case GET -> flushed(win -> win.get(out, size, MPI.BYTE, last, 0, size, MPI.BYTE));
             case PUT -> flushed(win -> win.put(in, size, MPI.BYTE, last, 0, size, MPI.BYTE));
             case FETCHADD -> flushed(win -> win.fetchAndOp(in, out, MPI.LONG, last, 0, MPI.SUM));
             case BARRIER -> world::barrier;

@@ -91,6 +91,19 @@ record Rig(Communicator world, Memory memory, int size, List<Window<?>> windows)
                 () -> {});
     }
 
+    /** The same with a get. */
+    Runnable get() {
+        Window<byte[]> window = lockedWindow();
+        Buffer<byte[]> data = bytes();
+        int last = world.size() - 1;
+        return roleOf(
+                () -> {
+                    window.get(data, last, 0);
+                    window.flush(last);
+                },
+                () -> {});
+    }
+
     /** The same with an atomic addition to a {@code long}. */
     Runnable fetchAndAdd() {
         Window<byte[]> window = lockedWindow();

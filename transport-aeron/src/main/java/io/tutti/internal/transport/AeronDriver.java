@@ -12,10 +12,22 @@ import io.aeron.Subscription;
 
 /** What differs between Aeron's IPC and UDP: who runs the driver, and how a peer is addressed. */
 abstract sealed class AeronDriver implements AutoCloseable permits IpcDriverClient, UdpDriver {
+    interface FragmentListener {
+        /** @param kind one of {@link AeronLink}'s */
+        void onFragment(int peer, long kind, long address, int length);
+    }
+
     /** Read only by the thread that polls. */
     final RunningClock clock;
 
     final DriverFiles files;
+
+    /** Takes all that arrives. */
+    FragmentListener fragments = (peer, kind, address, length) -> {};
+
+    /** The same for what is read from a log. */
+    final FragmentHandler loggedFragments = (buffer, offset, length, header) -> fragments.onFragment(
+            header.initialTermId(), header.reservedValue() & Datagrams.KIND_MASK, buffer.addressOffset() + offset, length);
 
     private volatile @Nullable Throwable failure;
 
@@ -59,7 +71,7 @@ abstract sealed class AeronDriver implements AutoCloseable permits IpcDriverClie
     abstract Destination connect(int peer, String card);
 
     /** Hands over what has arrived, and returns 0 only if nothing moved. */
-    abstract int poll(Subscription subscription, FragmentHandler handler, int limit);
+    abstract int poll(Subscription subscription, int limit);
 
     /** Notes that a peer's link to this rank has opened. */
     abstract void onImage(Image image);

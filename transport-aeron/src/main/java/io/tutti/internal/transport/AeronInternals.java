@@ -1,5 +1,10 @@
 package io.tutti.internal.transport;
 
+import java.lang.invoke.MethodType;
+import io.aeron.driver.PublicationImage;
+import java.lang.invoke.VarHandle;
+
+import io.aeron.driver.Receiver;
 import org.agrona.concurrent.Agent;
 import org.agrona.concurrent.CompositeAgent;
 import java.lang.reflect.Field;
@@ -13,12 +18,17 @@ import io.aeron.driver.NetworkPublication;
 /** What Tutti needs of Aeron and Agrona that they do not make public. */
 final class AeronInternals {
     private static final MethodHandle SEND;
+    private static final VarHandle PUBLICATION_CLEANED;
+    private static final VarHandle IMAGE_CLEANED;
+    private static final VarHandle IMAGES;
 
     static {
         try {
-            Method send = NetworkPublication.class.getDeclaredMethod("send", long.class);
-            send.setAccessible(true);
-            SEND = MethodHandles.lookup().unreflect(send);
+            MethodHandles.Lookup driver = MethodHandles.privateLookupIn(Receiver.class, MethodHandles.lookup());
+            SEND = driver.findVirtual(NetworkPublication.class, "send", MethodType.methodType(int.class, long.class));
+            PUBLICATION_CLEANED = driver.findVarHandle(NetworkPublication.class, "cleanPosition", long.class);
+            IMAGE_CLEANED = driver.findVarHandle(PublicationImage.class, "cleanPosition", long.class);
+            IMAGES = driver.findVarHandle(Receiver.class, "publicationImages", PublicationImage[].class);
         } catch (ReflectiveOperationException e) {
             throw new LinkException("this version of Aeron is not supported", e);
         }
@@ -36,6 +46,23 @@ final class AeronInternals {
             driver.close();
             throw new LinkException("this version of Agrona is not supported", e);
         }
+    }
+
+    /** Spares the conductor the zeroing of a publication's log up to a position. */
+    static void markClean(NetworkPublication publication, long position) {
+        PUBLICATION_CLEANED.set(publication, position);
+    }
+
+    static void markClean(PublicationImage image, long position) {
+        IMAGE_CLEANED.set(image, position);
+    }
+
+    static long cleanPosition(PublicationImage image) {
+        return (long) IMAGE_CLEANED.get(image);
+    }
+
+    static PublicationImage[] imagesOf(Agent receiver) {
+        return (PublicationImage[]) IMAGES.get((Receiver) receiver);
     }
 
     /** The sender's turn for one publication, where its own would visit all. Returns the bytes sent. */

@@ -1,5 +1,9 @@
 package io.tutti.internal.transport;
 
+import org.agrona.BitUtil;
+import io.aeron.logbuffer.LogBufferDescriptor;
+import org.agrona.UnsafeApi;
+
 import io.aeron.logbuffer.BufferClaim;
 import io.aeron.ExclusivePublication;
 import io.aeron.logbuffer.FrameDescriptor;
@@ -48,12 +52,22 @@ final class AeronLink implements Link {
         final long sinceNs;
         final BufferClaim claim = new BufferClaim();
         final StagedFrame staged = new StagedFrame();
+        final long termsLength;
         boolean hasConnected;
+
+        /** Where the log's terms begin, which is where its first frame was. */
+        long terms;
 
         Open(ExclusivePublication publication, Reservation reservation, long sinceNs) {
             this.publication = publication;
             this.reservation = reservation;
             this.sinceNs = sinceNs;
+            termsLength = (long) LogBufferDescriptor.PARTITION_COUNT * publication.termBufferLength();
+        }
+
+        /** Keeps Aeron from taking what an earlier lap has left for the next frame, even if it is not zeroed. */
+        void markEnd(long address) {
+            UnsafeApi.putInt(address == terms + termsLength ? terms : address, 0);
         }
     }
 
@@ -96,20 +110,24 @@ final class AeronLink implements Link {
                 link.reservation.cover(link.publication.position() + length + 3L * HEADER_LENGTH);
             }
             result = link.publication.tryClaim(length, link.claim);
-        } while (result == Publication.ADMIN_ACTION && onPadded());
+        } while (result == Publication.ADMIN_ACTION && onPadded(link));
         if (result < 0) {
             onRefused();
             return FULL;
         }
+        long address = link.claim.buffer().addressOffset();
         if (!link.hasConnected) {
             link.hasConnected = true;
+            link.terms = address;
             destination.onConnected();
         }
-        return link.claim.buffer().addressOffset() + link.claim.offset();
+        link.markEnd(address + BitUtil.align(HEADER_LENGTH + length, FrameDescriptor.FRAME_ALIGNMENT));
+        return address + HEADER_LENGTH;
     }
 
     /** The padding must travel even if the frame after it is refused. */
-    private boolean onPadded() {
+    private boolean onPadded(Open link) {
+        link.markEnd(link.terms + link.publication.position() % link.termsLength);
         destination.onPublished();
         return true;
     }

@@ -20,7 +20,6 @@ final class AeronTransport implements Transport {
     private final AeronDriver driver;
     private final FrameHandler handler;
     private final Subscription subscription;
-    private final FragmentHandler fragments = this::onMessage;
     private final Int2ObjectHashMap<AeronLink> links = new Int2ObjectHashMap<>();
     private final Queue<AeronLink> owingReceipt = new ArrayDeque<>();
     private final Queue<Integer> lost = new ConcurrentLinkedQueue<>();
@@ -29,6 +28,7 @@ final class AeronTransport implements Transport {
         this.plan = plan;
         this.driver = driver;
         this.handler = handler;
+        driver.fragments = this::onFragment;
         try {
             subscription = driver.client()
                     .addSubscription(driver.channel().build(), plan.rank(), driver::onImage, this::onImageGone);
@@ -52,7 +52,7 @@ final class AeronTransport implements Transport {
 
     @Override
     public int poll(int limit) {
-        int work = driver.poll(subscription, fragments, limit);
+        int work = driver.poll(subscription, limit);
         // A receipt may have to wait for room, like any frame.
         for (int i = owingReceipt.size(); i > 0; i--) {
             AeronLink link = owingReceipt.remove();
@@ -73,15 +73,13 @@ final class AeronTransport implements Transport {
         return driver.maxBlockNs();
     }
 
-    private void onMessage(DirectBuffer buffer, int offset, int length, Header header) {
-        int peer = header.initialTermId();
+    private void onFragment(int peer, long kind, long address, int length) {
         AeronLink link = links.get(peer);
         if (link == null) {
             return;
         }
-        long kind = header.reservedValue() & Datagrams.KIND_MASK;
         if (kind == AeronLink.FRAME || kind == AeronLink.FRAGMENT) {
-            link.reassembly.add(peer, buffer.addressOffset() + offset, length, kind == AeronLink.FRAGMENT, handler);
+            link.reassembly.add(peer, address, length, kind == AeronLink.FRAGMENT, handler);
         } else if (kind == AeronLink.RECEIPT_REQUEST) {
             link.onReceiptRequest();
             owingReceipt.add(link);

@@ -185,7 +185,11 @@ final class DatagramReader {
             }
             route.replays.add(whole.number);
         }
-        packet.wrap(isEncrypted ? decrypted : whole.bytes);
+        // Frames are handed over by their address.
+        if (packet.capacity() == 0) {
+            packet.wrap(ByteBuffer.allocateDirect(Datagrams.MAX_PACKET_LENGTH));
+        }
+        packet.putBytes(0, isEncrypted ? decrypted : whole.bytes, 0, length);
         int at = 0;
         while (at != REFUSED && at < length) {
             at = takeFrames(packet, at, length);

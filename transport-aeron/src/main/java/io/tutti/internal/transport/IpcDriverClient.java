@@ -105,13 +105,13 @@ final class IpcDriverClient extends AeronDriver {
     }
 
     @Override
-    int poll(Subscription subscription, FragmentHandler handler, int limit) {
+    int poll(Subscription subscription, int limit) {
         wasRefused = false;
         if (announcedLinks != ranks.announcedLinks()) {
             announcedLinks = ranks.announcedLinks();
             LockSupport.unpark(conductor);
         }
-        int frames = subscription.poll(handler, limit * subscription.imageCount());
+        int frames = subscription.poll(loggedFragments, limit * subscription.imageCount());
         mayHaveFrames = frames > 0;
         return frames;
     }

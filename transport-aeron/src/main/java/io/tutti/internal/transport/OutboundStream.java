@@ -166,6 +166,8 @@ final class OutboundStream {
         window = Math.min(termLength / 2, Math.max(route.minWindow(), status.receiverWindowLength()));
         status.receiverWindowLength(window);
         route.mtu.widenIfDue();
+        // The link marks the end of its frames itself. This is further than Aeron can send before the next status.
+        AeronInternals.markClean(publication, position + 2L * termLength);
         return true;
     }
 

@@ -1,5 +1,7 @@
 package io.tutti.internal.transport;
 
+import io.aeron.driver.PublicationImage;
+
 import java.util.ArrayDeque;
 import org.agrona.concurrent.status.AtomicCounter;
 import io.aeron.protocol.DataHeaderFlyweight;
@@ -33,6 +35,7 @@ final class ReceiveEndpoint {
     private final StatusMessageFlyweight status;
     private final NakFlyweight nak;
     private @Nullable ReceiveChannelEndpoint aeron;
+    private int delivered;
 
     /** Whether something has come that may call for a status or a NAK. The poller resets it. */
     boolean owesAnswer;
@@ -46,14 +49,24 @@ final class ReceiveEndpoint {
         nak = new NakFlyweight(writer.control);
     }
 
-    /** Returns false if the frames make no sense. Those of a stream that has ended are dropped. */
-    boolean onData(DataHeaderFlyweight frames, int logLength) {
+    /**
+     * Returns false if the frames make no sense. Those of a stream that has ended are dropped.
+     *
+     * @param listener null if nothing may be handed over now
+     */
+    boolean onData(DataHeaderFlyweight frames, int logLength, AeronDriver.@Nullable FragmentListener listener) {
         InboundStream stream = streams.get(frames.sessionId());
-        if (stream == null || !stream.holds(frames, logLength)) {
+        if (stream == null || stream.image == null || !stream.holds(frames, logLength)) {
             return stream == null;
         }
         owesAnswer |= stream.onData(frames, logLength);
-        insert(stream, frames, frames.capacity());
+        long distance = stream.distanceTo(frames);
+        if (distance == 0 && listener != null) {
+            delivered += stream.bypassLog(frames, logLength, listener);
+        } else if (distance >= 0) {
+            stream.useLog();
+            insert(stream, frames, frames.capacity());
+        }
         list(stream);
         return true;
     }
@@ -95,18 +108,23 @@ final class ReceiveEndpoint {
 
     /** Is called by the driver within {@link #open}, once the log is there. */
     ReceiveWindow add(Route route, int session, long registrationId, int termLength) {
-        ReceiveWindow window = new ReceiveWindow(shares, route, termLength, () -> streams.remove(session));
-        streams.put(
-                session,
-                new InboundStream(route, session, termLength, window, files.image(registrationId, termLength)));
-        return window;
+        InboundStream stream = new InboundStream(
+                route, session, termLength, shares, files.image(registrationId, termLength), () -> streams.remove(session));
+        streams.put(session, stream);
+        return stream.window;
     }
 
     void onImage(Image image) {
         InboundStream stream = streams.get(image.sessionId());
         if (stream != null) {
             stream.image = image;
-            list(stream);
+        }
+    }
+
+    void onImage(PublicationImage image) {
+        InboundStream stream = streams.get(image.sessionId());
+        if (stream != null) {
+            stream.driverImage = image;
         }
     }
 
@@ -132,9 +150,10 @@ final class ReceiveEndpoint {
         return !undelivered.isEmpty();
     }
 
-    /** Hands over the frames that have come, and returns their number. */
+    /** Hands over the frames that wait in the logs, and returns how many were handed over since the last call. */
     int deliver(FragmentHandler handler) {
-        int frames = 0;
+        int frames = delivered;
+        delivered = 0;
         for (int i = undelivered.size(); i > 0; i--) {
             InboundStream stream = undelivered.remove();
             stream.isListed = false;

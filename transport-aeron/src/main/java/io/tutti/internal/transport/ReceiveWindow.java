@@ -20,6 +20,7 @@ final class ReceiveWindow implements CongestionControl {
     private final SocketShares shares;
     private final Route route;
     private final int maxLength;
+    private final Runnable beforeStatus;
     private final Runnable onClosed;
 
     private int length;
@@ -35,7 +36,8 @@ final class ReceiveWindow implements CongestionControl {
     private boolean isStatusAsked;
     private boolean isStatusDue = true;
 
-    ReceiveWindow(SocketShares shares, Route route, int termLength, Runnable onClosed) {
+    ReceiveWindow(SocketShares shares, Route route, int termLength, Runnable beforeStatus, Runnable onClosed) {
+        this.beforeStatus = beforeStatus;
         this.shares = shares;
         this.route = route;
         this.onClosed = onClosed;
@@ -82,6 +84,7 @@ final class ReceiveWindow implements CongestionControl {
         int allowed = allowedLength();
         isDue |= allowed < length / 4 * 3 || allowed > 2 * length;
         if (isDue) {
+            beforeStatus.run();
             length = allowed;
             isStatusAsked = false;
             isStatusDue = true;

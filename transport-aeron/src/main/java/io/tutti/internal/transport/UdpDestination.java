@@ -1,5 +1,7 @@
 package io.tutti.internal.transport;
 
+import io.aeron.protocol.DataHeaderFlyweight;
+
 import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 
@@ -7,6 +9,7 @@ import java.util.Objects;
 final class UdpDestination implements Destination {
     private final UdpDriver driver;
     private final int peer;
+    static final int BATCH = Integer.getInteger("batch", 61440);
     private @Nullable Route route;
     private @Nullable OutboundStream stream;
 
@@ -39,7 +42,9 @@ final class UdpDestination implements Destination {
 
     @Override
     public int batchLength() {
-        return Datagrams.MAX_BATCH_LENGTH;
+        // A transfer writes one frame more than this, and all of them should leave in one call.
+        int room = route().frameRoom();
+        return (BATCH / room - 1) * (room - DataHeaderFlyweight.HEADER_LENGTH);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.tutti.internal.transport;
 
+import java.util.stream.Stream;
+
 import io.aeron.Aeron;
 import org.agrona.concurrent.Agent;
 import io.aeron.ChannelUriStringBuilder;
@@ -64,7 +66,9 @@ final class UdpDriver extends AeronDriver implements DatagramReader.Listener {
     private final DatagramReader reader;
     private final MediaDriver driver;
     private final Aeron client;
-    private final Agent[] agents;
+    private final Agent senderAgent;
+    private final Agent receiverAgent;
+    private final Agent conductor;
     private final SetupFlyweight setup = new SetupFlyweight();
     private final StatusMessageFlyweight status = new StatusMessageFlyweight();
     private final NakFlyweight nak = new NakFlyweight();
@@ -77,6 +81,9 @@ final class UdpDriver extends AeronDriver implements DatagramReader.Listener {
     private @Nullable OutboundStream unanswered;
 
     private long unansweredSinceNs;
+
+    /** Whether frames are being handed over from the buffer that the socket is read into. */
+    private boolean isDelivering;
 
     private boolean isUpkeepWanted;
     private int answers;
@@ -102,7 +109,10 @@ final class UdpDriver extends AeronDriver implements DatagramReader.Listener {
             throw e;
         }
         files.addControlFile(driver.context());
-        agents = AeronInternals.agentsOf(driver);
+        Agent[] agents = AeronInternals.agentsOf(driver);
+        senderAgent = agents[0];
+        receiverAgent = agents[1];
+        conductor = agents[2];
         client = Aeron.connect(clientContext(directoryOf(plan), DriverSettings.NEVER)
                 .useConductorAgentInvoker(true)
                 .driverAgentInvoker(driver.sharedAgentInvoker())
@@ -189,19 +199,19 @@ final class UdpDriver extends AeronDriver implements DatagramReader.Listener {
     @Override
     void flush() {
         // The caller may compute next, and a status that is waiting could let the rest of its frames go.
-        if (sender.hasUnsent() && sender.flush(nowNs) && reader.read()) {
+        if (sender.hasUnsent() && sender.flush(nowNs) && !isDelivering && reader.read()) {
             sender.flush(nowNs);
         }
     }
 
     @Override
-    int poll(Subscription subscription, FragmentHandler fragments, int limit) {
+    int poll(Subscription subscription, int limit) {
         nowNs = System.nanoTime();
         int answersBefore = answers;
         sender.flush(nowNs);
-        int frames = receiver.deliver(fragments);
-        for (int reads = 0; frames < limit && reads - MAX_IDLE_READS < limit && reader.read(); reads++) {
-            frames += receiver.deliver(fragments);
+        int frames = receiver.deliver(loggedFragments);
+        for (int reads = 0; frames < limit && reads - MAX_IDLE_READS < limit && readAndDeliver(); reads++) {
+            frames += receiver.deliver(loggedFragments);
             if (receiver.owesAnswer && frames > 0) {
                 upkeep();
             }
@@ -219,6 +229,15 @@ final class UdpDriver extends AeronDriver implements DatagramReader.Listener {
         return frames + answers - answersBefore;
     }
 
+    private boolean readAndDeliver() {
+        isDelivering = true;
+        try {
+            return reader.read();
+        } finally {
+            isDelivering = false;
+        }
+    }
+
     @Override
     long maxBlockNs() {
         if (isUpkeepWanted || receiver.owesAnswer || receiver.hasUndelivered()) {
@@ -232,7 +251,7 @@ final class UdpDriver extends AeronDriver implements DatagramReader.Listener {
 
     @Override
     public boolean onData(DataHeaderFlyweight frames, int logLength) {
-        return receiver.onData(frames, logLength);
+        return receiver.onData(frames, logLength, isDelivering ? fragments : null);
     }
 
     @Override
@@ -266,6 +285,7 @@ final class UdpDriver extends AeronDriver implements DatagramReader.Listener {
                 receiver.open(route, setup);
                 return conduct();
             });
+            Stream.of(AeronInternals.imagesOf(receiverAgent)).forEach(receiver::onImage);
         }
         return true;
     }
@@ -289,10 +309,10 @@ final class UdpDriver extends AeronDriver implements DatagramReader.Listener {
         receiver.owesAnswer = false;
         sender.bytesSent = 0;
         conduct();
-        run(agents[1]);
+        run(receiverAgent);
         if (nowNs - lastUpkeepNs >= TIMERS_NS) {
             lastUpkeepNs = nowNs;
-            run(agents[0]);
+            run(senderAgent);
             reportBlockedHost();
         }
     }
@@ -308,7 +328,7 @@ final class UdpDriver extends AeronDriver implements DatagramReader.Listener {
 
     private int conduct() {
         int turns = 0;
-        while (run(agents[2]) + run(client.conductorAgentInvoker().agent()) > 0) {
+        while (run(conductor) + run(client.conductorAgentInvoker().agent()) > 0) {
             turns++;
         }
         return turns;
