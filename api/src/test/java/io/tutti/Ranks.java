@@ -82,6 +82,11 @@ public final class Ranks implements AutoCloseable {
         onEachThread(rank -> program.run(ranks[rank]));
     }
 
+    /** Where the ranks keep their shared memory. */
+    Path directory() {
+        return directory;
+    }
+
     /** Fails one rank, while the job goes on. */
     public void kill(int rank) {
         job.kill(rank, "the test killed it");

@@ -60,7 +60,7 @@ public final class Footprint {
         }
     }
 
-    private static long kibibytes(String kind) throws IOException {
+    static long kibibytes(String kind) throws IOException {
         return Files.readAllLines(Path.of("/proc/self/smaps_rollup")).stream()
                 .filter(line -> line.startsWith(kind + ":"))
                 .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))

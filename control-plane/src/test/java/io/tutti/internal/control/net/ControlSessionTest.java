@@ -102,7 +102,7 @@ class ControlSessionTest {
         caller.send(MessageCodec.encode(CARD));
         byte[] sealed = contentOf(caller.output.remove());
 
-        assertThat(listener.receive(sealed)).isEqualTo(CARD);
+        assertThat(listener.receive(sealed.clone())).isEqualTo(CARD);
         assertThatThrownBy(() -> listener.receive(sealed)).isInstanceOf(ProtocolException.class);
     }
 
@@ -128,7 +128,8 @@ class ControlSessionTest {
     private void pass(ControlSession from, ControlSession to) throws IOException {
         while (!from.output.isEmpty()) {
             wire.add(contentOf(from.output.remove()));
-            Optional.ofNullable(to.receive(wire.get(wire.size() - 1))).ifPresent(delivered::add);
+            // A copy, since TLS decrypts in place.
+            Optional.ofNullable(to.receive(wire.get(wire.size() - 1).clone())).ifPresent(delivered::add);
         }
     }
 
