@@ -1,5 +1,7 @@
 package io.tutti.internal.rma;
 
+import java.util.function.Supplier;
+
 import org.jspecify.annotations.Nullable;
 import java.io.RandomAccessFile;
 import io.tutti.internal.transport.SharedMemoryException;
@@ -46,7 +48,7 @@ final class Segment {
                     path(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
             memory.reserve(path(), 0, bytes);
             file = bytes < MIN_BYTES_TO_EMPTY ? null : new RandomAccessFile(path().toFile(), "rw");
-            return map(bytes);
+            return shielded(() -> map(bytes));
         } catch (IOException | SharedMemoryException e) {
             unlink();
             throw failure("allocate", bytes, e);
@@ -54,15 +56,16 @@ final class Segment {
     }
 
     /** An interrupt would close the channel, and lose for good a mapping that it has just made. */
-    MappedByteBuffer map(long bytes) {
+    static <T> T shielded(Supplier<T> mapping) {
         try {
-            return Daemons.shielded(() -> mapInterruptibly(bytes));
+            return Daemons.shielded(mapping);
         } catch (LinkException wrapped) {
             throw wrapped.getCause() instanceof MpiException failure ? failure : wrapped;
         }
     }
 
-    private MappedByteBuffer mapInterruptibly(long bytes) {
+    /** Call it within {@link #shielded}. */
+    MappedByteBuffer map(long bytes) {
         try (FileChannel channel = FileChannel.open(path(), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
             if (channel.size() != bytes) {
                 throw new IOException("the file has " + channel.size());

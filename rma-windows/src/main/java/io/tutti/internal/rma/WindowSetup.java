@@ -90,7 +90,7 @@ public final class WindowSetup {
             long[] first = share(create, segment.name());
             long[] cards = isShortOfMemory(first) ? retry(create, segment.name()) : first;
             agree(cards);
-            long[] mapped = share(() -> mapNeighbours(cards, stores, isShared), 0);
+            long[] mapped = share(() -> Segment.shielded(() -> mapNeighbours(cards, stores, isShared)), 0);
             if (isShortOfMemory(mapped)) {
                 // A file is also missing if its rank has just dropped out. Then this throws, with the true cause.
                 exchange(0);

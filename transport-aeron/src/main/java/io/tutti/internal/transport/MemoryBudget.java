@@ -17,7 +17,7 @@ public record MemoryBudget(int ringCapacity, int ipcTermLength, long udpAllowanc
     static final MemoryBudget FOR_GUESTS = new MemoryBudget(0, 0, 16 * MIB);
 
     /** A log of three terms that stays near the core's cache moves long messages faster than a wider window would. */
-    static final int MAX_UDP_TERM_LENGTH = Integer.getInteger("term", 512) * KIB;
+    static final int MAX_UDP_TERM_LENGTH = 512 * KIB;
 
     /** The files of an Aeron driver, at the smallest sizes that it accepts. */
     static final long DRIVER_BYTES = 13 * MIB;

@@ -9,7 +9,6 @@ import java.util.Objects;
 final class UdpDestination implements Destination {
     private final UdpDriver driver;
     private final int peer;
-    static final int BATCH = Integer.getInteger("batch", 61440);
     private @Nullable Route route;
     private @Nullable OutboundStream stream;
 
@@ -44,7 +43,7 @@ final class UdpDestination implements Destination {
     public int batchLength() {
         // A transfer writes one frame more than this, and all of them should leave in one call.
         int room = route().frameRoom();
-        return (BATCH / room - 1) * (room - DataHeaderFlyweight.HEADER_LENGTH);
+        return (Datagrams.MAX_BATCH_LENGTH / room - 1) * (room - DataHeaderFlyweight.HEADER_LENGTH);
     }
 
     @Override
