@@ -363,6 +363,8 @@ class ToolsTest {
         job.run(mpi -> {
             try (Window<byte[]> window = mpi.world().windows().allocate(Datatype.BYTE, 8);
                     Epoch all = window.lockAll()) {
+                // The first access would take the lock too.
+                window.flush(0);
                 PerformanceHandle requests =
                         mpi.tools().session().handle("window-requests", window).start();
 

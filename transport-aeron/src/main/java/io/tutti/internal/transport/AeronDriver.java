@@ -76,6 +76,8 @@ abstract sealed class AeronDriver implements AutoCloseable permits IpcDriverClie
     /** Notes that a peer's link to this rank has opened. */
     abstract void onImage(Image image);
 
+    void onImageGone(Image image) {}
+
     /** Notes that a publication was full. */
     abstract void onBackPressure();
 

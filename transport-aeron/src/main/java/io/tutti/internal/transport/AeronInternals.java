@@ -20,6 +20,7 @@ final class AeronInternals {
     private static final MethodHandle SEND;
     private static final VarHandle PUBLICATION_CLEANED;
     private static final VarHandle IMAGE_CLEANED;
+    private static final VarHandle IMAGE_STATE_TIME;
     private static final VarHandle IMAGES;
 
     static {
@@ -28,6 +29,7 @@ final class AeronInternals {
             SEND = driver.findVirtual(NetworkPublication.class, "send", MethodType.methodType(int.class, long.class));
             PUBLICATION_CLEANED = driver.findVarHandle(NetworkPublication.class, "cleanPosition", long.class);
             IMAGE_CLEANED = driver.findVarHandle(PublicationImage.class, "cleanPosition", long.class);
+            IMAGE_STATE_TIME = driver.findVarHandle(PublicationImage.class, "timeOfLastStateChangeNs", long.class);
             IMAGES = driver.findVarHandle(Receiver.class, "publicationImages", PublicationImage[].class);
         } catch (ReflectiveOperationException e) {
             throw new LinkException("this version of Aeron is not supported", e);
@@ -59,6 +61,11 @@ final class AeronInternals {
 
     static long cleanPosition(PublicationImage image) {
         return (long) IMAGE_CLEANED.get(image);
+    }
+
+    /** An image that has ended lingers for as long as a silent one would live, which here is for ever. */
+    static void endLinger(PublicationImage image) {
+        IMAGE_STATE_TIME.getAndAdd(image, -DriverSettings.NEVER.toNanos());
     }
 
     static PublicationImage[] imagesOf(Agent receiver) {

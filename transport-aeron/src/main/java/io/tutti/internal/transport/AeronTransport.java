@@ -89,6 +89,7 @@ final class AeronTransport implements Transport {
     }
 
     private void onImageGone(Image image) {
+        driver.onImageGone(image);
         if (!image.isEndOfStream() && !image.isPublicationRevoked() && links.containsKey(image.initialTermId())) {
             onLost(image.initialTermId());
         }

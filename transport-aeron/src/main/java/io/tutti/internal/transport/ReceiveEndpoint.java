@@ -128,6 +128,13 @@ final class ReceiveEndpoint {
         }
     }
 
+    void onImageGone(Image image) {
+        InboundStream stream = streams.get(image.sessionId());
+        if (stream != null && stream.driverImage != null) {
+            AeronInternals.endLinger(stream.driverImage);
+        }
+    }
+
     /** Ends the streams of a peer that will never end them itself. */
     void revokeAllFrom(int peer) {
         DataHeaderFlyweight heartbeat = new DataHeaderFlyweight(new UnsafeBuffer(new byte[Datagrams.CONTROL_LENGTH]));

@@ -190,6 +190,11 @@ final class UdpDriver extends AeronDriver implements DatagramReader.Listener {
         receiver.onImage(image);
     }
 
+    @Override
+    void onImageGone(Image image) {
+        receiver.onImageGone(image);
+    }
+
     /** Only the conductor lets a publication reuse what has been sent. */
     @Override
     void onBackPressure() {

@@ -216,9 +216,10 @@ final class Peer {
     /** Releases the link, unless a transfer or a frame still needs it. */
     void releaseLinkIfIdle() {
         try {
-            if (!isReachable) {
+            boolean isIdle = !isBusy() && announcedIn.isEmpty() && isDrained();
+            if (!isReachable || (isIdle && departure != null)) {
                 link.close();
-            } else if (!isBusy() && announcedIn.isEmpty() && isDrained()) {
+            } else if (isIdle) {
                 link.release();
             }
         } catch (RuntimeException e) {
