@@ -1,11 +1,11 @@
 package io.tutti;
 
 import io.tutti.internal.runtime.progress.EndQueue;
-import java.util.stream.IntStream;
-import java.util.Optional;
-import java.util.OptionalInt;
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.runtime.progress.WaitCondition;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 
 /**
  * Finds a request that has ended among many, in constant time if the last call had the same array. The program may have

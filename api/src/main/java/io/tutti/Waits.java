@@ -1,7 +1,5 @@
 package io.tutti;
 
-import java.util.OptionalInt;
-
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
@@ -15,6 +13,7 @@ import io.tutti.internal.runtime.progress.WaitDependency;
 import io.tutti.internal.tracing.record.Location;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;

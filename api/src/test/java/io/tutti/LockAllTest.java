@@ -1,10 +1,9 @@
 package io.tutti;
 
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tutti.buffer.Datatype;
+import org.junit.jupiter.api.Test;
 
 /** {@code lockAll} takes the lock of a rank on another node when it first accesses that rank. */
 class LockAllTest {
@@ -48,7 +47,8 @@ class LockAllTest {
                     world.barrier();
                     Thread.sleep(rank < 2 ? 200 : 0);
                     try (Epoch held = rank < 2 ? epoch : window.lockExclusive(rank - 2)) {
-                        assertThat(window.longs().increment(rank < 2 ? 1 - rank : rank - 2, 0)).isBetween(0L, 1L);
+                        assertThat(window.longs().increment(rank < 2 ? 1 - rank : rank - 2, 0))
+                                .isBetween(0L, 1L);
                     }
                 }
             });

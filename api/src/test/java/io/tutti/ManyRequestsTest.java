@@ -1,17 +1,16 @@
 package io.tutti;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tutti.buffer.Buffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** {@link Request#awaitAny} on arrays that are too long to look through in each call. */
 class ManyRequestsTest {
@@ -42,7 +41,8 @@ class ManyRequestsTest {
                 Communicator self = mpi.world();
                 Buffer<int[]> cell = Buffer.of(new int[1]);
                 Random random = new Random(3);
-                List<Integer> tags = new ArrayList<>(IntStream.range(0, 100).boxed().toList());
+                List<Integer> tags =
+                        new ArrayList<>(IntStream.range(0, 100).boxed().toList());
                 Request[] requests = new Request[tags.size()];
                 Arrays.setAll(requests, tag -> self.nonBlocking().receive(cell, 0, tag));
                 for (int round = 0; round < 5000; round++) {

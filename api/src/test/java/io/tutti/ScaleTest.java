@@ -1,23 +1,22 @@
 package io.tutti;
 
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.tutti.op.IntOp;
-import java.util.stream.IntStream;
-import io.tutti.error.MpiException;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
+import io.tutti.error.MpiException;
+import io.tutti.op.IntOp;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Many ranks as threads. With {@code -Dscale=RANKS,NODES} it runs that many, and prints what each step has taken. */
 class ScaleTest {
@@ -32,7 +31,8 @@ class ScaleTest {
     @Test
     @Timeout(600)
     void noStepOpensALinkBetweenEveryTwoRanks() throws IOException {
-        try (Ranks ranks = Ranks.onNodes(IntStream.range(0, size).map(rank -> rank * nodes / size).toArray())) {
+        try (Ranks ranks = Ranks.onNodes(
+                IntStream.range(0, size).map(rank -> rank * nodes / size).toArray())) {
             report("join", ranks);
             ranks.run(mpi -> alltoall(mpi.world()));
             report("alltoall", ranks);
@@ -48,12 +48,15 @@ class ScaleTest {
                 assertThatThrownBy(world::barrier).isInstanceOf(MpiException.class);
                 if (world.rank() != victim) {
                     world.recovery().revoke();
-                    assertThat(world.recovery().shrink().allreduce(1, IntOp.SUM)).isEqualTo(size - 1);
+                    assertThat(world.recovery().shrink().allreduce(1, IntOp.SUM))
+                            .isEqualTo(size - 1);
                 }
             });
             report("kill and shrink", ranks);
 
-            assertThat(files(ranks).filter(file -> file.getParent().endsWith("publications")).count())
+            assertThat(files(ranks)
+                            .filter(file -> file.getParent().endsWith("publications"))
+                            .count())
                     .isLessThan(8L * size);
         }
     }
@@ -81,7 +84,10 @@ class ScaleTest {
         int[] out = IntStream.range(0, size).map(to -> world.rank() * size + to).toArray();
         int[] in = new int[size];
         world.alltoall(Buffer.of(out), Buffer.of(in));
-        assertThat(in).isEqualTo(IntStream.range(0, size).map(from -> from * size + world.rank()).toArray());
+        assertThat(in)
+                .isEqualTo(IntStream.range(0, size)
+                        .map(from -> from * size + world.rank())
+                        .toArray());
     }
 
     private void countInNextNode(Communicator world) {

@@ -1,19 +1,18 @@
 package io.tutti.system;
 
-import java.lang.management.ManagementFactory;
-import java.util.Arrays;
-import java.io.File;
-import java.io.IOException;
-import io.tutti.op.IntOp;
-import java.util.stream.IntStream;
-import io.tutti.op.LongOp;
-import java.util.Objects;
-
 import io.tutti.Communicator;
 import io.tutti.Mpi;
 import io.tutti.Window;
 import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
+import io.tutti.op.IntOp;
+import io.tutti.op.LongOp;
+import java.io.File;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.IntStream;
 
 /**
  * Takes a large job through its steps, and prints for each the time and the most that any rank holds. The last rank

@@ -1,10 +1,10 @@
 package io.tutti.system;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Jobs on networks that TCP works on, but that do not carry every datagram. */
 class RealNetworksTest extends Cluster {
@@ -49,14 +49,17 @@ class RealNetworksTest extends Cluster {
         job.await("the warning", () -> job.errors().contains("gets no answer over UDP"));
         shellOnHead("nft delete table ip faults");
 
-        assertThat(job.errors()).containsPattern("10.77.0.[12] port \\d+ gets no answer over UDP from 10.77.0.[12] port");
+        assertThat(job.errors())
+                .containsPattern("10.77.0.[12] port \\d+ gets no answer over UDP from 10.77.0.[12] port");
         assertThat(job.finish().out()).contains("verified");
     }
 
     @Test
     void aHostThatRefusesToSendSomeDatagrams() throws Exception {
-        shell(0, "nft 'add table ip faults; add chain ip faults out { type filter hook output priority 0; };"
-                + " add rule ip faults out oif eth0 meta l4proto udp numgen random mod 20 0 drop'");
+        shell(
+                0,
+                "nft 'add table ip faults; add chain ip faults out { type filter hook output priority 0; };"
+                        + " add rule ip faults out oif eth0 meta l4proto udp numgen random mod 20 0 drop'");
         assertVerifies("");
     }
 
@@ -67,7 +70,9 @@ class RealNetworksTest extends Cluster {
 
     @Test
     void ranksThatWantEncryptionDoNotTrustALauncherWithout() throws Exception {
-        assertThat(run(hosts + " -n 2 -J -Dtutti.encryption=on", Steady.class, "stop").finish().failure(1))
+        assertThat(run(hosts + " -n 2 -J -Dtutti.encryption=on", Steady.class, "stop")
+                        .finish()
+                        .failure(1))
                 .containsPattern("the setting encryption is on for rank [01] and off for the launcher");
     }
 

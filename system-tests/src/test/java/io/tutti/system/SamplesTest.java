@@ -25,7 +25,8 @@ class SamplesTest extends Jobs {
                 .allMatch(row -> Double.parseDouble(row.split(",")[2]) > 0)
                 .map(row -> row.replaceAll(",[\\d.]+,([^\\d,]+),[\\d.]+$", " $1"))
                 .contains("latency,8 us", "latency,1024 us", "rate,8 msg/s", "bandwidth,1024 MB/s", "barrier,0 us")
-                .contains("bcast,8 us", "reduce,1024 us", "allreduce,8 us", "put,1024 us", "get,1024 us", "fetchadd,0 us")
+                .contains(
+                        "bcast,8 us", "reduce,1024 us", "allreduce,8 us", "put,1024 us", "get,1024 us", "fetchadd,0 us")
                 .doesNotHaveDuplicates();
     }
 }

@@ -1,23 +1,22 @@
 package io.tutti.system;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import io.tutti.error.MpiException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tutti.Communicator;
 import io.tutti.Mpi;
 import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
+import io.tutti.error.MpiException;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs in the 64 MiB of shared memory that a container has by default. Mounting that takes root. */
 @Tag("cluster")
@@ -93,7 +92,9 @@ class SmallMemoryTest extends Jobs {
 
     @Test
     void theEagerLimitHolds() throws Exception {
-        assertThat(run("-n 8 --local-nodes 2 --timeout 60", HeadToHead.class).finish().cleanOutput())
+        assertThat(run("-n 8 --local-nodes 2 --timeout 60", HeadToHead.class)
+                        .finish()
+                        .cleanOutput())
                 .hasSize(8);
     }
 }

@@ -74,7 +74,7 @@ public final class SpawnedJob {
                         InetSocketAddress.createUnresolved(host, freePort(parent)),
                         new JoinRequest(0, ranks.size(), 0, deadline),
                         secret,
- parent.settings().get(Settings.ENCRYPTION))) {
+                        parent.settings().get(Settings.ENCRYPTION))) {
             Map<String, String> common = new HashMap<>(parent.settings().asVariables());
             common.put(Settings.TRACE.variable(), ""); // an archive is of one job
             common.put(Bootstraps.PARENT, port.name());

@@ -22,13 +22,7 @@ import java.util.stream.Stream;
  * @param job a random name, by which ranks tell their job from others
  */
 public record Placement(
-        int rank,
-        List<Integer> nodes,
-        String host,
-        int ranksOnHost,
-        InetAddress address,
-        Path directory,
-        String job) {
+        int rank, List<Integer> nodes, String host, int ranksOnHost, InetAddress address, Path directory, String job) {
 
     public Placement {
         nodes = List.copyOf(nodes);

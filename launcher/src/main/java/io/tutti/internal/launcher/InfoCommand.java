@@ -1,13 +1,12 @@
 package io.tutti.internal.launcher;
 
-import io.tutti.internal.transport.UdpOffload;
-
 import io.tutti.Mpi;
 import io.tutti.internal.collectives.selection.Catalog;
 import io.tutti.internal.runtime.settings.EnumNames;
 import io.tutti.internal.runtime.settings.Setting;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.runtime.settings.Value;
+import io.tutti.internal.transport.UdpOffload;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -25,9 +24,10 @@ final class InfoCommand implements Runnable {
     public void run() {
         System.out.println(Mpi.libraryVersion());
         System.out.println("Java " + Runtime.version() + " in " + System.getProperty("java.home"));
-        System.out.println("UDP offloads: " + UdpOffload.obstacle()
-                .map(why -> "off, so long messages between hosts are slower: " + why)
-                .orElse("on"));
+        System.out.println("UDP offloads: "
+                + UdpOffload.obstacle()
+                        .map(why -> "off, so long messages between hosts are slower: " + why)
+                        .orElse("on"));
         System.out.println("More: tutti info algorithms, tutti info settings");
     }
 

@@ -1,10 +1,9 @@
 package io.tutti.internal.rma;
 
-import java.util.concurrent.locks.ReentrantLock;
-
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import java.util.Arrays;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,26 +1,22 @@
 package io.tutti.internal.rma;
 
-import java.util.function.Supplier;
-
-import org.jspecify.annotations.Nullable;
-import java.io.RandomAccessFile;
-import io.tutti.internal.transport.SharedMemoryException;
-
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.transport.Daemons;
-import io.tutti.internal.transport.SharedMemory;
 import io.tutti.internal.transport.LinkException;
-import java.io.FileOutputStream;
+import io.tutti.internal.transport.SharedMemory;
+import io.tutti.internal.transport.SharedMemoryException;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.function.Supplier;
 import org.agrona.IoUtil;
+import org.jspecify.annotations.Nullable;
 
 /** The file that holds one rank's part of a window. It has a name only until the ranks of its node have mapped it. */
 final class Segment {
@@ -103,6 +99,13 @@ final class Segment {
 
     private MpiException failure(String verb, long bytes, Exception cause) {
         return new MpiException(
-                ErrorClass.NO_MEM, "cannot %s %d bytes in %s: %s".formatted(verb, bytes, directory, cause instanceof SharedMemoryException ? cause.getMessage() : cause), cause);
+                ErrorClass.NO_MEM,
+                "cannot %s %d bytes in %s: %s"
+                        .formatted(
+                                verb,
+                                bytes,
+                                directory,
+                                cause instanceof SharedMemoryException ? cause.getMessage() : cause),
+                cause);
     }
 }

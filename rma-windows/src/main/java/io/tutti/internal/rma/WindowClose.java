@@ -1,11 +1,10 @@
 package io.tutti.internal.rma;
 
-import io.tutti.internal.runtime.recovery.Agreement;
 import io.tutti.internal.runtime.messaging.Members;
-
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.runtime.progress.WaitCondition;
 import io.tutti.internal.runtime.progress.WaitDependency;
+import io.tutti.internal.runtime.recovery.Agreement;
 import java.util.List;
 
 /**

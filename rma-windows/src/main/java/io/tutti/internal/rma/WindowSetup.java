@@ -72,7 +72,10 @@ public final class WindowSetup {
         long[] cards = share(() -> checked(part.get()), 0);
         agree(cards);
         exchange(0);
-        return open(cards, new WindowState(rank, context, members, SyncState.unshared(members.size()), store), new MappedStore[members.size()]);
+        return open(
+                cards,
+                new WindowState(rank, context, members, SyncState.unshared(members.size()), store),
+                new MappedStore[members.size()]);
     }
 
     /** A window over new memory, which is zero. With {@code isShared}, all ranks must be able to map all of it. */
@@ -82,7 +85,9 @@ public final class WindowSetup {
         Supplier<PartGeometry> create = () -> {
             PartGeometry own = checkedToMap(part.get(), isShared);
             if (stores[self] == null) {
-                stores[self] = storeIn(segment.create(SyncState.bytes(members.size()) + (int) own.bytes(), rank.messaging().sharedMemory()));
+                stores[self] = storeIn(segment.create(
+                        SyncState.bytes(members.size()) + (int) own.bytes(),
+                        rank.messaging().sharedMemory()));
             }
             return own;
         };

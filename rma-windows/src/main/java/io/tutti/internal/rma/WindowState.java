@@ -1,7 +1,5 @@
 package io.tutti.internal.rma;
 
-import io.tutti.internal.runtime.recovery.Agreements;
-
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.data.Region;
@@ -13,6 +11,7 @@ import io.tutti.internal.runtime.messaging.Send;
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.runtime.progress.WaitCondition;
 import io.tutti.internal.runtime.progress.WaitDependency;
+import io.tutti.internal.runtime.recovery.Agreements;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
@@ -78,8 +77,8 @@ final class WindowState {
     /** No rank will use the window again. Needs the progress lock. */
     void retire() {
         // A rank that has not closed the window may go on using its mapping, even if it has left or counts as failed.
-        boolean isUnused = !sync.isLent()
-                && IntStream.range(0, size()).allMatch(rank -> sync.count(SyncMessage.CLOSE, rank) > 0);
+        boolean isUnused =
+                !sync.isLent() && IntStream.range(0, size()).allMatch(rank -> sync.count(SyncMessage.CLOSE, rank) > 0);
         if (segment != null) {
             segment.close(isUnused ? SyncState.bytes(size()) : Long.MAX_VALUE);
         }

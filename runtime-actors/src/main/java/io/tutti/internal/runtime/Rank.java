@@ -1,7 +1,5 @@
 package io.tutti.internal.runtime;
 
-import io.tutti.internal.transport.SharedMemoryException;
-
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.control.Bootstrap;
@@ -26,6 +24,7 @@ import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.transport.LinkException;
 import io.tutti.internal.transport.LinkKind;
 import io.tutti.internal.transport.LinkPlan;
+import io.tutti.internal.transport.SharedMemoryException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,14 +1,14 @@
 package io.tutti.internal.transport;
 
 import io.aeron.Aeron;
-import io.aeron.exceptions.AeronException;
 import io.aeron.ChannelUriStringBuilder;
-import java.time.Duration;
-import io.aeron.logbuffer.FragmentHandler;
 import io.aeron.Image;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import io.aeron.Subscription;
+import io.aeron.exceptions.AeronException;
+import io.aeron.logbuffer.FragmentHandler;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** What differs between Aeron's IPC and UDP: who runs the driver, and how a peer is addressed. */
 abstract sealed class AeronDriver implements AutoCloseable permits IpcDriverClient, UdpDriver {
@@ -27,7 +27,10 @@ abstract sealed class AeronDriver implements AutoCloseable permits IpcDriverClie
 
     /** The same for what is read from a log. */
     final FragmentHandler loggedFragments = (buffer, offset, length, header) -> fragments.onFragment(
-            header.initialTermId(), header.reservedValue() & Datagrams.KIND_MASK, buffer.addressOffset() + offset, length);
+            header.initialTermId(),
+            header.reservedValue() & Datagrams.KIND_MASK,
+            buffer.addressOffset() + offset,
+            length);
 
     private volatile @Nullable Throwable failure;
 

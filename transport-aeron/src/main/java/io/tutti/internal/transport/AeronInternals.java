@@ -1,19 +1,17 @@
 package io.tutti.internal.transport;
 
-import java.lang.invoke.MethodType;
-import io.aeron.driver.PublicationImage;
-import java.lang.invoke.VarHandle;
-
-import io.aeron.driver.Receiver;
-import org.agrona.concurrent.Agent;
-import org.agrona.concurrent.CompositeAgent;
-import java.lang.reflect.Field;
-import org.agrona.LangUtil;
 import io.aeron.driver.MediaDriver;
-import java.lang.reflect.Method;
+import io.aeron.driver.NetworkPublication;
+import io.aeron.driver.PublicationImage;
+import io.aeron.driver.Receiver;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import io.aeron.driver.NetworkPublication;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle;
+import java.lang.reflect.Field;
+import org.agrona.LangUtil;
+import org.agrona.concurrent.Agent;
+import org.agrona.concurrent.CompositeAgent;
 
 /** What Tutti needs of Aeron and Agrona that they do not make public. */
 final class AeronInternals {

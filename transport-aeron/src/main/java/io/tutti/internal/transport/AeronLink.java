@@ -1,16 +1,15 @@
 package io.tutti.internal.transport;
 
-import org.agrona.BitUtil;
-import io.aeron.logbuffer.LogBufferDescriptor;
-import org.agrona.UnsafeApi;
-
-import io.aeron.logbuffer.BufferClaim;
-import io.aeron.ExclusivePublication;
-import io.aeron.logbuffer.FrameDescriptor;
-import org.jspecify.annotations.Nullable;
-import io.aeron.Publication;
-
 import static io.aeron.protocol.DataHeaderFlyweight.HEADER_LENGTH;
+
+import io.aeron.ExclusivePublication;
+import io.aeron.Publication;
+import io.aeron.logbuffer.BufferClaim;
+import io.aeron.logbuffer.FrameDescriptor;
+import io.aeron.logbuffer.LogBufferDescriptor;
+import org.agrona.BitUtil;
+import org.agrona.UnsafeApi;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An Aeron publication to one peer, opened by its first frame. Its stream is the peer's number, and its initial term id
@@ -154,7 +153,9 @@ final class AeronLink implements Link {
         while (link.staged.remaining() > 0) {
             int length = Math.min(fragmentLength, link.staged.remaining());
             link.staged.moveTo(claimFragment(link, length), length);
-            link.claim.reservedValue(link.staged.remaining() > 0 ? FRAGMENT : FRAME).commit();
+            link.claim
+                    .reservedValue(link.staged.remaining() > 0 ? FRAGMENT : FRAME)
+                    .commit();
         }
     }
 

@@ -1,16 +1,10 @@
 package io.tutti.internal.transport;
 
-import io.aeron.ChannelUriStringBuilder;
-import io.aeron.FragmentAssembler;
 import io.aeron.Image;
 import io.aeron.Subscription;
-import io.aeron.logbuffer.FragmentHandler;
-import io.aeron.logbuffer.Header;
-import java.security.SecureRandom;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import org.agrona.DirectBuffer;
 import org.agrona.collections.Int2ObjectHashMap;
 
 /** Links over Aeron: one subscription for all that comes in, and a publication to each peer that gets a frame. */

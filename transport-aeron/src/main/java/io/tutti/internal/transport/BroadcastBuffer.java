@@ -1,7 +1,6 @@
 package io.tutti.internal.transport;
 
 import java.util.Arrays;
-
 import java.util.Objects;
 import org.agrona.BitUtil;
 import org.agrona.UnsafeApi;

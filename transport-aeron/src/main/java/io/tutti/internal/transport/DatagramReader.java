@@ -1,14 +1,14 @@
 package io.tutti.internal.transport;
 
-import org.agrona.BitUtil;
-import org.agrona.BufferUtil;
-import java.nio.ByteBuffer;
-import io.aeron.protocol.DataHeaderFlyweight;
-import org.jspecify.annotations.Nullable;
-import org.agrona.concurrent.UnsafeBuffer;
-
 import static io.aeron.protocol.DataHeaderFlyweight.HEADER_LENGTH;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import io.aeron.protocol.DataHeaderFlyweight;
+import java.nio.ByteBuffer;
+import org.agrona.BitUtil;
+import org.agrona.BufferUtil;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** Takes {@link Datagrams} apart. It lets through only what is well-formed and has the key, and counts the rest. */
 final class DatagramReader {

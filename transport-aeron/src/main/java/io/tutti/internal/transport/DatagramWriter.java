@@ -1,14 +1,13 @@
 package io.tutti.internal.transport;
 
-import io.aeron.logbuffer.FrameDescriptor;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
-import java.nio.ByteBuffer;
+import io.aeron.logbuffer.FrameDescriptor;
 import io.aeron.protocol.DataHeaderFlyweight;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.nio.ByteBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
-
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts frames on the wire as {@link Datagrams}, with as few system calls as it can. What the kernel refuses is lost,
@@ -134,7 +133,8 @@ final class DatagramWriter {
         boolean hasPassedAlone = false;
         int at = from;
         while (at < to) {
-            int datagrams = mayBatch ? Math.min(UdpOffload.MAX_DATAGRAMS, UdpSocket.MAX_WRITE_LENGTH / datagramLength) : 1;
+            int datagrams =
+                    mayBatch ? Math.min(UdpOffload.MAX_DATAGRAMS, UdpSocket.MAX_WRITE_LENGTH / datagramLength) : 1;
             int end = Math.min(to, at + datagrams * datagramLength);
             try {
                 if (!socket.send(bytes.limit(end).position(at), datagramLength, route.card.address())) {

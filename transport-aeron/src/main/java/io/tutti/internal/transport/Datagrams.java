@@ -1,12 +1,13 @@
 package io.tutti.internal.transport;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
-import org.agrona.BitUtil;
-import io.aeron.protocol.DataHeaderFlyweight;
+
 import io.aeron.logbuffer.FrameDescriptor;
-import io.aeron.protocol.HeaderFlyweight;
 import io.aeron.logbuffer.LogBufferDescriptor;
+import io.aeron.protocol.DataHeaderFlyweight;
+import io.aeron.protocol.HeaderFlyweight;
 import io.aeron.protocol.SetupFlyweight;
+import org.agrona.BitUtil;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /**

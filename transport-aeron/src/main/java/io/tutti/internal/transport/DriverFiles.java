@@ -1,13 +1,13 @@
 package io.tutti.internal.transport;
 
 import io.aeron.CncFileDescriptor;
-import org.agrona.concurrent.status.CountersReader;
-import java.util.HashMap;
-import io.aeron.logbuffer.LogBufferDescriptor;
-import io.aeron.driver.reports.LossReportUtil;
-import java.util.Map;
 import io.aeron.driver.MediaDriver;
+import io.aeron.driver.reports.LossReportUtil;
+import io.aeron.logbuffer.LogBufferDescriptor;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.agrona.concurrent.status.CountersReader;
 
 /** Reserves the pages of an Aeron driver's sparse files, ahead of their use. */
 final class DriverFiles {

@@ -15,12 +15,25 @@ final class GuestTransport implements FrameHandler, AutoCloseable {
     private final Path directory;
     private final Int2IntHashMap peersBySession = new Int2IntHashMap(-1);
 
-    GuestTransport(LinkPlan job, int session, InetAddress address, SharedMemory memory, LinkSelector selector, FrameHandler handler)
+    GuestTransport(
+            LinkPlan job,
+            int session,
+            InetAddress address,
+            SharedMemory memory,
+            LinkSelector selector,
+            FrameHandler handler)
             throws IOException {
         this.handler = handler;
         directory = Files.createTempDirectory(job.directory(), "tutti-guests");
-        LinkPlan plan =
-                new LinkPlan(session, job.kinds(), directory, address, job.ranksOnHost(), job.deadline(), job.ports(), job.isEncrypted());
+        LinkPlan plan = new LinkPlan(
+                session,
+                job.kinds(),
+                directory,
+                address,
+                job.ranksOnHost(),
+                job.deadline(),
+                job.ports(),
+                job.isEncrypted());
         try {
             udp = new AeronTransport(plan, new UdpDriver(plan, memory, MemoryBudget.FOR_GUESTS, selector, this), this);
         } catch (IOException | RuntimeException e) {

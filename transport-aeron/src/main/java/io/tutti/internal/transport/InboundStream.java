@@ -1,14 +1,13 @@
 package io.tutti.internal.transport;
 
-import java.nio.ByteOrder;
-import java.util.Objects;
-import io.aeron.driver.PublicationImage;
-
+import io.aeron.Image;
 import io.aeron.driver.CongestionControl;
-import io.aeron.protocol.DataHeaderFlyweight;
+import io.aeron.driver.PublicationImage;
 import io.aeron.logbuffer.FragmentHandler;
 import io.aeron.logbuffer.FrameDescriptor;
-import io.aeron.Image;
+import io.aeron.protocol.DataHeaderFlyweight;
+import java.nio.ByteOrder;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +44,8 @@ final class InboundStream {
     private int lastProbe;
     private boolean hasNewProbe;
 
-    InboundStream(Route route, int session, int termLength, SocketShares shares, Reservation reservation, Runnable onClosed) {
+    InboundStream(
+            Route route, int session, int termLength, SocketShares shares, Reservation reservation, Runnable onClosed) {
         this.route = route;
         this.session = session;
         this.termLength = termLength;

@@ -1,10 +1,8 @@
 package io.tutti.internal.transport;
 
-import io.aeron.logbuffer.FragmentHandler;
-import io.aeron.Image;
-
 import io.aeron.Aeron;
 import io.aeron.ChannelUriStringBuilder;
+import io.aeron.Image;
 import io.aeron.Subscription;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,7 +35,8 @@ final class IpcDriverClient extends AeronDriver {
     /** A poll that took frames may have left others in the logs, for which no doorbell will ring. */
     private boolean mayHaveFrames;
 
-    IpcDriverClient(LinkPlan plan, SharedMemory memory, int termLength, Doorbells ranks, LinkSelector selector) throws IOException {
+    IpcDriverClient(LinkPlan plan, SharedMemory memory, int termLength, Doorbells ranks, LinkSelector selector)
+            throws IOException {
         super(new RunningClock(0), new DriverFiles(memory, IpcDriver.directoryIn(plan.directory())));
         this.termLength = termLength;
         this.ranks = ranks;

@@ -59,7 +59,8 @@ public final class Links implements AutoCloseable {
             ring = new RingTransport(plan, memory, budget.ringCapacity(), ofNode, handler);
         }
         if (plan.peers(LinkKind.IPC).length > 0) {
-            ipc = new AeronTransport(plan, new IpcDriverClient(plan, memory, budget.ipcTermLength(), ofNode, selector), handler);
+            ipc = new AeronTransport(
+                    plan, new IpcDriverClient(plan, memory, budget.ipcTermLength(), ofNode, selector), handler);
         }
         if (plan.peers(LinkKind.UDP).length > 0) {
             udp = new AeronTransport(plan, new UdpDriver(plan, memory, budget, selector, handler), handler);

@@ -2,9 +2,9 @@ package io.tutti.internal.transport;
 
 import org.agrona.BitUtil;
 import org.agrona.BufferUtil;
+import org.agrona.concurrent.UnsafeBuffer;
 import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
 import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
-import org.agrona.concurrent.UnsafeBuffer;
 
 /** A rank's link to itself, so that the layers above need no special case: a ring in private memory. */
 final class Loopback extends RingWriter {

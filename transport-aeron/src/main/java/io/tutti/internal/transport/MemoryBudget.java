@@ -1,6 +1,7 @@
 package io.tutti.internal.transport;
 
 import static io.aeron.logbuffer.LogBufferDescriptor.TERM_MIN_LENGTH;
+
 /**
  * How large a rank's links may grow: as large as helps, but small enough that the ranks of a host fit its shared memory
  * together. Links within the node and UDP links have an allowance each, so a larger job does not shrink the rings.
@@ -60,8 +61,9 @@ public record MemoryBudget(int ringCapacity, int ipcTermLength, long udpAllowanc
         long least = SMALLEST.bytesWithinNode(ring, ipc);
         long needed = least + minUdpBytes(plan.peers(LinkKind.UDP).length);
         if (needed > freeBytes) {
-            throw new SharedMemoryException("too little shared memory: rank %d needs %d KiB in %s, which has %d KiB free"
-                    .formatted(plan.rank(), needed / KIB, plan.directory(), freeBytes / KIB));
+            throw new SharedMemoryException(
+                    "too little shared memory: rank %d needs %d KiB in %s, which has %d KiB free"
+                            .formatted(plan.rank(), needed / KIB, plan.directory(), freeBytes / KIB));
         }
         // Half for the node's links and a quarter for UDP. The rest is left for windows and for other jobs.
         long allowance = Math.min(MAX_BYTES_PER_RANK, freeBytes / 2 / plan.ranksOnHost());

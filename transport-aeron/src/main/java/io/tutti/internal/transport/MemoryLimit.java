@@ -1,12 +1,12 @@
 package io.tutti.internal.transport;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.HashMap;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 
 /** A cgroup's limit on memory. Shared memory counts against it, and the kernel kills a process that goes past it. */
 record MemoryLimit(Path usage, long bytes) {

@@ -1,14 +1,14 @@
 package io.tutti.internal.transport;
 
-import java.nio.ByteBuffer;
-import io.aeron.protocol.DataHeaderFlyweight;
+import io.aeron.driver.NetworkPublication;
 import io.aeron.logbuffer.FrameDescriptor;
+import io.aeron.protocol.DataHeaderFlyweight;
 import io.aeron.protocol.HeaderFlyweight;
 import io.aeron.protocol.NakFlyweight;
-import io.aeron.driver.NetworkPublication;
-import org.jspecify.annotations.Nullable;
 import io.aeron.protocol.SetupFlyweight;
 import io.aeron.protocol.StatusMessageFlyweight;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What goes with one Aeron publication over UDP: it keeps track of what has arrived, and sends again what has not.
@@ -70,7 +70,8 @@ final class OutboundStream {
 
     boolean isListedUnconfirmed;
 
-    OutboundStream(Route route, NetworkPublication publication, SendEndpoint endpoint, DatagramWriter writer, int self) {
+    OutboundStream(
+            Route route, NetworkPublication publication, SendEndpoint endpoint, DatagramWriter writer, int self) {
         this.route = route;
         this.publication = publication;
         this.endpoint = endpoint;

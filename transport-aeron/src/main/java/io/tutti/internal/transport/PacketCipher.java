@@ -1,13 +1,13 @@
 package io.tutti.internal.transport;
 
 import java.nio.ByteBuffer;
-import javax.crypto.Cipher;
-import javax.crypto.spec.GCMParameterSpec;
 import java.security.GeneralSecurityException;
-import java.util.HexFormat;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import java.security.SecureRandom;
+import java.util.HexFormat;
+import javax.crypto.Cipher;
+import javax.crypto.Mac;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
 
 /**
  * AES-256-GCM for one direction between two ranks. A packet's number is its nonce, and a frame that is sent again goes
@@ -71,7 +71,10 @@ final class PacketCipher {
             epoch = number >> EPOCH_BITS;
             key = keyOf(epoch);
         }
-        cipher.init(mode, key, new GCMParameterSpec(8 * TAG_LENGTH, nonce.putLong(4, number).array()));
+        cipher.init(
+                mode,
+                key,
+                new GCMParameterSpec(8 * TAG_LENGTH, nonce.putLong(4, number).array()));
         return cipher.doFinal(in, 0, length, out, 0);
     }
 

@@ -1,10 +1,10 @@
 package io.tutti.internal.transport;
 
-import org.agrona.BufferUtil;
 import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.agrona.BufferUtil;
 import org.agrona.UnsafeApi;
+import org.jspecify.annotations.Nullable;
 
 /** Puts together the fragments that one peer's {@link StagedFrame} has been cut into. */
 final class Reassembly {

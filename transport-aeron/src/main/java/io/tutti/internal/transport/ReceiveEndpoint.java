@@ -1,28 +1,27 @@
 package io.tutti.internal.transport;
 
-import io.aeron.driver.PublicationImage;
-
-import java.util.ArrayDeque;
-import org.agrona.concurrent.status.AtomicCounter;
-import io.aeron.protocol.DataHeaderFlyweight;
+import io.aeron.Image;
 import io.aeron.driver.DataPacketDispatcher;
 import io.aeron.driver.DriverConductorProxy;
-import io.aeron.logbuffer.FragmentHandler;
-import io.aeron.protocol.HeaderFlyweight;
-import io.aeron.Image;
-import io.aeron.driver.media.ImageConnection;
-import org.agrona.collections.Int2ObjectHashMap;
 import io.aeron.driver.MediaDriver;
-import io.aeron.protocol.NakFlyweight;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Queue;
+import io.aeron.driver.PublicationImage;
+import io.aeron.driver.media.ImageConnection;
 import io.aeron.driver.media.ReceiveChannelEndpoint;
-import io.aeron.protocol.SetupFlyweight;
-import io.aeron.protocol.StatusMessageFlyweight;
 import io.aeron.driver.media.UdpChannel;
 import io.aeron.driver.media.UdpTransportPoller;
+import io.aeron.logbuffer.FragmentHandler;
+import io.aeron.protocol.DataHeaderFlyweight;
+import io.aeron.protocol.HeaderFlyweight;
+import io.aeron.protocol.NakFlyweight;
+import io.aeron.protocol.SetupFlyweight;
+import io.aeron.protocol.StatusMessageFlyweight;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import java.util.Queue;
+import org.agrona.collections.Int2ObjectHashMap;
 import org.agrona.concurrent.UnsafeBuffer;
+import org.agrona.concurrent.status.AtomicCounter;
+import org.jspecify.annotations.Nullable;
 
 /** Where Aeron's receiver gets the frames of all images, and hands over its answers. It has no socket of its own. */
 final class ReceiveEndpoint {
@@ -109,7 +108,12 @@ final class ReceiveEndpoint {
     /** Is called by the driver within {@link #open}, once the log is there. */
     ReceiveWindow add(Route route, int session, long registrationId, int termLength) {
         InboundStream stream = new InboundStream(
-                route, session, termLength, shares, files.image(registrationId, termLength), () -> streams.remove(session));
+                route,
+                session,
+                termLength,
+                shares,
+                files.image(registrationId, termLength),
+                () -> streams.remove(session));
         streams.put(session, stream);
         return stream.window;
     }
@@ -190,7 +194,8 @@ final class ReceiveEndpoint {
             }
 
             @Override
-            public void sendNakMessage(ImageConnection[] to, int session, int stream, int term, int offset, int length) {
+            public void sendNakMessage(
+                    ImageConnection[] to, int session, int stream, int term, int offset, int length) {
                 sendNak(session, term, offset, length);
             }
         };
@@ -213,13 +218,20 @@ final class ReceiveEndpoint {
     private void sendNak(int session, int term, int offset, int length) {
         InboundStream stream = streams.get(session);
         if (stream != null && stream.onNak(term, offset)) {
-            nak.sessionId(session).streamId(routes.self).termId(term).termOffset(offset).length(length);
+            nak.sessionId(session)
+                    .streamId(routes.self)
+                    .termId(term)
+                    .termOffset(offset)
+                    .length(length);
             send(nak, HeaderFlyweight.HDR_TYPE_NAK, NakFlyweight.HEADER_LENGTH, (short) 0, stream);
         }
     }
 
     private void send(HeaderFlyweight frame, int type, int length, short flags, InboundStream stream) {
-        frame.version(HeaderFlyweight.CURRENT_VERSION).flags(flags).headerType(type).frameLength(length);
+        frame.version(HeaderFlyweight.CURRENT_VERSION)
+                .flags(flags)
+                .headerType(type)
+                .frameLength(length);
         writer.sendControl(stream.route, stream.lastProbe());
     }
 }

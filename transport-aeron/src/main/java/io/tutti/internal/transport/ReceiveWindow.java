@@ -68,7 +68,13 @@ final class ReceiveWindow implements CongestionControl {
 
     @Override
     public long onTrackRebuild(
-            long nowNs, long consumed, long lastStatus, long highest, long rebuiltFrom, long rebuiltTo, boolean isLoss) {
+            long nowNs,
+            long consumed,
+            long lastStatus,
+            long highest,
+            long rebuiltFrom,
+            long rebuiltTo,
+            boolean isLoss) {
         lastBulkNs = hasNewBulk ? nowNs : lastBulkNs;
         setBulk(hasNewBulk || (isBulk && nowNs - lastBulkNs < BULK_NS));
         hasNewBulk = false;

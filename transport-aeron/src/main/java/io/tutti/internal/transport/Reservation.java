@@ -1,7 +1,7 @@
 package io.tutti.internal.transport;
 
-import org.agrona.BitUtil;
 import java.nio.file.Path;
+import org.agrona.BitUtil;
 
 /** A range of a mapped file that is used from its start on, and gets its pages just ahead of that use. */
 final class Reservation {

@@ -1,17 +1,17 @@
 package io.tutti.internal.transport;
 
-import org.agrona.BufferUtil;
-import java.nio.channels.FileChannel;
 import java.io.IOException;
-import org.agrona.IoUtil;
-import java.nio.MappedByteBuffer;
-import java.util.Objects;
-import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
-import java.nio.file.Path;
 import java.io.RandomAccessFile;
-import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
+import java.nio.MappedByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.agrona.BufferUtil;
+import org.agrona.IoUtil;
 import org.agrona.UnsafeApi;
 import org.agrona.concurrent.UnsafeBuffer;
+import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
+import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
 
 /**
  * A rank's file in shared memory, mapped.

@@ -1,8 +1,8 @@
 package io.tutti.internal.transport;
 
+import java.lang.invoke.VarHandle;
 import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
-import java.lang.invoke.VarHandle;
 
 /** A ring in the file of another rank of the node. It takes its memory during its first lap. */
 final class RingLink extends RingWriter {

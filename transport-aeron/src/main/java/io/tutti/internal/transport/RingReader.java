@@ -1,12 +1,10 @@
 package io.tutti.internal.transport;
 
-import java.nio.ByteBuffer;
-import org.agrona.concurrent.MessageHandler;
-import org.agrona.MutableDirectBuffer;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.agrona.MutableDirectBuffer;
+import org.agrona.concurrent.MessageHandler;
 import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
-import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** The reading end of a ring: it turns the records of a {@link RingWriter} back into frames. */
 final class RingReader implements MessageHandler {

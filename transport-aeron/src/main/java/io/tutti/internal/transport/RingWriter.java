@@ -1,8 +1,8 @@
 package io.tutti.internal.transport;
 
 import org.agrona.BitUtil;
-import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
 import org.agrona.concurrent.broadcast.RecordDescriptor;
+import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
 
 /**
  * The writing end of a ring.

@@ -1,9 +1,9 @@
 package io.tutti.internal.transport;
 
 import java.net.InetAddress;
+import java.security.SecureRandom;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
-import java.security.SecureRandom;
 
 /** The routes of one socket. Each is made when it is first taken, since most ranks of a large job never talk. */
 final class Routes {

@@ -1,27 +1,26 @@
 package io.tutti.internal.transport;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import org.agrona.collections.ArrayListUtil;
-import org.agrona.concurrent.status.AtomicCounter;
-import java.nio.ByteBuffer;
-import io.aeron.protocol.DataHeaderFlyweight;
 import io.aeron.driver.DriverConductorProxy;
-import java.time.Duration;
-import org.agrona.collections.Hashing;
-import java.net.InetSocketAddress;
-import java.util.List;
-import org.agrona.collections.Long2ObjectHashMap;
 import io.aeron.driver.MediaDriver;
 import io.aeron.driver.NetworkPublication;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Queue;
+import io.aeron.driver.UnicastFlowControl;
 import io.aeron.driver.media.SendChannelEndpoint;
-import io.aeron.protocol.StatusMessageFlyweight;
 import io.aeron.driver.media.UdpChannel;
 import io.aeron.driver.media.UdpTransportPoller;
-import io.aeron.driver.UnicastFlowControl;
+import io.aeron.protocol.DataHeaderFlyweight;
+import io.aeron.protocol.StatusMessageFlyweight;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Objects;
+import java.util.Queue;
+import org.agrona.collections.ArrayListUtil;
+import org.agrona.collections.Hashing;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.agrona.concurrent.status.AtomicCounter;
+import org.jspecify.annotations.Nullable;
 
 /** Where Aeron's sender hands over the frames of all publications. It has no socket of its own. */
 final class SendEndpoint {

@@ -1,10 +1,10 @@
 package io.tutti.internal.transport;
 
-import java.util.Arrays;
 import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import java.io.RandomAccessFile;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * Takes memory in a node's directory. A mapped file has its pages only once they are written, and a store that finds

@@ -1,10 +1,10 @@
 package io.tutti.internal.transport;
 
-import org.agrona.BufferUtil;
 import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.agrona.BufferUtil;
 import org.agrona.UnsafeApi;
+import org.jspecify.annotations.Nullable;
 
 /** Holds a frame while it is written, if its link has to cut it into fragments. */
 final class StagedFrame {

@@ -1,9 +1,8 @@
 package io.tutti.internal.transport;
 
 import io.aeron.protocol.DataHeaderFlyweight;
-
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Where the publication to one UDP peer goes. */
 final class UdpDestination implements Destination {

@@ -1,31 +1,29 @@
 package io.tutti.internal.transport;
 
-import java.util.stream.Stream;
-
 import io.aeron.Aeron;
-import org.agrona.concurrent.Agent;
 import io.aeron.ChannelUriStringBuilder;
-import org.agrona.CloseHelper;
-import io.aeron.protocol.DataHeaderFlyweight;
-import java.time.Duration;
-import io.aeron.driver.FeedbackDelayGenerator;
-import io.aeron.logbuffer.FragmentHandler;
-import io.aeron.logbuffer.FrameDescriptor;
-import io.aeron.protocol.HeaderFlyweight;
-import java.io.IOException;
 import io.aeron.Image;
-import io.aeron.driver.MediaDriver;
-import io.aeron.protocol.NakFlyweight;
-import org.agrona.concurrent.NoOpLock;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
-import io.aeron.protocol.SetupFlyweight;
-import io.aeron.driver.StaticDelayGenerator;
-import io.aeron.protocol.StatusMessageFlyweight;
 import io.aeron.Subscription;
+import io.aeron.driver.FeedbackDelayGenerator;
+import io.aeron.driver.MediaDriver;
+import io.aeron.driver.StaticDelayGenerator;
 import io.aeron.driver.ThreadingMode;
+import io.aeron.logbuffer.FrameDescriptor;
+import io.aeron.protocol.DataHeaderFlyweight;
+import io.aeron.protocol.HeaderFlyweight;
+import io.aeron.protocol.NakFlyweight;
+import io.aeron.protocol.SetupFlyweight;
+import io.aeron.protocol.StatusMessageFlyweight;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.agrona.CloseHelper;
+import org.agrona.concurrent.Agent;
+import org.agrona.concurrent.NoOpLock;
 import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Aeron UDP through a driver with no threads: whoever polls runs it, so no frame changes threads.

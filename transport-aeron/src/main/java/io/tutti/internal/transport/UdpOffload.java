@@ -1,9 +1,9 @@
 package io.tutti.internal.transport;
 
-import java.nio.channels.DatagramChannel;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.lang.reflect.Method;
+import java.nio.channels.DatagramChannel;
 import java.util.Optional;
 
 /**
@@ -33,9 +33,8 @@ public final class UdpOffload {
                     .formatted(PACKAGE, own.isNamed() ? own.getName() : "ALL-UNNAMED"));
         }
         try {
-            socket = (FileDescriptor) Class.forName(PACKAGE + ".SelChImpl")
-                    .getMethod("getFD")
-                    .invoke(channel);
+            socket = (FileDescriptor)
+                    Class.forName(PACKAGE + ".SelChImpl").getMethod("getFD").invoke(channel);
             setOption = Class.forName(PACKAGE + ".Net")
                     .getDeclaredMethod(
                             "setIntOption0",

@@ -1,20 +1,20 @@
 package io.tutti.internal.transport;
 
-import java.net.BindException;
-import java.nio.ByteBuffer;
-import org.agrona.CloseHelper;
-import java.nio.channels.ClosedChannelException;
-import java.nio.channels.DatagramChannel;
 import java.io.IOException;
+import java.net.BindException;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.List;
 import java.net.NetworkInterface;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.DatagramChannel;
+import java.util.List;
+import java.util.Objects;
+import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
 
 /** The one socket through which a rank talks to all its UDP peers. It is not connected, so ICMP errors pass it by. */
 final class UdpSocket implements AutoCloseable {

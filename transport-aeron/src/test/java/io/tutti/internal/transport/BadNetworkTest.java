@@ -1,28 +1,27 @@
 package io.tutti.internal.transport;
 
-import org.junit.jupiter.api.AfterEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.aeron.protocol.HeaderFlyweight;
+import io.tutti.internal.transport.RelayedRanks.Datagram;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.nio.ByteBuffer;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import io.aeron.protocol.HeaderFlyweight;
-import java.io.IOException;
 import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import org.agrona.UnsafeApi;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.tutti.internal.transport.RelayedRanks.Datagram;
 
 /** UDP links on networks that lose, delay, reorder and forge. */
 class BadNetworkTest {
@@ -197,7 +196,9 @@ class BadNetworkTest {
         net.deliver(100, 5000);
 
         assertThat(net.ranks[1].to(0).retransmits()).isPositive();
-        assertThat(net.seen).noneMatch(datagram -> new String(datagram.bytes().array(), StandardCharsets.ISO_8859_1).contains("xxxxxxxx"));
+        assertThat(net.seen)
+                .noneMatch(datagram ->
+                        new String(datagram.bytes().array(), StandardCharsets.ISO_8859_1).contains("xxxxxxxx"));
         assertThat(net.seen.stream()
                         .filter(datagram -> datagram.bytes().getInt(Datagrams.PIECE_OFFSET) == 0)
                         .map(datagram -> datagram.to() + " " + datagram.bytes().getLong(Datagrams.PIECE_NUMBER)))

@@ -1,30 +1,30 @@
 package io.tutti.internal.transport;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.nio.ByteBuffer;
-import org.agrona.CloseHelper;
-import java.util.Collections;
-import java.util.function.Consumer;
-import java.nio.channels.DatagramChannel;
-import java.util.Deque;
-import java.time.Duration;
-import io.aeron.protocol.HeaderFlyweight;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import java.net.StandardSocketOptions;
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-import org.agrona.UnsafeApi;
-
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.aeron.protocol.HeaderFlyweight;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.DatagramChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.agrona.CloseHelper;
+import org.agrona.UnsafeApi;
 
 /** Ranks that send to rank 0 over UDP, through a relay that drops, delays and reorders. One thread plays them all. */
 final class RelayedRanks implements AutoCloseable {
@@ -45,7 +45,12 @@ final class RelayedRanks implements AutoCloseable {
         }
 
         Datagram copy() {
-            return new Datagram(ByteBuffer.allocate(length()).order(LITTLE_ENDIAN).put(bytes.duplicate()).flip(), to);
+            return new Datagram(
+                    ByteBuffer.allocate(length())
+                            .order(LITTLE_ENDIAN)
+                            .put(bytes.duplicate())
+                            .flip(),
+                    to);
         }
     }
 
@@ -79,14 +84,16 @@ final class RelayedRanks implements AutoCloseable {
         List<String> cards = new ArrayList<>();
         for (int rank = 0; rank < size; rank++) {
             ranks[rank] = new Links(
-                    new LinkPlan(rank, kinds, directory, loopback, size, DEADLINE, List.of(), isEncrypted), new Handler());
+                    new LinkPlan(rank, kinds, directory, loopback, size, DEADLINE, List.of(), isEncrypted),
+                    new Handler());
             relays[rank] = DatagramChannel.open().bind(new InetSocketAddress(loopback, 0));
             relays[rank].setOption(StandardSocketOptions.SO_RCVBUF, 4 << 20).configureBlocking(false);
             UdpCard card = UdpCard.parse(ranks[rank].card().substring("-,-,".length()));
             addresses[rank] = card.address();
             InetSocketAddress relay = (InetSocketAddress) relays[rank].getLocalAddress();
             cards.add("-,-,"
-                    + new UdpCard(card.key(), card.keyMaterial(), maxDatagramLength, card.maxTermLength(), relay).word());
+                    + new UdpCard(card.key(), card.keyMaterial(), maxDatagramLength, card.maxTermLength(), relay)
+                            .word());
         }
         Stream.of(ranks).forEach(rank -> rank.connect(cards));
     }
@@ -94,7 +101,10 @@ final class RelayedRanks implements AutoCloseable {
     /** Has every other rank send frames to rank 0, and checks that all have come whole, once and in order. */
     void deliver(int frames, int length) {
         int total = sent[1] + frames;
-        pollUntil(() -> IntStream.range(1, ranks.length).filter(rank -> !offer(rank, total, length)).count() == 0);
+        pollUntil(() -> IntStream.range(1, ranks.length)
+                        .filter(rank -> !offer(rank, total, length))
+                        .count()
+                == 0);
     }
 
     private boolean offer(int rank, int total, int length) {

@@ -1,21 +1,21 @@
 package io.tutti.internal.transport;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import org.agrona.CloseHelper;
-import java.util.Collections;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.net.InetAddress;
-import java.util.stream.IntStream;
-import java.util.List;
 import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.agrona.CloseHelper;
 import org.agrona.UnsafeApi;
-
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RingTransportTest {
     private static final int RANKS = 70;
@@ -40,11 +40,13 @@ class RingTransportTest {
         };
         List<LinkKind> kinds = Collections.nCopies(RANKS, LinkKind.RING);
         for (int rank = 0; rank < RANKS; rank++) {
-            LinkPlan plan = new LinkPlan(rank, kinds, directory, InetAddress.getLoopbackAddress(), RANKS, Duration.ZERO);
+            LinkPlan plan =
+                    new LinkPlan(rank, kinds, directory, InetAddress.getLoopbackAddress(), RANKS, Duration.ZERO);
             ranks.add(new RingTransport(plan, memory, 32 * 1024, doorbells, handler));
         }
         for (int rank = 0; rank < RANKS; rank++) {
-            toRank3.add(rank == 3 ? null : ranks.get(rank).connect(3, ranks.get(3).card()));
+            toRank3.add(
+                    rank == 3 ? null : ranks.get(rank).connect(3, ranks.get(3).card()));
             if (rank != 3) {
                 ranks.get(3).connect(rank, ranks.get(rank).card());
             }

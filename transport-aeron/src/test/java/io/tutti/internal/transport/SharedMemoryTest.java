@@ -1,16 +1,16 @@
 package io.tutti.internal.transport;
 
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SharedMemoryTest {
     private static final long MIB = 1 << 20;
@@ -37,7 +37,9 @@ class SharedMemoryTest {
         write("proc/self/cgroup", line);
         write("cgroup/" + group + "/" + limit, 100 * MIB);
         write("cgroup/" + group + "/" + usage, 90 * MIB);
-        write("cgroup/" + group + "/memory.stat", "shmem 7\n%sactive_file %d\n%1$sinactive_file %2$d".formatted(prefix, 8 * MIB));
+        write(
+                "cgroup/" + group + "/memory.stat",
+                "shmem 7\n%sactive_file %d\n%1$sinactive_file %2$d".formatted(prefix, 8 * MIB));
         SharedMemory memory = new SharedMemory(root, MemoryLimit.read(root.resolve("proc"), root.resolve("cgroup")));
 
         memory.require(10 * MIB);

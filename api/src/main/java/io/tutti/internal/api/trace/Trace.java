@@ -50,8 +50,7 @@ public final class Trace {
             TraceDirectory directory = new TraceDirectory(Path.of(path));
             if (settings.environment().containsKey(Bootstraps.PARENT)) {
                 directory = directory.ofSpawned(
-                        UUID.nameUUIDFromBytes(placement.job().getBytes(UTF_8))
-                                .getMostSignificantBits());
+                        UUID.nameUUIDFromBytes(placement.job().getBytes(UTF_8)).getMostSignificantBits());
             }
             if (placement.nodes().indexOf(placement.nodes().get(placement.rank())) == placement.rank()) {
                 directory.clear();

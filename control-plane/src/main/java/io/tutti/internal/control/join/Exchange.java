@@ -1,11 +1,10 @@
 package io.tutti.internal.control.join;
 
-import java.util.Optional;
-
 import io.tutti.internal.control.ControlMember;
 import io.tutti.internal.control.protocol.JoinRequest;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /** The one service that ranks need from outside in order to find each other. */
 public interface Exchange extends AutoCloseable {

@@ -52,7 +52,8 @@ public final class Rendezvous implements Exchange {
      * @param isHost whether this rank is to hold the server
      * @param isEncrypted whether that server encrypts
      */
-    public Rendezvous(ControlAddress address, JoinRequest place, boolean isHost, boolean isEncrypted) throws IOException {
+    public Rendezvous(ControlAddress address, JoinRequest place, boolean isHost, boolean isEncrypted)
+            throws IOException {
         this.isEncrypted = isEncrypted;
         this.address = address;
         this.place = place;

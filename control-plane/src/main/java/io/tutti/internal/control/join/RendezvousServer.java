@@ -32,7 +32,8 @@ public final class RendezvousServer implements Hub.Owner, AutoCloseable {
     private boolean hasBegun;
 
     /** Listens on loopback alone if the announced name is loopback's. */
-    public RendezvousServer(InetSocketAddress announced, JoinRequest job, String secret, boolean isEncrypted) throws IOException {
+    public RendezvousServer(InetSocketAddress announced, JoinRequest job, String secret, boolean isEncrypted)
+            throws IOException {
         // Any other name may be one that only the others can resolve, or that of a service in front of us.
         boolean isLocal = announced.getHostString().matches("localhost|127\\.[\\d.]+|::1");
         InetAddress own = isLocal ? Network.literal(announced.getHostString()) : InetAddress.getLoopbackAddress();

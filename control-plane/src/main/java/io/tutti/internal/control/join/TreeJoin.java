@@ -1,13 +1,11 @@
 package io.tutti.internal.control.join;
 
-import java.util.Optional;
-import io.tutti.internal.control.net.Secrets;
-
 import io.tutti.internal.control.ControlMember;
 import io.tutti.internal.control.net.Beacon;
 import io.tutti.internal.control.net.ControlAddress;
 import io.tutti.internal.control.net.ControlServer;
 import io.tutti.internal.control.net.Network;
+import io.tutti.internal.control.net.Secrets;
 import io.tutti.internal.control.protocol.JoinRequest;
 import io.tutti.internal.control.protocol.Topology;
 import java.io.IOException;
@@ -22,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.agrona.CloseHelper;

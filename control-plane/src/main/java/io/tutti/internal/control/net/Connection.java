@@ -8,7 +8,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
-import java.util.ArrayDeque;
 import java.util.Deque;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +31,8 @@ public final class Connection {
     private @Nullable Receiver receiver;
     private boolean isClosing;
 
-    Connection(ControlServer server, SocketChannel socket, Selector selector, ControlSession session) throws IOException {
+    Connection(ControlServer server, SocketChannel socket, Selector selector, ControlSession session)
+            throws IOException {
         this.session = session;
         unsent = session.output;
         this.server = server;

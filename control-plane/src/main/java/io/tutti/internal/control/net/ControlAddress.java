@@ -1,13 +1,8 @@
 package io.tutti.internal.control.net;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.tutti.internal.control.protocol.ControlMessage;
-import io.tutti.internal.control.protocol.ControlMessage.Kind;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.security.MessageDigest;
 import java.util.Map;
 
 /** Where a server listens, and the secret that it asks of callers. As text it is {@code secret@host:port}. */

@@ -1,7 +1,5 @@
 package io.tutti.internal.control.net;
 
-import org.jspecify.annotations.Nullable;
-
 import io.tutti.internal.control.protocol.ControlMessage;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
@@ -9,6 +7,7 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Map;
 import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
 
 /** A control connection that blocks, for a short conversation. An interrupt closes it. */
 public final class ControlChannel implements AutoCloseable {

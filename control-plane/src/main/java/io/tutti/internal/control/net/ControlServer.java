@@ -3,7 +3,6 @@ package io.tutti.internal.control.net;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.control.protocol.ControlMessage;
-import io.tutti.internal.control.protocol.ControlMessage.Kind;
 import io.tutti.internal.transport.Daemons;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -85,9 +84,13 @@ public final class ControlServer implements Executor, AutoCloseable {
     }
 
     /** Serves a socket until this server closes, and drops the callers that lack the secret. Any thread may call it. */
-    public void listen(ServerSocketChannel socket, String secret, boolean isEncrypted, Acceptor acceptor) throws IOException {
+    public void listen(ServerSocketChannel socket, String secret, boolean isEncrypted, Acceptor acceptor)
+            throws IOException {
         socket.configureBlocking(false)
-                .register(selector, SelectionKey.OP_ACCEPT, new Listener(socket, Credentials.of(secret, isEncrypted), acceptor));
+                .register(
+                        selector,
+                        SelectionKey.OP_ACCEPT,
+                        new Listener(socket, Credentials.of(secret, isEncrypted), acceptor));
         selector.wakeup();
     }
 

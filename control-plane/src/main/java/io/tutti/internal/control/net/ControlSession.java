@@ -1,21 +1,20 @@
 package io.tutti.internal.control.net;
 
+import io.tutti.internal.control.protocol.ControlMessage;
+import io.tutti.internal.control.protocol.ControlMessage.Kind;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import io.tutti.internal.control.protocol.ControlMessage;
 import java.util.Deque;
-import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.net.ProtocolException;
-import javax.net.ssl.SSLException;
 import java.util.UUID;
-
-import io.tutti.internal.control.protocol.ControlMessage.Kind;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One end of a control connection, without its I/O. Before any other message, each end proves that it knows the secret:
@@ -139,9 +138,10 @@ final class ControlSession {
     private static ControlMessage expect(Kind kind, ControlMessage message) throws ProtocolException {
         if (message.kind() != kind) {
             // A socket that dials a free port of its own host can reach itself, and then reads its own hello.
-            throw new ProtocolException(message.kind() == Kind.HELLO
-                    ? "nothing listens there"
-                    : "it has sent " + message.kind() + " in place of " + kind);
+            throw new ProtocolException(
+                    message.kind() == Kind.HELLO
+                            ? "nothing listens there"
+                            : "it has sent " + message.kind() + " in place of " + kind);
         }
         return message;
     }

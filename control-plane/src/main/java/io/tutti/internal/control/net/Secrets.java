@@ -1,12 +1,12 @@
 package io.tutti.internal.control.net;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
 import java.util.HexFormat;
 import javax.crypto.Mac;
-import java.security.MessageDigest;
 import javax.crypto.spec.SecretKeySpec;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** What is computed from a secret, which itself never travels. */
 public final class Secrets {

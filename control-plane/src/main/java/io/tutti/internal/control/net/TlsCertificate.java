@@ -1,24 +1,24 @@
 package io.tutti.internal.control.net;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
-import java.security.spec.ECGenParameterSpec;
-import java.security.GeneralSecurityException;
-import java.util.HexFormat;
 import java.io.IOException;
-import javax.security.auth.x500.X500Principal;
-import javax.net.ssl.KeyManagerFactory;
+import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.KeyStore;
-import javax.net.ssl.SSLContext;
 import java.security.Signature;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.security.spec.ECGenParameterSpec;
+import java.util.HexFormat;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
-
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import javax.security.auth.x500.X500Principal;
 
 /** A listener's own key pair, new each time, in the self-signed certificate that TLS needs. The JDK makes none. */
 final class TlsCertificate {
@@ -60,7 +60,14 @@ final class TlsCertificate {
                 SEQUENCE,
                 der(GENERALIZED_TIME, "20000101000000Z".getBytes(US_ASCII)),
                 der(GENERALIZED_TIME, "99991231235959Z".getBytes(US_ASCII)));
-        byte[] signed = der(SEQUENCE, SERIAL, ALGORITHM, NAME, validity, NAME, keys.getPublic().getEncoded());
+        byte[] signed = der(
+                SEQUENCE,
+                SERIAL,
+                ALGORITHM,
+                NAME,
+                validity,
+                NAME,
+                keys.getPublic().getEncoded());
         Signature signer = Signature.getInstance("SHA256withECDSA");
         signer.initSign(keys.getPrivate());
         signer.update(signed);

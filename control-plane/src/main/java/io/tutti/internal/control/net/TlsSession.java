@@ -1,12 +1,13 @@
 package io.tutti.internal.control.net;
 
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
-import java.security.GeneralSecurityException;
+import java.security.cert.X509Certificate;
 import java.util.HexFormat;
-import java.io.IOException;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
@@ -14,7 +15,6 @@ import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSession;
 import javax.net.ssl.TrustManager;
-import java.security.cert.X509Certificate;
 import javax.net.ssl.X509TrustManager;
 
 /** One end of a TLS 1.3 session, as functions on bytes. Its records travel in the connection's frames. */

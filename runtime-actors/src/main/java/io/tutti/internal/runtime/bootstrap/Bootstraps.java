@@ -61,7 +61,13 @@ public final class Bootstraps {
             ControlAddress address =
                     new ControlAddress(endpoint, Environment.required(environment, ControlAddress.SECRET));
             boolean isHost = rank == 0 && !environment.containsKey(PARENT);
-            return join(new Rendezvous(address, new JoinRequest(rank, size, 0, joinDeadline), isHost, settings.get(Settings.ENCRYPTION)), settings);
+            return join(
+                    new Rendezvous(
+                            address,
+                            new JoinRequest(rank, size, 0, joinDeadline),
+                            isHost,
+                            settings.get(Settings.ENCRYPTION)),
+                    settings);
         }
         if (environment.containsKey("PMI_FD") || environment.containsKey("PMI_PORT")) {
             return PeerJoin.join(Pmi.open(environment, joinDeadline), settings);

@@ -1,12 +1,10 @@
 package io.tutti.internal.runtime.bootstrap;
 
-import io.tutti.internal.control.net.ControlAddress;
-import java.util.Optional;
-
 import io.tutti.internal.control.Bootstrap;
 import io.tutti.internal.control.Placement;
 import io.tutti.internal.control.join.Exchange;
 import io.tutti.internal.control.join.TreeJoin;
+import io.tutti.internal.control.net.ControlAddress;
 import io.tutti.internal.control.net.Network;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.transport.LinkKind;
@@ -18,6 +16,7 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import org.agrona.CloseHelper;
 
 /** Joins ranks that have only an {@link Exchange}, and so do the rest of a launcher's work themselves. */
@@ -48,12 +47,15 @@ public final class PeerJoin {
 
     private Bootstrap place() throws IOException {
         Path root = JobDirectory.root(settings);
-        tree.join(nodeIdentity(root), Optional.ofNullable(settings.environment().get(ControlAddress.SECRET)).filter(secret -> !secret.isBlank()));
+        tree.join(
+                nodeIdentity(root),
+                Optional.ofNullable(settings.environment().get(ControlAddress.SECRET))
+                        .filter(secret -> !secret.isBlank()));
         List<Integer> nodes = tree.nodes();
         int neighbors = Collections.frequency(nodes, nodes.get(rank));
         Path directory = shareDirectory(root, nodes, neighbors);
-        Placement placement = new Placement(
-                rank, nodes, Network.hostName(), neighbors, tree.addressOf(rank), directory, tree.name());
+        Placement placement =
+                new Placement(rank, nodes, Network.hostName(), neighbors, tree.addressOf(rank), directory, tree.name());
         return new Bootstrap(tree, placement, List.copyOf(resources));
     }
 

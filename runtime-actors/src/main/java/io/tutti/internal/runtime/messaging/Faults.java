@@ -1,10 +1,9 @@
 package io.tutti.internal.runtime.messaging;
 
-import java.util.BitSet;
-
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -305,7 +304,9 @@ public final class Faults {
             peer.departure = loss;
             failed.add(peer);
             // It may not have told everyone. Only the sender knew the members, and others are not harmed by the news.
-            peer.revocationsHeard.values().forEach(news -> relay.tell(news, messaging.peers().mapToInt(each -> each.number)));
+            peer.revocationsHeard
+                    .values()
+                    .forEach(news -> relay.tell(news, messaging.peers().mapToInt(each -> each.number)));
             for (long context : keysWhere(dependencies, members -> members.rankOf(number) != Members.ABSENT)) {
                 failContext(context, loss);
             }

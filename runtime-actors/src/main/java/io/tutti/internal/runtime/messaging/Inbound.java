@@ -1,7 +1,6 @@
 package io.tutti.internal.runtime.messaging;
 
 import io.tutti.internal.control.Warnings;
-
 import io.tutti.internal.transport.FrameHandler;
 import org.agrona.BufferUtil;
 import org.agrona.UnsafeApi;

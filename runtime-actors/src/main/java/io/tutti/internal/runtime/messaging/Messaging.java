@@ -1,7 +1,5 @@
 package io.tutti.internal.runtime.messaging;
 
-import io.tutti.internal.transport.SharedMemoryException;
-
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.data.Region;
@@ -12,6 +10,7 @@ import io.tutti.internal.transport.Link;
 import io.tutti.internal.transport.LinkPlan;
 import io.tutti.internal.transport.Links;
 import io.tutti.internal.transport.SharedMemory;
+import io.tutti.internal.transport.SharedMemoryException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;

@@ -1,15 +1,14 @@
 package io.tutti.internal.runtime.messaging;
 
-import java.util.BitSet;
-import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The news that nothing in a context can succeed any more, and why. */
 record Revocation(long context, int culprit, ErrorClass errorClass, String reason) {

@@ -2,9 +2,9 @@ package io.tutti.internal.runtime.messaging;
 
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * Spreads the revocations of large contexts through their first member. After a failure all members tend to revoke at

@@ -1,10 +1,9 @@
 package io.tutti.internal.runtime.progress;
 
-import io.tutti.internal.transport.Cgroups;
-
 import static io.tutti.internal.transport.Cgroups.text;
+
+import io.tutti.internal.transport.Cgroups;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.BitSet;
