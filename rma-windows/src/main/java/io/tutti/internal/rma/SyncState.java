@@ -11,11 +11,13 @@ import org.agrona.BitUtil;
  * rank's {@link SyncActor} does so for the others.
  *
  * <pre>
- * next ticket | guard, signal waiters, is lent, promotions | a lock claim for each rank | for each kind of notice, a count for each rank
+ * next ticket | guard, signal waiters, is lent, promotions | a lock claim for each rank |
+ * for each kind of notice, a count for each rank
  * </pre>
  *
  * <p>The lock is a bakery: a rank takes a ticket, writes it into its claim, and holds the lock once no conflicting
- * claim has an earlier one. So nobody is overtaken unless by {@link #promote}, a waiter can withdraw, and it knows whom it waits for.
+ * claim has an earlier one. So nobody is overtaken unless by {@link #promote}, a waiter can withdraw, and it
+ * knows whom it waits for.
  */
 @SuppressWarnings("EnumOrdinal") // ordinals are rows
 final class SyncState {

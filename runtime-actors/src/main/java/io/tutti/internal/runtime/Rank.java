@@ -152,7 +152,7 @@ public final class Rank implements AutoCloseable {
                 settings.get(Settings.ENCRYPTION));
     }
 
-    /** The one exchange of a start. A card has a line for the release, encryption, the cores, the links and the greeting. */
+    /** The one exchange of a start. A card has a line each for release, encryption, cores, links and greeting. */
     private void exchangeCards(CpuLimits cpu, String greeting) {
         List<CpuLimits> allCpus = new ArrayList<>();
         List<String> linkCards = new ArrayList<>();

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** What differs between Aeron's IPC and UDP: who runs the driver, and how a peer is addressed. */
 abstract sealed class AeronDriver implements AutoCloseable permits IpcDriverClient, UdpDriver {
     interface FragmentListener {
-        /** @param kind one of {@link AeronLink}'s */
+        /** Takes a fragment of one of {@link AeronLink}'s kinds. */
         void onFragment(int peer, long kind, long address, int length);
     }
 

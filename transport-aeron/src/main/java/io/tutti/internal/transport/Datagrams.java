@@ -16,7 +16,7 @@ import org.agrona.concurrent.UnsafeBuffer;
  *
  * <pre>
  * data, padding: | Aeron's header, whose reserved value is: | kind: 1 byte | key: 7 | | payload |
- * control:       | Aeron's set-up, heartbeat, status or NAK, in 48 bytes | probe number: 4 | sender: 4 | 0: 1 | key: 7 |
+ * control:       | Aeron's set-up, heartbeat, status or NAK, in 48 bytes | probe: 4 | sender: 4 | 0: 1 | key: 7 |
  * piece:         | minus its payload's length: 4 | sender: 4 | offset: 4 | packet's length: 4 | number: 8 | payload |
  * </pre>
  *

@@ -48,7 +48,7 @@ public record MemoryBudget(int ringCapacity, int ipcTermLength, long udpAllowanc
     }
 
     private static long minUdpBytes(int peers) {
-        return peers == 0 ? 0 : SMALL_DRIVER_BYTES + Math.min(peers, MIN_UDP_LINKS) * 2 * logBytes(TERM_MIN_LENGTH);
+        return peers == 0 ? 0 : SMALL_DRIVER_BYTES + Math.min(peers, MIN_UDP_LINKS) * 2L * logBytes(TERM_MIN_LENGTH);
     }
 
     static MemoryBudget of(LinkPlan plan, SharedMemory memory) {
@@ -78,7 +78,7 @@ public record MemoryBudget(int ringCapacity, int ipcTermLength, long udpAllowanc
     int udpTermLength(int openLinks) {
         int length = MAX_UDP_TERM_LENGTH;
         // Each has a log for either direction, and half of the allowance is left for later, smaller links.
-        while (length > TERM_MIN_LENGTH && (openLinks + 1) * 2 * logBytes(length) > udpAllowance / 2) {
+        while (length > TERM_MIN_LENGTH && (openLinks + 1) * 2L * logBytes(length) > udpAllowance / 2) {
             length /= 2;
         }
         return length;

@@ -5,8 +5,8 @@ import java.net.InetSocketAddress;
 
 /**
  * How far one sender may run ahead of its receiver. The window doubles in each round trip until the first loss, which
- * halves it. From then on a loss takes three tenths from it, and a round trip without one adds a datagram. It never exceeds the sender's
- * {@linkplain SocketShares share of the socket}.
+ * halves it. From then on a loss takes three tenths from it, and a round trip without one adds a datagram. It never
+ * exceeds the sender's {@linkplain SocketShares share of the socket}.
  */
 final class ReceiveWindow implements CongestionControl {
     private static final int INITIAL_LENGTH = 32 * 1024;

@@ -179,7 +179,7 @@ final class UdpDriver extends AeronDriver implements DatagramReader.Listener {
 
     /** For a peer from which no datagram has ever come. */
     String describeSilence(Route route) {
-        return "%s gets no answer over UDP from %s%s, though TCP has worked. Does a firewall drop UDP? See the setting ports"
+        return "%s gets no answer over UDP from %s%s, though TCP has worked. Does a firewall drop UDP?"
                 .formatted(routes.own, route.card, route.lastError.isEmpty() ? "" : " (" + route.lastError + ")");
     }
 
