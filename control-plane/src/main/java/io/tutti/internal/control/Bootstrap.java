@@ -51,6 +51,7 @@ public final class Bootstrap implements AutoCloseable {
     private boolean hasExposedHub;
     private volatile @Nullable RankInspector inspector;
     private volatile @Nullable DeadlockDetector deadlocks;
+    private volatile boolean hasBlamed;
     private volatile CompletableFuture<?> resumption = new CompletableFuture<>();
 
     /**
@@ -157,9 +158,15 @@ public final class Bootstrap implements AutoCloseable {
 
     /** Says that a call here is about to fail because {@code rank} is gone, so that the error is seen as a result. */
     public void blame(int rank) {
+        hasBlamed = true;
         if (member.hasHub() && rank < placement.size()) {
             member.tell(Topology.HUB, ControlMessage.of(Kind.BLAME, rank));
         }
+    }
+
+    /** Whether a call of this rank has failed through the fault of another. */
+    public boolean hasBlamed() {
+        return hasBlamed;
     }
 
     /**
