@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.tutti.internal.control.net.Environment;
 import io.tutti.internal.control.net.Network;
 import io.tutti.internal.control.protocol.JoinRequest;
+import io.tutti.internal.data.JvmAccess;
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.FileDescriptor;
@@ -79,7 +80,8 @@ public final class Pmi implements Exchange {
             constructor.setAccessible(true);
             return constructor.newInstance(number);
         } catch (ReflectiveOperationException | InaccessibleObjectException e) {
-            throw new IOException("PMI needs the JVM flag --add-opens=java.base/java.io=ALL-UNNAMED", e);
+            throw new IOException(
+                    "PMI needs the JVM flag --add-opens=java.base/java.io=" + JvmAccess.nameInFlags(Pmi.class), e);
         }
     }
 

@@ -84,8 +84,10 @@ final class Serializers {
         }
         Class<?> closed = Fields.closedLevel(type);
         if (closed != null) {
-            return new Refused(
-                    type.getName() + " is not serializable, and the fields of " + closed.getName() + " are closed");
+            String cure =
+                    JdkTypes.isJdk(closed) ? "" : " until its module says 'opens " + closed.getPackageName() + "'";
+            return new Refused(type.getName() + " is not serializable, and the fields of " + closed.getName()
+                    + " are closed" + cure);
         }
         return Fields.levels(type).anyMatch(SerialForm::isCustomIn)
                 ? new SerialForm(type)
