@@ -4,15 +4,16 @@ import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.CommunicatorState;
+import io.tutti.internal.api.EngineTask;
 import io.tutti.internal.api.MpiInstance;
 import io.tutti.internal.api.PortNames;
 import io.tutti.internal.control.Bootstrap;
 import io.tutti.internal.data.JvmAccess;
+import io.tutti.internal.runtime.LibraryVersions;
 import io.tutti.internal.runtime.bootstrap.Bootstraps;
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.runtime.settings.Settings;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -65,6 +66,7 @@ public final class Mpi implements AutoCloseable {
     /** Joins the job that launched this process, and returns once all its ranks have. With none, it is a job of one. */
     public static Mpi init() {
         JvmAccess.check();
+        LibraryVersions.check();
         Settings settings = Settings.ofProcess();
         return new Mpi(Bootstraps.join(settings), settings);
     }
@@ -173,7 +175,11 @@ public final class Mpi implements AutoCloseable {
 
     /** Returns the name and release of this library. */
     public static String libraryVersion() {
-        return "Tutti " + Objects.requireNonNullElse(Mpi.class.getPackage().getImplementationVersion(), "(unreleased)");
+        // On the module path the JVM reads no manifest, and takes the version from the jar's name.
+        Optional<String> version = Mpi.class.getModule().isNamed()
+                ? Mpi.class.getModule().getDescriptor().rawVersion()
+                : Optional.ofNullable(Mpi.class.getPackage().getImplementationVersion());
+        return "Tutti " + version.orElse("(unreleased)");
     }
 
     /** Returns whether {@link #close} has finished. */
@@ -185,6 +191,18 @@ public final class Mpi implements AutoCloseable {
     public void abort(int exitCode, String reason) {
         instance.abort(exitCode, reason);
         throw new MpiException(ErrorClass.PROC_ABORTED, "rank " + world.rank() + " aborted the job: " + reason);
+    }
+
+    /**
+     * Does work for a task of an engine such as Spark or Flink, so that the engine reports the right failure. An engine
+     * reports the first that it hears of, and the ranks that wait for a failing one may well be faster than it.
+     *
+     * <p>If the work throws by its own fault, this {@linkplain #abort aborts} the job with that exception as the
+     * reason. If it throws because of another rank, this first waits until the engine interrupts the thread, or for 3
+     * s. Either way it then throws what the work threw.
+     */
+    public <T extends @Nullable Object> T runTask(Supplier<T> work) {
+        return EngineTask.run(instance, Arguments.present(work, "work"));
     }
 
     /**
