@@ -10,6 +10,7 @@ import io.tutti.internal.control.net.ControlAddress;
 import io.tutti.internal.control.net.Network;
 import io.tutti.internal.control.protocol.JoinRequest;
 import io.tutti.internal.data.JvmAccess;
+import io.tutti.internal.runtime.LibraryVersions;
 import io.tutti.internal.runtime.bootstrap.Bootstraps;
 import io.tutti.internal.runtime.bootstrap.PeerJoin;
 import io.tutti.internal.runtime.settings.Settings;
@@ -111,6 +112,7 @@ public final class Joining {
 
     private Mpi open(Opener opener) {
         JvmAccess.check();
+        LibraryVersions.check();
         Settings all = Settings.ofProcess().with(settings);
         JoinRequest place = new JoinRequest(
                 rank, size, attempt, Objects.requireNonNullElse(deadline, all.get(Settings.JOIN_DEADLINE)));
