@@ -30,6 +30,7 @@ spec:
           command:
             - java
             - --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED
+            - --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
             - -cp
             - /app/*
             - io.tutti.samples.Heat

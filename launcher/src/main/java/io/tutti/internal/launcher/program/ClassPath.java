@@ -42,11 +42,7 @@ record ClassPath(List<String> entries) {
      * @throws LaunchException if it is here but cannot be started
      */
     boolean hasMainClass(String name) throws IOException {
-        URL[] urls = new URL[entries.size()];
-        for (int i = 0; i < urls.length; i++) {
-            urls[i] = Path.of(entries.get(i)).toUri().toURL();
-        }
-        try (URLClassLoader loader = new URLClassLoader(urls, ClassLoader.getPlatformClassLoader())) {
+        try (URLClassLoader loader = open()) {
             Class<?> type = Class.forName(name, false, loader);
             if (Stream.concat(Stream.of(type.getMethods()), Stream.of(type.getDeclaredMethods()))
                     .noneMatch(method -> method.getName().equals("main"))) {
@@ -58,6 +54,14 @@ record ClassPath(List<String> entries) {
         } catch (LinkageError e) {
             throw new LaunchException("cannot load class " + name + ": " + e);
         }
+    }
+
+    URLClassLoader open() throws IOException {
+        URL[] urls = new URL[entries.size()];
+        for (int i = 0; i < urls.length; i++) {
+            urls[i] = Path.of(entries.get(i)).toUri().toURL();
+        }
+        return new URLClassLoader(urls, ClassLoader.getPlatformClassLoader());
     }
 
     @Override

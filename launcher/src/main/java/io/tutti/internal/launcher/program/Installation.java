@@ -15,9 +15,11 @@ import picocli.CommandLine;
 
 /** The parts of this copy of Tutti, as found on the launcher's own class path. */
 public final class Installation {
-    /** For a JVM of any version. Agrona needs the first and PMI the second. */
-    static final List<String> COMMON_FLAGS =
-            List.of("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED", "--add-opens=java.base/java.io=ALL-UNNAMED");
+    /** For a JVM of any version. Agrona needs the first and PMI the second; the third makes UDP faster. */
+    static final List<String> COMMON_FLAGS = List.of(
+            "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED",
+            "--add-opens=java.base/java.io=ALL-UNNAMED",
+            "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED");
 
     /** Java 24 also reads its flag for Unsafe from a property, which older ones ignore. */
     public static final List<String> FLAGS_FOR_ANY_JVM =
@@ -43,10 +45,16 @@ public final class Installation {
         return flags;
     }
 
-    /** The flags that make a JVM whose class path begins with the {@link #library} start faster. */
-    static List<String> archiveFlags() {
-        String archive = System.getProperty("tutti.rankArchive");
+    /** The flags that make a JVM start faster, if its class path begins with the {@link #library} or the shaded jar. */
+    static List<String> archiveFlags(List<String> classPath) {
+        String archive = System.getProperty(
+                classPath.get(0).equals(shadedJar().toString()) ? "tutti.shadedArchive" : "tutti.rankArchive");
         return archive == null ? List.of() : List.of("-XX:SharedArchiveFile=" + archive, "-Xlog:cds=off");
+    }
+
+    /** Where the archive has Tutti with private copies of its libraries. */
+    static Path shadedJar() {
+        return Path.of(origin(Installation.class)).resolveSibling("shaded").resolve("tutti-shaded.jar");
     }
 
     /** What users' programs need: all but the {@link #tools}. */

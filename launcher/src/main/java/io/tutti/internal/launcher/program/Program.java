@@ -48,7 +48,7 @@ public record Program(Kind kind, List<String> classPath, List<String> words) imp
             line.add(JAVA);
             line.addAll(Installation.jvmFlags());
             line.addAll(JitOptions.write(scratch));
-            line.addAll(words.get(0).equals("-cp") ? Installation.archiveFlags() : List.of());
+            line.addAll(words.get(0).equals("-cp") ? Installation.archiveFlags(classPath) : List.of());
         } else {
             line.add(words.get(0));
             line.addAll(Installation.FLAGS_FOR_ANY_JVM);
@@ -88,6 +88,16 @@ public record Program(Kind kind, List<String> classPath, List<String> words) imp
             }
         }
         return new Program(kind, added, moved);
+    }
+
+    /** The entries that the words put on the class path. */
+    List<String> classPathInWords() throws IOException {
+        List<String> all = new ArrayList<>();
+        new Program(kind, List.of(), words).relocated(entries -> {
+            all.addAll(entries);
+            return entries;
+        });
+        return all;
     }
 
     /** The same Java program, with more arguments before its own. */

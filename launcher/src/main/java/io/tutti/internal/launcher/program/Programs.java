@@ -18,7 +18,7 @@ public final class Programs {
 
     private final Installation installation;
     private final String userClassPath;
-    private final ClassPath classPath;
+    private final ClassPath own;
     private final Path scratch;
 
     /** Files that the ranks need go into {@code scratch}, which must last as long as the job. */
@@ -26,8 +26,7 @@ public final class Programs {
         this.installation = installation;
         this.userClassPath = userClassPath;
         this.scratch = scratch;
-        classPath = new ClassPath(installation.library())
-                .plus(ClassPath.parse(userClassPath).entries());
+        own = ClassPath.parse(userClassPath);
     }
 
     /** A sample, a source file, a class or a command, followed by its arguments. */
@@ -42,6 +41,7 @@ public final class Programs {
         if (name.endsWith(".java")) {
             return source(existing(name), arguments);
         }
+        ClassPath classPath = withTutti(List.of());
         if (classPath.hasMainClass(name)) {
             return mainClass(classPath, name, arguments);
         }
@@ -76,7 +76,8 @@ public final class Programs {
         if (main == null) {
             throw new LaunchException(jar + " has no Main-Class in its manifest; use -cp " + jar + " MainClass");
         }
-        if (!classPath.plus(List.of(jar)).hasMainClass(main.strip().replace('/', '.'))) {
+        ClassPath classPath = withTutti(List.of(Path.of(jar).toAbsolutePath().toString()));
+        if (!classPath.hasMainClass(main.strip().replace('/', '.'))) {
             throw new LaunchException("cannot find class " + main + ", the Main-Class of " + jar);
         }
         return new Program(
@@ -91,15 +92,18 @@ public final class Programs {
             throw new LaunchException("running " + file + " takes a JDK, and " + Program.JAVA + " has no compiler");
         }
         Path classes = Files.createTempDirectory(scratch, "classes");
-        String name = new SourceFile(file).compile(classPath.toString(), classes);
+        String name = new SourceFile(file).compile(withTutti(List.of()).toString(), classes);
         // Fresh classes come before any of the same name that an earlier javac left on the user's class path.
-        ClassPath compiled = new ClassPath(installation.library())
-                .plus(List.of(classes.toString()))
-                .plus(ClassPath.parse(userClassPath).entries());
+        ClassPath compiled = withTutti(List.of(classes.toString()));
         if (!compiled.hasMainClass(name)) {
             throw new LaunchException("compiling " + file + " gave no class " + name);
         }
         return mainClass(compiled, name, arguments);
+    }
+
+    /** The whole class path of a program that has these entries before those of the user's class path. */
+    private ClassPath withTutti(List<String> first) throws IOException {
+        return RankClassPath.of(installation, new ClassPath(first).plus(own.entries()));
     }
 
     private static Program mainClass(ClassPath path, String name, List<String> arguments) {
@@ -108,7 +112,8 @@ public final class Programs {
     }
 
     private Program javaCommand(List<String> words) throws IOException, InterruptedException {
-        Program program = new Program(Program.Kind.GIVEN_JVM, classPath.entries(), words);
+        List<String> given = new Program(Program.Kind.GIVEN_JVM, List.of(), words).classPathInWords();
+        Program program = new Program(Program.Kind.GIVEN_JVM, withTutti(given).entries(), words);
         // A debugger or a profiler would attach to the rehearsal.
         if (words.stream().noneMatch(word -> word.matches("-(agentlib|agentpath|javaagent|Xrun).*"))) {
             rehearse(program.commandLine(scratch, List.of("--dry-run")));
