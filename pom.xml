@@ -23,6 +23,7 @@
     <module>api</module>
     <module>mpi-compat</module>
     <module>patterns</module>
+    <module>tutti-shaded</module>
     <module>launcher</module>
     <module>testkit</module>
     <module>samples</module>
@@ -34,7 +35,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <aeron.version>1.49.3</aeron.version>
-    <tutti.jvmFlags>--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED -Dslf4j.internal.verbosity=ERROR</tutti.jvmFlags>
+    <!-- The name on the module path. A module with a hyphen in its own name sets another. -->
+    <tutti.moduleName>io.tutti.${project.artifactId}</tutti.moduleName>
+    <tutti.jvmFlags>--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED -Dslf4j.internal.verbosity=ERROR</tutti.jvmFlags>
   </properties>
 
   <dependencyManagement>
@@ -70,6 +73,11 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
+        <groupId>org.jspecify</groupId>
+        <artifactId>jspecify</artifactId>
+        <version>1.0.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.14.5</version>
@@ -83,7 +91,6 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.0</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -134,6 +141,9 @@
             <manifest>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
+            <manifestEntries>
+              <Automatic-Module-Name>${tutti.moduleName}</Automatic-Module-Name>
+            </manifestEntries>
           </archive>
         </configuration>
       </plugin>
@@ -297,6 +307,22 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- These two add an example project and its engine, for the profile of the same name in system-tests. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>examples/spark</module>
+        <module>system-tests/engines/spark-3</module>
+        <module>system-tests/engines/spark-4</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>flink</id>
+      <modules>
+        <module>examples/flink</module>
+        <module>system-tests/engines/flink-2</module>
+      </modules>
     </profile>
   </profiles>
 </project>

@@ -11,6 +11,10 @@
   <artifactId>control-plane</artifactId>
   <description>How a job starts, is watched and ends: joins, verdicts, diagnosis and processes.</description>
 
+  <properties>
+    <tutti.moduleName>io.tutti.control</tutti.moduleName>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tutti</groupId>

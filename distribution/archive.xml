@@ -18,12 +18,27 @@
         <include>docs/**</include>
         <include>examples/**</include>
       </includes>
+      <excludes>
+        <exclude>**/target/**</exclude>
+      </excludes>
     </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>io.tutti:tutti-shaded</exclude>
+      </excludes>
+    </dependencySet>
+    <!-- Apart, since all of lib/* is the launcher's class path. -->
+    <dependencySet>
+      <outputDirectory>lib/shaded</outputDirectory>
+      <outputFileNameMapping>tutti-shaded.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>io.tutti:tutti-shaded</include>
+      </includes>
     </dependencySet>
   </dependencySets>
 </assembly>

@@ -23,6 +23,16 @@
       <artifactId>samples</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.tutti</groupId>
+      <artifactId>patterns</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.tutti</groupId>
+      <artifactId>tutti-shaded</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

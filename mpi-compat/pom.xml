@@ -27,6 +27,7 @@
   <properties>
     <mpj.sources>${project.basedir}/src/main/mpj</mpj.sources>
     <mpj.classes>${project.build.directory}/mpj-classes</mpj.classes>
+    <tutti.moduleName>io.tutti.mpi</tutti.moduleName>
   </properties>
 
   <build>

@@ -11,6 +11,10 @@
   <artifactId>rma-windows</artifactId>
   <description>Windows, epochs, locks and atomics.</description>
 
+  <properties>
+    <tutti.moduleName>io.tutti.rma</tutti.moduleName>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tutti</groupId>

@@ -11,6 +11,10 @@
   <artifactId>runtime-actors</artifactId>
   <description>The rank: actor system, progress, matching, membership, bootstrap and settings.</description>
 
+  <properties>
+    <tutti.moduleName>io.tutti.runtime</tutti.moduleName>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tutti</groupId>

@@ -14,6 +14,8 @@
   <properties>
     <excludedGroups>cluster,otf2</excludedGroups>
     <overlapTests>true</overlapTests>
+    <!-- It has no jar to install. -->
+    <maven.install.skip>true</maven.install.skip>
   </properties>
 
   <dependencies>
@@ -25,6 +27,11 @@
     <dependency>
       <groupId>io.tutti</groupId>
       <artifactId>samples</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.tutti</groupId>
+      <artifactId>patterns</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -83,20 +90,21 @@
         <overlapTests>false</overlapTests>
       </properties>
     </profile>
+    <!-- The profiles below test packaged jars, and so need "verify". Their dependencies only order the build. -->
     <profile>
-      <!-- Adds a job on Flink's mini-cluster. Its sources stand apart, so that the default build never sees Flink. -->
-      <id>flink</id>
+      <!-- Adds the shaded jar, the module path and the archive, beside other versions of the libraries. -->
+      <id>hosts</id>
       <dependencies>
         <dependency>
-          <groupId>org.apache.flink</groupId>
-          <artifactId>flink-clients</artifactId>
-          <version>2.2.1</version>
+          <groupId>io.tutti</groupId>
+          <artifactId>distribution</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
           <scope>test</scope>
           <exclusions>
             <exclusion>
-              <!-- Its older version would replace Pekko's, also for the ranks of other tests. -->
-              <groupId>org.slf4j</groupId>
-              <artifactId>slf4j-api</artifactId>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
             </exclusion>
           </exclusions>
         </dependency>
@@ -109,6 +117,205 @@
             <version>3.6.1</version>
             <executions>
               <execution>
+                <id>hosts</id>
+                <goals>
+                  <goal>add-test-source</goal>
+                </goals>
+                <configuration>
+                  <sources>
+                    <source>src/hosts/java</source>
+                  </sources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>other-versions</id>
+                <phase>generate-test-resources</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/other-versions</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>io.aeron</groupId>
+                      <artifactId>aeron-all</artifactId>
+                      <version>1.44.1</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.aeron</groupId>
+                      <artifactId>aeron-all</artifactId>
+                      <version>1.51.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.agrona</groupId>
+                      <artifactId>agrona</artifactId>
+                      <version>1.23.1</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.agrona</groupId>
+                      <artifactId>agrona</artifactId>
+                      <version>2.6.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.scala-lang</groupId>
+                      <artifactId>scala-library</artifactId>
+                      <version>2.12.20</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.scala-lang</groupId>
+                      <artifactId>scala3-library_3</artifactId>
+                      <version>3.3.4</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.pekko</groupId>
+                      <artifactId>pekko-actor_2.13</artifactId>
+                      <version>1.1.5</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.pekko</groupId>
+                      <artifactId>pekko-actor-typed_2.13</artifactId>
+                      <version>1.1.5</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.pekko</groupId>
+                      <artifactId>pekko-actor_3</artifactId>
+                      <version>1.1.5</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>com.fasterxml.jackson.core</groupId>
+                      <artifactId>jackson-core</artifactId>
+                      <version>2.12.7</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.slf4j</groupId>
+                      <artifactId>slf4j-api</artifactId>
+                      <version>1.7.36</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.slf4j</groupId>
+                      <artifactId>slf4j-simple</artifactId>
+                      <version>1.7.36</version>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Adds examples/spark on clusters of Spark 3.5 and 4. -->
+      <id>spark</id>
+      <dependencies>
+        <dependency>
+          <groupId>example</groupId>
+          <artifactId>spark-training</artifactId>
+          <version>1</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.tutti</groupId>
+          <artifactId>spark-3</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.tutti</groupId>
+          <artifactId>spark-4</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>build-helper-maven-plugin</artifactId>
+            <version>3.6.1</version>
+            <executions>
+              <execution>
+                <id>spark</id>
+                <goals>
+                  <goal>add-test-source</goal>
+                </goals>
+                <configuration>
+                  <sources>
+                    <source>src/spark/java</source>
+                  </sources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Adds examples/flink on a standalone cluster. -->
+      <id>flink</id>
+      <dependencies>
+        <dependency>
+          <groupId>example</groupId>
+          <artifactId>flink-training</artifactId>
+          <version>1</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.tutti</groupId>
+          <artifactId>flink-2</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>build-helper-maven-plugin</artifactId>
+            <version>3.6.1</version>
+            <executions>
+              <execution>
+                <id>flink</id>
                 <goals>
                   <goal>add-test-source</goal>
                 </goals>

@@ -12,6 +12,7 @@
   <description>Reads OTF2 archives, and makes the page of "tutti report".</description>
 
   <properties>
+    <tutti.moduleName>io.tutti.report</tutti.moduleName>
     <excludedGroups>browser,otf2</excludedGroups>
   </properties>
 

@@ -11,6 +11,10 @@
   <artifactId>transport-aeron</artifactId>
   <description>Ordered, reliable links between ranks: ring, ipc and udp.</description>
 
+  <properties>
+    <tutti.moduleName>io.tutti.transport</tutti.moduleName>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.aeron</groupId>

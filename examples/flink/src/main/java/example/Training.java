@@ -1,4 +1,4 @@
-package io.tutti.system.flink;
+package example;
 
 import io.tutti.Communicator;
 import io.tutti.Mpi;
@@ -18,28 +18,25 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
  * Fits a linear model by gradient descent. Each subtask is a rank: it keeps the samples that Flink hands it, and all
  * add up their gradients in every step. A sample is its features and then its label.
  */
-final class Training extends AbstractStreamOperator<Training.Model>
-        implements OneInputStreamOperator<double[], Training.Model>, BoundedOneInput {
+final class Training extends AbstractStreamOperator<String>
+        implements OneInputStreamOperator<double[], String>, BoundedOneInput {
     static final int FEATURES = 3;
 
     private static final long serialVersionUID = 1;
     private static final int STEPS = 200;
     private static final double RATE = 1;
 
-    /** What one subtask has learnt, and from how many samples of its own. */
-    public record Model(int rank, int attempt, int samples, double[] weights) {}
-
     private final String address;
     private final String secret;
-    private final int failingAttempts;
+    private final boolean failsOnce;
     private transient List<double[]> samples;
     private transient Mpi mpi;
 
-    /** In the first {@code failingAttempts}, rank 1 throws halfway while the others are in the allreduce. */
-    Training(String address, String secret, int failingAttempts) {
+    /** If it {@code failsOnce}, rank 1 throws halfway through its first attempt, while the others wait for it. */
+    Training(String address, String secret, boolean failsOnce) {
         this.address = address;
         this.secret = secret;
-        this.failingAttempts = failingAttempts;
+        this.failsOnce = failsOnce;
     }
 
     @Override
@@ -58,19 +55,24 @@ final class Training extends AbstractStreamOperator<Training.Model>
 
     @Override
     public void endInput() {
+        output.collect(new StreamRecord<>(mpi.runTask(this::fit)));
+    }
+
+    private String fit() {
         Communicator world = mpi.world();
         int attempt = getRuntimeContext().getTaskInfo().getAttemptNumber();
         long total = world.allreduce((long) samples.size(), LongOp.SUM);
         double[] weights = new double[FEATURES];
         double[] gradient = new double[FEATURES];
         for (int step = 0; step < STEPS; step++) {
-            if (attempt < failingAttempts && world.rank() == 1 && step == STEPS / 2) {
+            if (failsOnce && attempt == 0 && world.rank() == 1 && step == STEPS / 2) {
                 throw new IllegalStateException("this subtask fails on purpose");
             }
             world.allreduce(Buffer.of(gradientAt(weights)), Buffer.of(gradient), DoubleOp.SUM);
             Arrays.setAll(weights, i -> weights[i] - RATE * gradient[i] / total);
         }
-        output.collect(new StreamRecord<>(new Model(world.rank(), attempt, samples.size(), weights)));
+        return "rank %d, attempt %d: %d samples in all, weights %s"
+                .formatted(world.rank(), attempt, total, Arrays.toString(weights));
     }
 
     private double[] gradientAt(double[] weights) {

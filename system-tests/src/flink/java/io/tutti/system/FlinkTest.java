@@ -1,92 +1,120 @@
-package io.tutti.system.flink;
+package io.tutti.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.tutti.system.flink.Training.Model;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.time.Duration;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
-import java.util.SplittableRandom;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.JobManagerOptions;
-import org.apache.flink.configuration.RestOptions;
-import org.apache.flink.configuration.RestartStrategyOptions;
-import org.apache.flink.configuration.TaskManagerOptions;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
-/** Tutti inside Flink's mini-cluster, beside Flink's own Pekko and Kryo. */
-class FlinkTest {
-    private static final int SUBTASKS = 3;
-    private static final int SAMPLES = 3000;
-    private static final double[] TRUTH = {2, -3, 0.5};
+/**
+ * The jar of {@code examples/flink}, submitted by Flink's client to a job manager with two task managers. Each is a
+ * process that has Scala 2.12 on its class path, and loads the job in Flink's class loader for user code.
+ */
+@Isolated("a cluster fills the cores")
+class FlinkTest extends Jobs {
+    private static final Path JARS = Path.of("engines/flink-2/target/jars").toAbsolutePath();
+    private static final Path EXAMPLE = Path.of("../examples/flink/target/training.jar");
 
-    /** Flink's own way to collect results does not survive a restart. */
-    private static final Queue<Model> LEARNT = new ConcurrentLinkedQueue<>();
+    /** Flink's scripts would work out the sizes. */
+    private static final String CONFIGURATION = """
+            jobmanager.rpc.address: 127.0.0.1
+            jobmanager.rpc.port: %d
+            jobmanager.bind-host: 127.0.0.1
+            rest.address: 127.0.0.1
+            rest.port: %d
+            rest.bind-address: 127.0.0.1
+            taskmanager.host: 127.0.0.1
+            taskmanager.bind-host: 127.0.0.1
+            cluster.registration.error-delay: 1s
+            taskmanager.cpu.cores: 1
+            taskmanager.memory.task.heap.size: 256m
+            taskmanager.memory.task.off-heap.size: 0m
+            taskmanager.memory.framework.heap.size: 128m
+            taskmanager.memory.framework.off-heap.size: 128m
+            taskmanager.memory.jvm-metaspace.size: 256m
+            taskmanager.memory.managed.size: 16m
+            taskmanager.memory.network.min: 32m
+            taskmanager.memory.network.max: 32m
+            taskmanager.memory.jvm-overhead.min: 192m
+            taskmanager.memory.jvm-overhead.max: 192m
+            """;
 
-    @ParameterizedTest(name = "after {0} failures")
-    @ValueSource(ints = {0, 1})
-    void subtasksLearnOneModel(int failures) throws Exception {
-        LEARNT.clear();
-        StreamExecutionEnvironment flink =
-                StreamExecutionEnvironment.createLocalEnvironment(SUBTASKS, onLoopback(failures));
-        flink.fromSequence(1, SAMPLES)
-                .map(FlinkTest::sample)
-                .rebalance()
-                .transform(
-                        "train",
-                        TypeInformation.of(Model.class),
-                        new Training(freeAddress(), UUID.randomUUID().toString(), failures))
-                .map(model -> LEARNT.add(model))
-                .sinkTo(new DiscardingSink<>());
-        flink.execute();
+    private final List<Running> processes = new ArrayList<>();
 
-        List<Model> models = List.copyOf(LEARNT);
-        assertThat(models).extracting(Model::rank).containsExactlyInAnyOrder(0, 1, 2);
-        assertThat(models).extracting(Model::attempt).containsOnly(failures);
-        assertThat(models.stream().mapToInt(Model::samples).sum()).isEqualTo(SAMPLES);
-        // The labels are noisy, so subtasks that learnt alone would differ.
-        assertThat(models)
-                .allSatisfy(model ->
-                        assertThat(model.weights()).isEqualTo(models.get(0).weights()));
-        assertThat(models.get(0).weights()).containsExactly(TRUTH, within(0.02));
-    }
-
-    private static double[] sample(long seed) {
-        SplittableRandom random = new SplittableRandom(seed);
-        double[] sample = random.doubles(Training.FEATURES + 1, -1, 1).toArray();
-        sample[Training.FEATURES] /= 10;
-        for (int i = 0; i < Training.FEATURES; i++) {
-            sample[Training.FEATURES] += TRUTH[i] * sample[i];
+    /** They write to the test's directory for as long as they live. */
+    @AfterEach
+    void stopCluster() throws Exception {
+        for (Running running : processes) {
+            running.process().destroyForcibly();
+            running.finish();
         }
-        return sample;
     }
 
-    private static Configuration onLoopback(int restarts) {
-        return new Configuration()
-                .set(RestOptions.BIND_ADDRESS, "127.0.0.1")
-                .set(JobManagerOptions.BIND_HOST, "127.0.0.1")
-                .set(TaskManagerOptions.BIND_HOST, "127.0.0.1")
-                .set(TaskManagerOptions.HOST, "127.0.0.1")
-                // Flink does not know that the subtasks depend on each other.
-                .set(JobManagerOptions.EXECUTION_FAILOVER_STRATEGY, "full")
-                .set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay")
-                .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS, restarts)
-                .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY, Duration.ZERO);
+    @Test
+    void aJobRestartsForTheFailureOfItsSubtask() throws Exception {
+        Files.writeString(directory.resolve("config.yaml"), CONFIGURATION.formatted(freePort(), freePort()));
+        environment.put("FLINK_CONF_DIR", directory.toString());
+        Running jobManager = flink("runtime.entrypoint.StandaloneSessionClusterEntrypoint", "--configDir", ".");
+        List<Running> taskManagers = new ArrayList<>();
+        for (int i = 0; i < 2; i++) {
+            taskManagers.add(flink("runtime.taskexecutor.TaskManagerRunner", "--configDir", "."));
+        }
+        for (Running taskManager : taskManagers) {
+            taskManager.await(
+                    "its registration",
+                    () -> !taskManager.process().isAlive()
+                            || taskManager.errors().contains("Successful registration"));
+            assertThat(taskManager.process().isAlive()).as(taskManager.errors()).isTrue();
+        }
+
+        String jar = EXAMPLE.toAbsolutePath().toString();
+        flink("client.cli.CliFrontend", "run", "-p", "2", jar, "127.0.0.1:" + freePort(), "--fail-once")
+                .finish()
+                .failure(0);
+
+        assertThat(jobManager.errors().lines().dropWhile(line -> !line.contains("from RUNNING to FAILED")))
+                .as(jobManager.errors())
+                .element(1)
+                .isEqualTo("java.lang.IllegalStateException: this subtask fails on purpose");
+        List<String> results = new ArrayList<>();
+        for (Running taskManager : taskManagers) {
+            results.addAll(taskManager.awaitLines(1));
+        }
+        String weights = results.get(0).replaceAll(".*\\[|]", "");
+        // The labels are noisy, so subtasks that learnt alone would differ.
+        assertThat(results)
+                .containsExactlyInAnyOrder(
+                        "1> rank 0, attempt 1: 3000 samples in all, weights [" + weights + "]",
+                        "2> rank 1, attempt 1: 3000 samples in all, weights [" + weights + "]");
+        assertThat(Stream.of(weights.split(", ")).mapToDouble(Double::parseDouble).toArray())
+                .containsExactly(new double[] {2, -3, 0.5}, within(0.02));
     }
 
-    private static String freeAddress() throws IOException {
+    private Running flink(String mainClass, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(JAVA, "-XX:-UsePerfData", "-Djava.io.tmpdir=" + directory));
+        // The first two are among those of Flink's own configuration.
+        for (String opened : List.of("java.lang", "java.util", "jdk.internal.misc", "sun.nio.ch")) {
+            command.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED");
+        }
+        command.addAll(List.of("-cp", JARS + "/*", "org.apache.flink." + mainClass));
+        command.addAll(List.of(arguments));
+        Running running = start(command);
+        processes.add(running);
+        return running;
+    }
+
+    private static int freePort() throws IOException {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return "127.0.0.1:" + free.getLocalPort();
+            return free.getLocalPort();
         }
     }
 }

@@ -3,9 +3,13 @@ package io.tutti.internal.runtime.actors;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URL;
+import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.Enumeration;
+import java.util.Objects;
 import org.apache.pekko.Version;
 import org.apache.pekko.actor.BootstrapSetup;
 
@@ -25,9 +29,19 @@ final class ActorSettings {
         }
     };
 
-    private static final Config OWN = ConfigFactory.parseResources(ActorSettings.class, "actors.conf");
+    private static final Config OWN = read();
 
     private ActorSettings() {}
+
+    /** The file leaves the package of Pekko's classes open, because the shaded jar has them in another. */
+    private static Config read() {
+        try (InputStream file = Objects.requireNonNull(ActorSettings.class.getResourceAsStream("actors.conf"))) {
+            String text = new String(file.readAllBytes(), StandardCharsets.UTF_8);
+            return ConfigFactory.parseString(text.replace("PEKKO_PACKAGE", Version.class.getPackageName()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
     static BootstrapSetup setup() {
         return BootstrapSetup.create(forPekko(Version.current())).withClassloader(WITHOUT_REFERENCES);

@@ -40,8 +40,10 @@ final class QuietLogging {
     }
 
     private static boolean hasProvider() {
+        // Not one literal, which the shaded jar would leave as the name of the host's service.
+        String service = "/META-INF/services/" + LoggerFactory.class.getPackageName() + ".spi.SLF4JServiceProvider";
         return System.getProperty("slf4j.provider") != null
-                || Stream.of("/META-INF/services/org.slf4j.spi.SLF4JServiceProvider", "impl/StaticLoggerBinder.class")
+                || Stream.of(service, "impl/StaticLoggerBinder.class")
                         .anyMatch(name -> LoggerFactory.class.getResource(name) != null);
     }
 }
