@@ -13,7 +13,7 @@ class LibraryVersionsTest extends PackagedJobs {
             scala-library-2.12.20  | Scala 2.12.20: it needs 2.13
             aeron-all-1.44.1       | Aeron 1.44.1: it needs 1.49.x
             aeron-all-1.51.0       | Aeron 1.51.0: it needs 1.49.x
-            agrona-1.23.1          | Agrona 1.23.1: it needs 2.3 or later
+            agrona-1.23.1          | Agrona 1.23.1: it needs 2.2 or later
             jackson-core-2.12.7    | Jackson 2.12.7: it needs 2.13 or later
             pekko-actor_2.13-1.1.5 | pekko-actor 1.1.5 beside pekko-actor-typed 1.7.0: it needs one version of both
             pekko-actor_3-1.1.5    | pekko-actor 1.1.5 beside pekko-actor-typed 1.7.0: it needs one version of both

@@ -55,9 +55,9 @@ public final class LibraryVersions {
     }
 
     private static void checkAgrona() {
-        requireAtLeast("Agrona", ofJar("org.agrona.DirectBuffer", "Agrona", "org.agrona"), 2, 3);
+        requireAtLeast("Agrona", ofJar("org.agrona.DirectBuffer", "Agrona", "org.agrona"), 2, 2);
         if (find("org.agrona.DirectBuffer") != null && find("org.agrona.UnsafeApi") == null) {
-            throw unsupported("Agrona 1", "2.3 or later");
+            throw unsupported("Agrona 1", "2.2 or later");
         }
     }
 
