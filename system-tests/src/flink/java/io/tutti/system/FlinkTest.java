@@ -95,7 +95,9 @@ class FlinkTest extends Jobs {
                 .containsExactlyInAnyOrder(
                         "1> rank 0, attempt 1: 3000 samples in all, weights [" + weights + "]",
                         "2> rank 1, attempt 1: 3000 samples in all, weights [" + weights + "]");
-        assertThat(Stream.of(weights.split(", ")).mapToDouble(Double::parseDouble).toArray())
+        assertThat(Stream.of(weights.split(", "))
+                        .mapToDouble(Double::parseDouble)
+                        .toArray())
                 .containsExactly(new double[] {2, -3, 0.5}, within(0.02));
     }
 

@@ -24,7 +24,8 @@ class ShadedJarTest extends PackagedJobs {
                 .allMatch(name -> name.matches("(io/tutti|mpi|META-INF/maven)/.*|META-INF/[^/]*|LICENSE|NOTICE"))
                 .contains("mpi/CartComm.class", "mpi/Cartcomm.class");
         shaded.removeIf(name -> !name.matches("(io/tutti|mpi)/.*") || name.startsWith("io/tutti/internal/shaded/"));
-        assertThat(shaded.stream().sorted()).containsExactlyElementsOf(expected.stream().sorted().toList());
+        assertThat(shaded.stream().sorted())
+                .containsExactlyElementsOf(expected.stream().sorted().toList());
     }
 
     @Test
@@ -34,8 +35,8 @@ class ShadedJarTest extends PackagedJobs {
 
     @Test
     void worksBehindOldLibrariesAndThePropertiesThatAreMeantForThem() throws Exception {
-        String old = others("aeron-all-1.44.1 scala-library-2.12.20 jackson-core-2.12.7 slf4j-api-1.7.36"
-                + " slf4j-simple-1.7.36");
+        String old = others(
+                "aeron-all-1.44.1 scala-library-2.12.20 jackson-core-2.12.7 slf4j-api-1.7.36" + " slf4j-simple-1.7.36");
         Running.Result host = host(
                 EveryLink.class,
                 old + ":" + SHADED,
@@ -61,7 +62,10 @@ class ShadedJarTest extends PackagedJobs {
         List<String> names = new ArrayList<>();
         for (String path : classPath.split(":")) {
             try (ZipFile jar = new ZipFile(path)) {
-                jar.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName).forEach(names::add);
+                jar.stream()
+                        .filter(entry -> !entry.isDirectory())
+                        .map(ZipEntry::getName)
+                        .forEach(names::add);
             }
         }
         return names;

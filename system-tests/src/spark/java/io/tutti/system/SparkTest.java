@@ -17,7 +17,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Isolated("a cluster fills the cores")
 class SparkTest extends Jobs {
     private static final Path EXAMPLE = Path.of("../examples/spark/target/training.jar");
-    private static final Pattern RESULT = Pattern.compile("rank (\\d) in process (\\d+), attempt (\\d): centers .(.*).");
+    private static final Pattern RESULT =
+            Pattern.compile("rank (\\d) in process (\\d+), attempt (\\d): centers .(.*).");
 
     @ParameterizedTest(name = "{0} for Scala {1}, over {2}")
     @CsvSource({"spark-3, 2.12, udp", "spark-4, 2.13, ring"})

@@ -21,7 +21,11 @@ public final class LibraryVersions {
         checkAeron("io.aeron.Aeron", "io.aeron.AeronVersion");
         checkAeron("io.aeron.driver.MediaDriver", "io.aeron.driver.MediaDriverVersion");
         checkAgrona();
-        requireAtLeast("Jackson", ofJar("com.fasterxml.jackson.core.JsonFactory", "Jackson-core", "com.fasterxml.jackson.core"), 2, 13);
+        requireAtLeast(
+                "Jackson",
+                ofJar("com.fasterxml.jackson.core.JsonFactory", "Jackson-core", "com.fasterxml.jackson.core"),
+                2,
+                13);
     }
 
     /** By a class, since a host may hold the classes of one Scala before the resources of another. */
@@ -38,8 +42,7 @@ public final class LibraryVersions {
         String typed = ofJar("org.apache.pekko.actor.typed.Behavior", "pekko-actor-typed", "pekko.actor.typed");
         String classic = ofJar("org.apache.pekko.actor.ActorSystem", "pekko-actor", "pekko.actor");
         if (typed != null && classic != null && !typed.equals(classic)) {
-            throw unsupported(
-                    "pekko-actor " + classic + " beside pekko-actor-typed " + typed, "one version of both");
+            throw unsupported("pekko-actor " + classic + " beside pekko-actor-typed " + typed, "one version of both");
         }
     }
 

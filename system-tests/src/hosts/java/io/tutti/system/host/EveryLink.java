@@ -31,9 +31,8 @@ public final class EveryLink {
     }
 
     private static int rank(int rank, String link, Exchanger<String> engine) {
-        try (Mpi mpi = Mpi.joining(rank, 2)
-                .withSetting("transport", link)
-                .join(text -> new String[] {text, engine.exchange(text)})) {
+        try (Mpi mpi = Mpi.joining(rank, 2).withSetting("transport", link).join(text ->
+                new String[] {text, engine.exchange(text)})) {
             return work(mpi.world());
         }
     }
