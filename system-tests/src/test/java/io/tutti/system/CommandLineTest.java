@@ -97,7 +97,7 @@ class CommandLineTest extends Jobs {
                 "run -n 0 heat                       | -n must be from 1 to 4096, not 0",
                 "run -n 2 --local-nodes 3 heat       | --local-nodes must be from 1 to the 2 ranks, not 3",
                 "run --transport pigeon heat         | pigeon",
-                "run -n 4096 --transport udp nothing | too little shared memory",
+                "run -n 4096 --transport ipc nothing | too little shared memory",
                 "bench --sizes 8,huge                | 'huge' is not a size",
                 "bench --cases latency:2GiB          | '2GiB' is not a size from 0 to 1024M",
             })

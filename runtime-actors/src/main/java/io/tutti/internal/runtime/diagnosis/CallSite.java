@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  */
 record CallSite(String call, String line) {
     private static final Pattern LIBRARY =
-            Pattern.compile("(io\\.tutti(\\.(internal\\..*|pekko|buffer|op))?|mpi)\\.[^.]+");
+            Pattern.compile("(io\\.tutti(\\.(internal\\..*|pekko|buffer|op|pool|array|records))?|mpi)\\.[^.]+");
     private static final Pattern PLATFORM =
             Pattern.compile("(java|jdk|sun|scala|org\\.agrona|io\\.aeron|org\\.apache\\.pekko)\\..*");
 
