@@ -58,6 +58,7 @@ class ScaleTest {
                             .filter(file -> file.getParent().endsWith("publications"))
                             .count())
                     .isLessThan(8L * size);
+            assertThat((descriptors() - descriptorsBefore) / size).isLessThan(16);
         }
     }
 

@@ -62,12 +62,21 @@ public final class Crowd {
         }
     }
 
+    /** Without the jars, which the JVM holds open whatever the job. */
+    private static long descriptors() throws IOException {
+        long count = 0;
+        for (File descriptor : new File("/proc/self/fd").listFiles()) {
+            count += descriptor.exists() && !descriptor.getCanonicalPath().endsWith(".jar") ? 1 : 0;
+        }
+        return count;
+    }
+
     private static long report(Communicator ranks, String step, long startMs) throws IOException {
         long[] own = {
             System.currentTimeMillis() - startMs,
             Footprint.kibibytes("Pss_Anon") / 1024,
             Footprint.kibibytes("Pss_Shmem"),
-            Objects.requireNonNull(new File("/proc/self/fd").list()).length - 1
+            descriptors()
         };
         long[] most = new long[own.length];
         ranks.allreduce(Buffer.of(own), Buffer.of(most), LongOp.MAX);

@@ -45,7 +45,10 @@ final class Segment {
             memory.reserve(path(), 0, bytes);
             file = bytes < MIN_BYTES_TO_EMPTY ? null : new RandomAccessFile(path().toFile(), "rw");
             return shielded(() -> map(bytes));
-        } catch (IOException | SharedMemoryException e) {
+        } catch (SharedMemoryException e) {
+            unlink();
+            throw new MpiException(ErrorClass.NO_MEM, "cannot allocate %d bytes: %s".formatted(bytes, e.getMessage()), e);
+        } catch (IOException e) {
             unlink();
             throw failure("allocate", bytes, e);
         }
@@ -97,7 +100,7 @@ final class Segment {
         return directory.resolve("tutti-window-" + Long.toHexString(name));
     }
 
-    private MpiException failure(String verb, long bytes, Exception cause) {
+    private MpiException failure(String verb, long bytes, IOException cause) {
         return new MpiException(
                 ErrorClass.NO_MEM,
                 "cannot %s %d bytes in %s: %s"
@@ -105,7 +108,7 @@ final class Segment {
                                 verb,
                                 bytes,
                                 directory,
-                                cause instanceof SharedMemoryException ? cause.getMessage() : cause),
+                                cause),
                 cause);
     }
 }

@@ -1,5 +1,9 @@
 package io.tutti.internal.transport;
 
+import java.nio.channels.FileChannel;
+import io.aeron.LogBuffers;
+import io.aeron.Publication;
+
 import org.agrona.concurrent.Agent;
 import org.agrona.concurrent.CompositeAgent;
 import org.agrona.LangUtil;
@@ -21,6 +25,7 @@ final class AeronInternals {
     private static final VarHandle IMAGE_CLEANED = field(PublicationImage.class, "cleanPosition", long.class);
     private static final VarHandle IMAGE_STATE_TIME =
             field(PublicationImage.class, "timeOfLastStateChangeNs", long.class);
+    private static final VarHandle LOG = field(Publication.class, "logBuffers", LogBuffers.class);
     private static final MethodHandle SEND = sendMethod();
 
     private AeronInternals() {}
@@ -59,6 +64,11 @@ final class AeronInternals {
             LangUtil.rethrowUnchecked(e);
             return 0;
         }
+    }
+
+    /** The client keeps the file of each log open, though it needs only the mapping. */
+    static FileChannel fileOf(Publication publication) {
+        return ((LogBuffers) LOG.get(publication)).fileChannel();
     }
 
     /** Spares the conductor the zeroing of a log up to a position. */

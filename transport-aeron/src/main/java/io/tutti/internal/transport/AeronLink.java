@@ -1,5 +1,7 @@
 package io.tutti.internal.transport;
 
+import org.agrona.CloseHelper;
+
 import static io.aeron.protocol.DataHeaderFlyweight.HEADER_LENGTH;
 
 import io.aeron.ExclusivePublication;
@@ -275,6 +277,7 @@ final class AeronLink implements Link {
                 .build();
         driver.files.prepareLog();
         ExclusivePublication publication = driver.client().addExclusivePublication(channel, peer);
+        CloseHelper.close(AeronInternals.fileOf(publication));
         return new Open(
                 publication,
                 driver.files.publication(publication.registrationId(), termLength),

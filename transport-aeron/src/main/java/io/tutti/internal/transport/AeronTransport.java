@@ -1,5 +1,7 @@
 package io.tutti.internal.transport;
 
+import org.agrona.CloseHelper;
+
 import io.aeron.Image;
 import io.aeron.Subscription;
 import java.util.ArrayDeque;
@@ -25,7 +27,7 @@ final class AeronTransport implements Transport {
         driver.fragments = this::onFragment;
         try {
             subscription = driver.client()
-                    .addSubscription(driver.channel().build(), plan.rank(), driver::onImage, this::onImageGone);
+                    .addSubscription(driver.channel().build(), plan.rank(), this::onImage, this::onImageGone);
         } catch (RuntimeException e) {
             driver.close();
             throw new LinkException("cannot subscribe to " + driver.channel().build(), e);
@@ -80,6 +82,11 @@ final class AeronTransport implements Transport {
         } else if (kind == AeronLink.RECEIPT) {
             link.onReceipt();
         }
+    }
+
+    private void onImage(Image image) {
+        CloseHelper.close(image.fileChannel());
+        driver.onImage(image);
     }
 
     private void onImageGone(Image image) {

@@ -25,7 +25,10 @@ final class OutboundStream {
     /** While a loss is being repaired, or the window is in use. */
     private static final long URGENT_PROBE_NS = 200_000;
 
-    private static final long LAST_PROBE_NS = 128_000_000;
+    /** A peer that is slow to answer may be short of time, and many streams that probe it would add to that. */
+    private static final long LAST_PROBE_NS = 1_000_000_000;
+
+    private static final int PROBES_PER_DEADLINE = 16;
 
     /** So many retransmissions of a datagram are lost, while probes pass, before its length is blamed. */
     private static final int LOSSES_BEFORE_NARROWING = 3;
@@ -206,19 +209,20 @@ final class OutboundStream {
     /**
      * Call it often: it finds out here that the stream is idle, so that sending need not read the clock.
      *
-     * @param patienceNs how long to go on without an answer
+     * @param deadlineNs twice this is how long it goes on without an answer
      * @return false if there is no need to call it again
      */
-    boolean probeIfDue(long nowNs, long patienceNs) {
+    boolean probeIfDue(long nowNs, long deadlineNs) {
+        long lastDelayNs = Math.min(LAST_PROBE_NS, deadlineNs / PROBES_PER_DEADLINE);
         if (wasActive) {
             wasActive = false;
             probeDelayNs = isConnected && (needsStatus() || acknowledged < resentTo) ? URGENT_PROBE_NS : FIRST_PROBE_NS;
             nextProbeNs = nowNs + probeDelayNs;
-            probesLeft = patienceNs / LAST_PROBE_NS + Long.SIZE;
+            probesLeft = 2 * deadlineNs / lastDelayNs + Long.SIZE;
         } else if (!isConfirmed() && nowNs - nextProbeNs >= 0) {
             probe();
             probesLeft--;
-            probeDelayNs = Math.min(LAST_PROBE_NS, 2 * probeDelayNs);
+            probeDelayNs = Math.min(lastDelayNs, 2 * probeDelayNs);
             nextProbeNs = nowNs + probeDelayNs;
         }
         return !isConfirmed() && probesLeft > 0;

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class SendEndpoint {
     private final Routes routes;
     private final DatagramWriter writer;
-    private final long patienceNs;
+    private final long deadlineNs;
     private final Long2ObjectHashMap<OutboundStream> streams = new Long2ObjectHashMap<>();
     private final Queue<OutboundStream> unsent = new ArrayDeque<>();
     private final ArrayList<OutboundStream> unconfirmed = new ArrayList<>();
@@ -42,7 +42,7 @@ final class SendEndpoint {
     SendEndpoint(Routes routes, DatagramWriter writer, Duration deadline) {
         this.routes = routes;
         this.writer = writer;
-        patienceNs = 2 * deadline.toNanos();
+        deadlineNs = deadline.toNanos();
     }
 
     /** A stream's id is the number of its receiver. */
@@ -93,7 +93,7 @@ final class SendEndpoint {
     /** Sends the probes that are due. */
     void probe(long nowNs) {
         for (int i = unconfirmed.size() - 1; i >= 0; i--) {
-            if (!unconfirmed.get(i).probeIfDue(nowNs, patienceNs)) {
+            if (!unconfirmed.get(i).probeIfDue(nowNs, deadlineNs)) {
                 unconfirmed.get(i).isListedUnconfirmed = false;
                 ArrayListUtil.fastUnorderedRemove(unconfirmed, i);
             }
