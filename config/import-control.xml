@@ -31,6 +31,11 @@
     <disallow pkg="io\.tutti\.internal\.tracing\.(read|report)" regex="true"/>
     <allow pkg="io\.tutti\.internal\.(transport|control|runtime|tracing)" regex="true"/>
   </subpackage>
+  <subpackage name="pool|array|records|internal\.patterns" regex="true">
+    <allow pkg="io\.tutti\.internal\.patterns" regex="true"/>
+    <disallow pkg="io\.tutti\.internal" regex="true"/>
+    <allow pkg="io\.tutti" regex="true"/>
+  </subpackage>
   <subpackage name="internal\.launcher" regex="true">
     <allow pkg="io\.tutti" regex="true"/>
   </subpackage>
