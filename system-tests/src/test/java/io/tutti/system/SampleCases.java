@@ -120,6 +120,14 @@ abstract class SampleCases {
     }
 
     @Test
+    void sweepChecksItself() throws Exception {
+        assertFirstRankPrinted(
+                sample("sweep"),
+                "180 degrees: .*never swings back.*",
+                "sweep: 179 periods, 1 failure, 3 of 3 workers left: verified");
+    }
+
+    @Test
     void wordcountCountsWordsThatStraddleSharesOnce() throws Exception {
         // Every rank writes a set of its own, and so reads nothing that is half written.
         Path own = Files.createTempDirectory(directory, "rank");
