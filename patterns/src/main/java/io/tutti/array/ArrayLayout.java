@@ -59,7 +59,8 @@ public final class ArrayLayout {
         int given = Checks.present(widths, "array of widths").length;
         if (given != 1 && given != shape.length) {
             throw new MpiException(
-                    ErrorClass.DIMS, "give one width or one for each of %d dimensions, not %d".formatted(shape.length, given));
+                    ErrorClass.DIMS,
+                    "give one width or one for each of %d dimensions, not %d".formatted(shape.length, given));
         }
         int[] each = new int[shape.length];
         Arrays.setAll(each, d -> widths[d % given]);

@@ -37,7 +37,8 @@ record CellType<A>(Datatype<A> datatype, String code) {
             throw new MpiException(
                     ErrorClass.TYPE,
                     "an array cannot hold " + datatype + ", only one of "
-                            + new TreeSet<>(CODES.keySet().stream().map(Datatype::name).toList()));
+                            + new TreeSet<>(
+                                    CODES.keySet().stream().map(Datatype::name).toList()));
         }
         return new CellType<>(datatype, code);
     }
@@ -45,7 +46,7 @@ record CellType<A>(Datatype<A> datatype, String code) {
     /** Returns the name of a datatype that has this code. */
     static Optional<String> nameOf(String code) {
         return CODES.keySet().stream()
-                .filter(datatype -> CODES.get(datatype).equals(code) && !datatype.equals(Datatype.CHAR))
+                .filter(datatype -> code.equals(CODES.get(datatype)) && !datatype.equals(Datatype.CHAR))
                 .map(Datatype::name)
                 .findAny();
     }

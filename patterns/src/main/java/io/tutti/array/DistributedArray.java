@@ -69,7 +69,8 @@ public final class DistributedArray<A> implements AutoCloseable {
         steps.requireSame(() -> Checks.present(type, "datatype") + " " + Checks.present(layout, "layout"));
         LocalBlock<A> local = steps.get(() -> {
             if (layout.grid().size() > ranks.size()) {
-                throw steps.error(ErrorClass.DIMS, "a " + layout.grid() + " needs more than " + ranks.size() + " ranks");
+                throw steps.error(
+                        ErrorClass.DIMS, "a " + layout.grid() + " needs more than " + ranks.size() + " ranks");
             }
             CellType<A> cellType = CellType.of(type);
             // Rank 0 has the largest block. If that is too large, no rank should allocate its own first.
@@ -213,7 +214,8 @@ public final class DistributedArray<A> implements AutoCloseable {
         int[] ordered = IntStream.range(0, layout.dimensions()).toArray();
         if (!Arrays.equals(IntStream.of(axes).sorted().toArray(), ordered)) {
             throw steps.error(
-                    ErrorClass.DIMS, "the axes " + Arrays.toString(axes) + " are no order of " + Arrays.toString(ordered));
+                    ErrorClass.DIMS,
+                    "the axes " + Arrays.toString(axes) + " are no order of " + Arrays.toString(ordered));
         }
         int[] shape = IntStream.of(axes).map(layout::extent).toArray();
         if (target.equals(this)) {
@@ -221,9 +223,11 @@ public final class DistributedArray<A> implements AutoCloseable {
         } else if (ranks.compare(target.ranks) != Similarity.CONGRUENT) {
             throw steps.error(ErrorClass.COMM, "the target belongs to other ranks, or to these in another order");
         } else if (!Arrays.equals(shape, target.layout.shape())) {
-            throw steps.error(ErrorClass.DIMS, "the target needs the shape " + Arrays.toString(shape) + ", but is " + target);
+            throw steps.error(
+                    ErrorClass.DIMS, "the target needs the shape " + Arrays.toString(shape) + ", but is " + target);
         } else if (!local.type.equals(target.local.type)) {
-            throw steps.error(ErrorClass.TYPE, "the target needs the type " + local.type.datatype() + ", but is " + target);
+            throw steps.error(
+                    ErrorClass.TYPE, "the target needs the type " + local.type.datatype() + ", but is " + target);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.tutti.array;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
@@ -16,11 +17,13 @@ final class GhostPlan {
     private record Segment(int owner, int source, int receiver, int target, int length, boolean isGhost) {}
 
     private final ArrayLayout layout;
+    private final int rank;
     private final List<List<Segment>> incoming = new ArrayList<>();
     private final List<List<Segment>> outgoing = new ArrayList<>();
 
     GhostPlan(ArrayLayout layout, int rank) {
         this.layout = layout;
+        this.rank = rank;
         if (layout.blockOf(rank).isEmpty()) {
             return;
         }
@@ -80,6 +83,8 @@ final class GhostPlan {
                                 path.size(),
                                 d -> start.applyAsInt(path.get(d)),
                                 d -> start.applyAsInt(path.get(d)) + path.get(d).length)))
+                // A rank copies its own pieces last, while the others travel.
+                .sorted(Comparator.comparing(piece -> piece.peer == rank))
                 .toList();
     }
 

@@ -108,7 +108,8 @@ public final class Npy {
             List<Long> shape = steps.get(() -> readHeader(steps, file, path)).shape();
             if (shape.stream().anyMatch(extent -> extent > Integer.MAX_VALUE)) {
                 throw steps.error(
-                        ErrorClass.DIMS, path + " has the shape " + NpyHeader.tuple(shape) + ", but an extent is an int");
+                        ErrorClass.DIMS,
+                        path + " has the shape " + NpyHeader.tuple(shape) + ", but an extent is an int");
             }
             return shape.stream().mapToInt(Long::intValue).toArray();
         }
@@ -132,18 +133,22 @@ public final class Npy {
             String name = CellType.nameOf(header.code()).orElse("no datatype");
             throw steps.error(
                     ErrorClass.TYPE,
-                    "%s holds '%s' (%s), but the array holds %s".formatted(path, header.descr(), name, type.datatype()));
+                    "%s holds '%s' (%s), but the array holds %s"
+                            .formatted(path, header.descr(), name, type.datatype()));
         } else if (!header.shape().equals(shape)) {
             throw steps.error(
                     ErrorClass.DIMS,
                     "%s has the shape %s, but the array has %s"
                             .formatted(path, NpyHeader.tuple(header.shape()), NpyHeader.tuple(shape)));
-        } else if (header.byteOrder().equals(ByteOrder.LITTLE_ENDIAN) && !header.byteOrder().equals(ByteOrder.nativeOrder())) {
+        } else if (header.byteOrder().equals(ByteOrder.LITTLE_ENDIAN)
+                && !header.byteOrder().equals(ByteOrder.nativeOrder())) {
             throw steps.error(ErrorClass.UNSUPPORTED_DATAREP, path + " is little-endian, and this machine is not");
         }
-        long needed = header.dataOffset() + shape.stream().reduce(type.datatype().size(), (a, b) -> a * b);
+        long needed =
+                header.dataOffset() + shape.stream().reduce(type.datatype().size(), (a, b) -> a * b);
         if (fileBytes < needed) {
-            throw steps.error(ErrorClass.IO, "%s is truncated: it has %d of %d bytes".formatted(path, fileBytes, needed));
+            throw steps.error(
+                    ErrorClass.IO, "%s is truncated: it has %d of %d bytes".formatted(path, fileBytes, needed));
         }
         return header;
     }
@@ -155,7 +160,9 @@ public final class Npy {
     /** Fortran's order is C's with the dimensions reversed. */
     private static int[] axesOf(DistributedArray<?> array, boolean isReversed) {
         int count = array.layout().dimensions();
-        return IntStream.range(0, count).map(d -> isReversed ? count - 1 - d : d).toArray();
+        return IntStream.range(0, count)
+                .map(d -> isReversed ? count - 1 - d : d)
+                .toArray();
     }
 
     private static FileView viewOf(DistributedArray<?> array, long start, int[] axes, DataRepresentation stored) {

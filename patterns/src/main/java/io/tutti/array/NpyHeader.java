@@ -44,7 +44,8 @@ record NpyHeader(String descr, boolean isFortranOrder, List<Long> shape, int dat
     static byte[] encode(CellType<?> type, List<Long> shape) {
         boolean isLittle = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
         String order = type.datatype().size() == 1 ? "|" : isLittle ? "<" : ">";
-        String text = "{'descr': '%s', 'fortran_order': False, 'shape': %s, }".formatted(order + type.code(), tuple(shape));
+        String text =
+                "{'descr': '%s', 'fortran_order': False, 'shape': %s, }".formatted(order + type.code(), tuple(shape));
         text += " ".repeat(Math.floorMod(-(VERSION_1_PREFIX + text.length() + 1), ALIGNMENT)) + "\n";
         return ByteBuffer.allocate(VERSION_1_PREFIX + text.length())
                 .order(ByteOrder.LITTLE_ENDIAN)
@@ -56,7 +57,9 @@ record NpyHeader(String descr, boolean isFortranOrder, List<Long> shape, int dat
     }
 
     static String tuple(List<Long> shape) {
-        return shape.stream().map(String::valueOf).collect(Collectors.joining(", ", "(", shape.size() == 1 ? ",)" : ")"));
+        return shape.stream()
+                .map(String::valueOf)
+                .collect(Collectors.joining(", ", "(", shape.size() == 1 ? ",)" : ")"));
     }
 
     /**
@@ -70,10 +73,13 @@ record NpyHeader(String descr, boolean isFortranOrder, List<Long> shape, int dat
         require(!start.startsWith("PK"), "is a zip archive, as a .npz file is; unpack the .npy files in it");
         require(start.startsWith(MAGIC) || MAGIC.startsWith(start), "is not a .npy file");
         require(bytes.length >= LATER_PREFIX, truncatedAfter(bytes));
-        ByteBuffer prefix = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).position(MAGIC.length());
+        ByteBuffer prefix =
+                ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).position(MAGIC.length());
         int major = Byte.toUnsignedInt(prefix.get());
         int minor = Byte.toUnsignedInt(prefix.get());
-        require(major >= 1 && major <= 3 && minor == 0, "has format version " + major + "." + minor + ", not 1.0, 2.0 or 3.0");
+        require(
+                major >= 1 && major <= 3 && minor == 0,
+                "has format version " + major + "." + minor + ", not 1.0, 2.0 or 3.0");
         long length = major == 1 ? Short.toUnsignedLong(prefix.getShort()) : Integer.toUnsignedLong(prefix.getInt());
         long end = prefix.position() + length;
         require(end <= MAX_BYTES, "has a header of " + end + " bytes, past the limit of " + MAX_BYTES);

@@ -11,6 +11,7 @@ public interface Action extends Runnable, Serializable {
 
     /** Calls {@link #perform}, and wraps a checked exception in a {@link CompletionException}. */
     @Override
+    @SuppressWarnings("FunctionalInterfaceMethodChanged") // it adds only what a Runnable could not throw
     default void run() {
         try {
             perform();

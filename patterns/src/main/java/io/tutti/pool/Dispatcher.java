@@ -103,7 +103,7 @@ final class Dispatcher {
         if (reply instanceof Results answer) {
             Batch batch = worker.removeOldest();
             int done = answer.results().size();
-            end(batch.slice(0, done), answer.results(), answer.costNs() + bytes);
+            end(batch.slice(0, done), answer.results(), answer.costNs() + Protocol.NS_PER_BYTE * bytes);
             requeue(batch.slice(done, batch.size()), Math.max(1, done));
         } else if (reply instanceof Refused refused) {
             onUnsendable(worker.removeOldest(), refused.cause());

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class LazyMap<T extends @Nullable Object, R extends @Nullable Object> extends Submission
         implements Spliterator<Outcome<T, R>> {
     /** Short tasks go in batches that take about this long, which hides the cost of a message. */
-    private static final long BATCH_NS = 500_000;
+    private static final long BATCH_NS = 10_000_000;
 
     private static final int MAX_BATCH = 1024;
 
@@ -129,7 +129,8 @@ final class LazyMap<T extends @Nullable Object, R extends @Nullable Object> exte
     }
 
     private static CancellationException cancellation() {
-        return new CancellationException("the map is cancelled: its stream was closed or has failed, or its pool ended");
+        return new CancellationException(
+                "the map is cancelled: its stream was closed or has failed, or its pool ended");
     }
 
     @Override

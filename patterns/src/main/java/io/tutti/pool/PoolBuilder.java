@@ -1,6 +1,5 @@
 package io.tutti.pool;
 
-import io.tutti.Command;
 import io.tutti.Communicator;
 import io.tutti.Intercommunicator;
 import io.tutti.buffer.ObjectPolicy;
@@ -116,8 +115,7 @@ public final class PoolBuilder {
     private <X extends Exception> void runWithChildren(PoolProgram<X> program, WorkerSetup setup, int count) throws X {
         Inheritance inheritance = new Inheritance(setup, ranks.objectPolicy());
         Protocol.checkSendable(ranks, inheritance);
-        try (Intercommunicator children =
-                        ranks.processes().spawn(0, Command.of(SpawnedWorker.class).times(count));
+        try (Intercommunicator children = ranks.processes().spawn(0, SpawnedWorker.COMMAND.times(count));
                 Communicator all = children.merge(false);
                 Communicator own = Protocol.open(all)) {
             // The children have no codecs before this message.

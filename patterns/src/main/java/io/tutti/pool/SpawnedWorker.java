@@ -1,5 +1,6 @@
 package io.tutti.pool;
 
+import io.tutti.Command;
 import io.tutti.Communicator;
 import io.tutti.Mpi;
 import io.tutti.buffer.Codec;
@@ -9,6 +10,10 @@ import java.util.Objects;
 
 /** The program of a worker that a pool has spawned. */
 final class SpawnedWorker {
+    /** Children inherit the JVM's options, but not what the manifest of {@code java -jar} has opened. */
+    static final Command COMMAND =
+            Command.of("java", "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED", SpawnedWorker.class.getName());
+
     private SpawnedWorker() {}
 
     /** What a rank of the same program would have had by itself. */

@@ -81,7 +81,7 @@ public final class TaskPool implements ExecutorService {
     /** Like {@link #submit(Action)}. It rejects a lambda that is not serializable. */
     @Override
     public CompletableFuture<?> submit(Runnable task) {
-        return this.<@Nullable Object>submit(task, null);
+        return new TaskFuture<>(dispatcher, WorkerSetup.RUN, nothing -> nothing).start(checked(task));
     }
 
     /** Like {@link #submit(Runnable)}. The result stays on rank 0. */

@@ -33,7 +33,7 @@ final class Worker {
     private static final long CONTROL_PERIOD_MS = 20;
 
     /** A batch whose values turn out slow is cut short, so that other workers can share the rest. */
-    private static final long BATCH_LIMIT_NS = 5_000_000;
+    private static final long BATCH_LIMIT_NS = 30_000_000;
 
     /** How long a cancelled task may take to clean up when the pool ends. */
     private static final long GRACE_MS = 1000;
@@ -189,7 +189,8 @@ final class Worker {
             results.add(resultOf(assignment.function(), value));
             spentNs = System.nanoTime() - startNs;
         }
-        return new Results(results, spentNs + message.status().bytes());
+        return new Results(
+                results, spentNs + Protocol.NS_PER_BYTE * message.status().bytes());
     }
 
     private synchronized void beginTasks() {

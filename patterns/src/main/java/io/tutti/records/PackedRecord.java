@@ -43,7 +43,8 @@ final class PackedRecord<T> {
         protected Optional<PackedRecord<?>> computeValue(Class<?> type) {
             RecordComponent[] components = type.isRecord() ? type.getRecordComponents() : new RecordComponent[0];
             boolean isPackable = components.length > 0
-                    && Arrays.stream(components).allMatch(component -> component.getType().isPrimitive())
+                    && Arrays.stream(components)
+                            .allMatch(component -> component.getType().isPrimitive())
                     && type.getModule().isOpen(type.getPackageName(), PackedRecord.class.getModule());
             try {
                 return isPackable ? Optional.of(new PackedRecord<>(type, components)) : Optional.empty();
@@ -54,6 +55,7 @@ final class PackedRecord<T> {
     };
 
     private final Class<T> type;
+    private final String signature;
     private final int recordBytes;
 
     /** {@code (ByteBuffer, Object) void} */
@@ -64,8 +66,11 @@ final class PackedRecord<T> {
 
     private PackedRecord(Class<T> type, RecordComponent[] components) throws ReflectiveOperationException {
         this.type = type;
+        signature =
+                Arrays.stream(components).map(RecordComponent::toString).collect(Collectors.joining(", ", "(", ")"));
         MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(type, MethodHandles.lookup());
-        Class<?>[] types = Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
+        Class<?>[] types =
+                Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
         MethodHandle[] gets = new MethodHandle[types.length];
         MethodHandle puts = MethodHandles.empty(methodType(void.class, ByteBuffer.class, Object.class));
         int bytes = 0;
@@ -80,11 +85,13 @@ final class PackedRecord<T> {
                     lookup.findGetter(type, components[i].getName(), types[i]), methodType(stored.type, Object.class));
             MethodHandle put = lookup.findVirtual(
                     ByteBuffer.class, "put" + stored.suffix, methodType(ByteBuffer.class, stored.type));
-            puts = MethodHandles.foldArguments(MethodHandles.filterArguments(put, 1, field).asType(puts.type()), puts);
+            puts = MethodHandles.foldArguments(
+                    MethodHandles.filterArguments(put, 1, field).asType(puts.type()), puts);
         }
         recordBytes = bytes;
         writer = puts;
-        MethodHandle make = MethodHandles.filterArguments(lookup.findConstructor(type, methodType(void.class, types)), 0, gets);
+        MethodHandle make =
+                MethodHandles.filterArguments(lookup.findConstructor(type, methodType(void.class, types)), 0, gets);
         reader = MethodHandles.permuteArguments(make, methodType(type, ByteBuffer.class), new int[types.length])
                 .asType(methodType(Object.class, ByteBuffer.class));
     }
@@ -99,7 +106,8 @@ final class PackedRecord<T> {
         if (items.size() > MAX_BYTES / recordBytes) {
             throw new MpiException(
                     ErrorClass.COUNT,
-                    "%d records of %d bytes are past the 2 GiB that one rank can receive".formatted(items.size(), recordBytes));
+                    "%d records of %d bytes are past the 2 GiB that one rank can receive"
+                            .formatted(items.size(), recordBytes));
         }
         ByteBuffer packed = ByteBuffer.allocate(items.size() * recordBytes).order(ByteOrder.LITTLE_ENDIAN);
         try {
@@ -135,8 +143,6 @@ final class PackedRecord<T> {
     /** Names the components, on which the ranks must agree. */
     @Override
     public String toString() {
-        return Arrays.stream(type.getRecordComponents())
-                .map(RecordComponent::toString)
-                .collect(Collectors.joining(", ", "(", ")"));
+        return signature;
     }
 }

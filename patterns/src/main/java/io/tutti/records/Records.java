@@ -54,7 +54,8 @@ public final class Records {
                 if (rank < 0 || rank >= parts.size()) {
                     throw steps.error(
                             ErrorClass.RANK,
-                            "%s is to go to rank %d, but the ranks are 0 to %d".formatted(item, rank, parts.size() - 1));
+                            "%s is to go to rank %d, but the ranks are 0 to %d"
+                                    .formatted(item, rank, parts.size() - 1));
                 }
                 parts.get(rank).add(item);
             }
@@ -126,8 +127,10 @@ public final class Records {
             List<List<T>> parts = division.apply(own);
             Optional<PackedRecord<T>> packing = packingOf(type);
             if (packing.isPresent()) {
-                Blocks packed = Blocks.of(parts.stream().map(packing.get()::pack).toList());
-                return packing.get().unpack(own.alltoallVarying(packed, Datatype.BYTE).data());
+                Blocks packed =
+                        Blocks.of(parts.stream().map(packing.get()::pack).toList());
+                return packing.get()
+                        .unpack(own.alltoallVarying(packed, Datatype.BYTE).data());
             }
             List<T> received = new ArrayList<>();
             own.alltoallObjectsAs(parts, ObjectType.listOf(type)).forEach(received::addAll);

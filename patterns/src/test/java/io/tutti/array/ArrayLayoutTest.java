@@ -18,7 +18,8 @@ class ArrayLayoutTest {
                     assertThat(block.start(0)).isEqualTo(next);
                     assertThat(block.length(0) - cells / ranks).isBetween(0, 1);
                     next = block.end(0);
-                    assertThat(new int[] {layout.ownerOf(block.start(0)), layout.ownerOf(next - 1)}).containsOnly(rank);
+                    assertThat(new int[] {layout.ownerOf(block.start(0)), layout.ownerOf(next - 1)})
+                            .containsOnly(rank);
                 }
                 assertThat(next).isEqualTo(cells);
                 assertThat(layout.blockOf(Math.min(ranks, cells)).isEmpty()).isTrue();

@@ -41,8 +41,8 @@ public final class Diffusion {
             u.forEachCell((c, index) -> a[c] = wave(index));
             for (int step = 0; step < STEPS; step++) {
                 u.exchangeGhosts();
-                u.forEachCell((c, index) -> next[c] =
-                        (2 * a[c] + a[c - di] + a[c + di] + a[c - dj] + a[c + dj] + a[c - 1] + a[c + 1]) / 8);
+                u.forEachCell((c, index) ->
+                        next[c] = (2 * a[c] + a[c - di] + a[c + di] + a[c - dj] + a[c + dj] + a[c - 1] + a[c + 1]) / 8);
                 System.arraycopy(next, 0, a, 0, a.length);
             }
             if (args.length > 0) {

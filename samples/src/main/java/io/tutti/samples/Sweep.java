@@ -46,8 +46,9 @@ public final class Sweep {
             }
             return simulatePeriod(degrees);
         };
-        List<Outcome<Integer, Double>> outcomes =
-                pool.mapAsCompleted(task, IntStream.rangeClosed(1, UPRIGHT).boxed()).toList();
+        List<Outcome<Integer, Double>> outcomes = pool.mapAsCompleted(
+                        task, IntStream.rangeClosed(1, UPRIGHT).boxed())
+                .toList();
         int right = 0;
         int failed = 0;
         for (Outcome<Integer, Double> outcome : outcomes) {
@@ -62,7 +63,8 @@ public final class Sweep {
         Usage.conclude(
                 mpi,
                 right == UPRIGHT - 1 && failed == 1 && pool.workers() == workers - (kills ? 1 : 0),
-                "sweep: %d periods, %d failure, %d of %d workers left".formatted(right, failed, pool.workers(), workers));
+                "sweep: %d periods, %d failure, %d of %d workers left"
+                        .formatted(right, failed, pool.workers(), workers));
     }
 
     private static String processName() {

@@ -67,7 +67,11 @@ class NumPyTest extends Jobs {
         public static void main(String[] args) throws IOException, ReflectiveOperationException {
             try (Mpi mpi = Mpi.init()) {
                 for (String name : Files.readAllLines(Path.of("good"))) {
-                    transpose(mpi.world(), (Datatype<?>) Datatype.class.getField(name.split("-")[0]).get(null), name);
+                    transpose(
+                            mpi.world(),
+                            (Datatype<?>)
+                                    Datatype.class.getField(name.split("-")[0]).get(null),
+                            name);
                 }
                 for (String name : Files.readAllLines(Path.of("bad"))) {
                     try {
@@ -83,10 +87,13 @@ class NumPyTest extends Jobs {
 
         private static <A> void transpose(Communicator world, Datatype<A> type, String name) {
             int[] shape = Npy.shapeOf(world, Path.of(name));
-            int[] axes = IntStream.range(0, shape.length).map(d -> shape.length - 1 - d).toArray();
+            int[] axes = IntStream.range(0, shape.length)
+                    .map(d -> shape.length - 1 - d)
+                    .toArray();
             Grid grid = Grid.balanced(world.size(), new int[shape.length]);
             ArrayLayout layout = ArrayLayout.of(grid, shape).withGhosts(Stencil.BOX, 1);
-            ArrayLayout reversed = ArrayLayout.of(grid, IntStream.of(axes).map(d -> shape[d]).toArray());
+            ArrayLayout reversed =
+                    ArrayLayout.of(grid, IntStream.of(axes).map(d -> shape[d]).toArray());
             try (DistributedArray<A> given = DistributedArray.of(world, type, layout);
                     DistributedArray<A> made = DistributedArray.of(world, type, reversed)) {
                 Npy.load(given, Path.of(name));

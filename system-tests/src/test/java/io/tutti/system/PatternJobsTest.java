@@ -36,16 +36,24 @@ class PatternJobsTest extends Jobs {
             };
             try (Mpi mpi = Mpi.init()) {
                 TaskPool.on(mpi.world()).run(pool -> {
-                    List<Outcome<Integer, Integer>> outcomes =
-                            pool.mapAsCompleted(task, IntStream.range(0, 5000).boxed()).toList();
-                    outcomes.stream().filter(outcome -> outcome.failure().isPresent()).forEach(System.out::println);
-                    long distinct = outcomes.stream().map(Outcome::input).distinct().count();
+                    List<Outcome<Integer, Integer>> outcomes = pool.mapAsCompleted(
+                                    task, IntStream.range(0, 5000).boxed())
+                            .toList();
+                    outcomes.stream()
+                            .filter(outcome -> outcome.failure().isPresent())
+                            .forEach(System.out::println);
+                    long distinct =
+                            outcomes.stream().map(Outcome::input).distinct().count();
                     System.out.println(distinct + " of " + outcomes.size() + " on " + pool.workers());
                 });
                 TaskPool.on(mpi.world()).run(pool -> {
                     System.out.println(pool.apply(task, 1).join() + " on " + pool.workers());
-                    System.out.println(pool.apply(task, 3000).handle((result, failure) -> failure).join());
-                    System.out.println(pool.apply(task, 2).handle((result, failure) -> failure).join());
+                    System.out.println(pool.apply(task, 3000)
+                            .handle((result, failure) -> failure)
+                            .join());
+                    System.out.println(pool.apply(task, 2)
+                            .handle((result, failure) -> failure)
+                            .join());
                 });
             }
         }
@@ -77,8 +85,11 @@ class PatternJobsTest extends Jobs {
 
     @Test
     void aTaskThatKillsItsWorkersFailsAlone() throws Exception {
-        Running.Result result = run("-n 4 --on-failure continue", Poisoned.class).finish();
-        assertThat(result.failure(0)).contains("the task pool goes on without rank").doesNotContain("unfinished");
+        Running.Result result =
+                run("-n 4 --on-failure continue", Poisoned.class).finish();
+        assertThat(result.failure(0))
+                .contains("the task pool goes on without rank")
+                .doesNotContain("unfinished");
         assertThat(result.out().lines())
                 .satisfiesExactly(
                         line -> assertThat(line).startsWith("3000 -> ").contains("each of its attempts (2)"),
@@ -105,7 +116,9 @@ class PatternJobsTest extends Jobs {
                 .singleElement()
                 .matches(line -> line.endsWith(": verified"));
         assertThat(alone.finish().cleanOutput()).hasSize(1);
-        assertThat(directory.resolve("four.npy")).hasSize(128 + 8 * 48 * 48 * 48).hasSameBinaryContentAs(directory.resolve("one.npy"));
+        assertThat(directory.resolve("four.npy"))
+                .hasSize(128 + 8 * 48 * 48 * 48)
+                .hasSameBinaryContentAs(directory.resolve("one.npy"));
     }
 
     @Test
@@ -117,7 +130,8 @@ class PatternJobsTest extends Jobs {
         assertThat(job.finish().status()).isNotZero();
         byte[] bytes = Files.readAllBytes(saved);
         assertThat(bytes).hasSize(128 + Saving.CELLS);
-        assertThat(IntStream.range(128, bytes.length).allMatch(i -> bytes[i] == bytes[128] && bytes[i] > 0)).isTrue();
+        assertThat(IntStream.range(128, bytes.length).allMatch(i -> bytes[i] == bytes[128] && bytes[i] > 0))
+                .isTrue();
     }
 
     private boolean hasDraft() {

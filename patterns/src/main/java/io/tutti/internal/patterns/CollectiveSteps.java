@@ -1,12 +1,12 @@
 package io.tutti.internal.patterns;
 
 import io.tutti.Communicator;
+import io.tutti.attribute.AttributeKey;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.op.LongOp;
-import java.nio.charset.StandardCharsets;
-import java.util.UUID;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** Runs the steps of one collective call so that each succeeds on all ranks or throws on all. */
 public final class CollectiveSteps {
     private static final long NOBODY = Long.MAX_VALUE;
+
+    /** A new duplicate would cost more than a small call, so a communicator keeps one until it is closed. */
+    private static final AttributeKey<Communicator> DUPLICATE = AttributeKey.of(
+            "duplicate for records", (owner, duplicate) -> Optional.empty(), (owner, duplicate) -> duplicate.close());
 
     private final Communicator ranks;
     private final String call;
@@ -60,7 +64,10 @@ public final class CollectiveSteps {
 
     /** Runs a step that communicates. It gets a duplicate, so that a failure can free the ranks that wait. */
     public <T> T communicate(Function<Communicator, T> step) {
-        try (Communicator duplicate = ranks.duplicate()) {
+        Communicator duplicate = ranks.attributes().get(DUPLICATE).orElseGet(this::keepDuplicate);
+        duplicate.setObjectPolicy(ranks.objectPolicy());
+        duplicate.setErrorHandler(ranks.errorHandler());
+        try {
             return get(() -> {
                 try {
                     return step.apply(duplicate);
@@ -69,7 +76,16 @@ public final class CollectiveSteps {
                     throw e;
                 }
             });
+        } catch (RuntimeException | Error e) {
+            ranks.attributes().remove(DUPLICATE);
+            throw e;
         }
+    }
+
+    private Communicator keepDuplicate() {
+        Communicator duplicate = ranks.duplicate();
+        ranks.attributes().set(DUPLICATE, duplicate);
+        return duplicate;
     }
 
     /** Returns an error that names the call and this rank. */
@@ -83,8 +99,7 @@ public final class CollectiveSteps {
 
     /** Throws if any rank has failed, and else returns whether all gave the same text. */
     private boolean vote(@Nullable Throwable failure, String text) {
-        long digest = UUID.nameUUIDFromBytes((call + text).getBytes(StandardCharsets.UTF_8))
-                .getLeastSignificantBits();
+        long digest = digestOf(call + text);
         // The least complement of a value gives its greatest.
         long[] ballot = {failure == null ? NOBODY : priorityOf(failure), digest, ~digest};
         Buffer<long[]> buffer = Buffer.of(ballot);
@@ -94,14 +109,23 @@ public final class CollectiveSteps {
         }
         int culprit = (int) (ballot[0] % ranks.size());
         int code = ranks.broadcast(classOf(failure).code(), culprit);
-        String reason = ranks.broadcastObject(
-                failure instanceof MpiException ? failure.getMessage() : String.valueOf(failure), String.class, culprit);
+        Object description = failure instanceof MpiException ? failure.getMessage() : failure;
+        String reason = ranks.broadcastObject(String.valueOf(description), String.class, culprit);
         if (failure instanceof Error own) {
             throw own;
         } else if (failure instanceof RuntimeException own && (culprit == ranks.rank() || !isRevocation(own))) {
             throw own;
         }
         throw error(ErrorClass.ofCode(code), "rank " + culprit + " failed: " + reason);
+    }
+
+    /** FNV-1a. With 64 bits, unlike a string's own hash, different texts all but never agree. */
+    private static long digestOf(String text) {
+        long digest = 0xCBF29CE484222325L;
+        for (int i = 0; i < text.length(); i++) {
+            digest = (digest ^ text.charAt(i)) * 0x100000001B3L;
+        }
+        return digest;
     }
 
     /** A revocation only follows from another rank's failure, so it comes last. */

@@ -78,7 +78,8 @@ class DistributedArrayTest {
             List<int[]> longer = new ArrayList<>();
             for (int[] cell : cells) {
                 for (int i = box.start(d) - width; i < box.end(d) + width; i++) {
-                    longer.add(IntStream.concat(IntStream.of(cell), IntStream.of(i)).toArray());
+                    longer.add(IntStream.concat(IntStream.of(cell), IntStream.of(i))
+                            .toArray());
                 }
             }
             cells = longer;
@@ -105,7 +106,9 @@ class DistributedArrayTest {
     private static void assertGhosts(DistributedArray<int[]> array) {
         ArrayLayout layout = array.layout();
         int[] shape = layout.shape();
-        List<int[]> cells = cellsOf(array.block(), IntStream.range(0, shape.length).map(layout::ghostWidth).toArray());
+        List<int[]> cells = cellsOf(
+                array.block(),
+                IntStream.range(0, shape.length).map(layout::ghostWidth).toArray());
         assertEquals(cells.size(), array.data().length);
         for (int[] cell : cells) {
             int outside = 0;
@@ -125,8 +128,12 @@ class DistributedArrayTest {
     private static void assertInteriorAndBoundaryMakeTheBlock(DistributedArray<int[]> array) {
         List<int[]> cells = new ArrayList<>(cellsOf(array.interior()));
         for (int d = 0; d < array.block().dimensions() && !cells.isEmpty(); d++) {
-            assertEquals(array.start(d) + array.layout().ghostWidth(d), array.interior().start(d));
-            assertEquals(array.end(d) - array.layout().ghostWidth(d), array.interior().end(d));
+            assertEquals(
+                    array.start(d) + array.layout().ghostWidth(d),
+                    array.interior().start(d));
+            assertEquals(
+                    array.end(d) - array.layout().ghostWidth(d),
+                    array.interior().end(d));
         }
         array.boundary().forEach(box -> cells.addAll(cellsOf(box)));
         assertArrayEquals(
@@ -139,10 +146,12 @@ class DistributedArrayTest {
         for (int seed = 0; seed < 25; seed++) {
             Random random = new Random(seed * 7919L);
             int[] shape = randomShape(random);
-            int[] all = IntStream.range(0, IntStream.of(shape).reduce(1, (a, b) -> a * b)).toArray();
+            int[] all = IntStream.range(0, IntStream.of(shape).reduce(1, (a, b) -> a * b))
+                    .toArray();
             int root = random.nextInt(world.size());
             try (DistributedArray<int[]> from = numbered(world, randomLayout(random, world.size(), shape));
-                    DistributedArray<int[]> to = DistributedArray.of(world, Datatype.INT, randomLayout(random, world.size(), shape))) {
+                    DistributedArray<int[]> to =
+                            DistributedArray.of(world, Datatype.INT, randomLayout(random, world.size(), shape))) {
                 from.copyTo(to);
                 to.forEachCell((offset, index) -> {
                     assertEquals(numberOf(index, shape), to.data()[offset]);
@@ -150,7 +159,11 @@ class DistributedArrayTest {
                 });
                 assertArrayEquals(world.rank() == root ? all : new int[0], to.gather(root));
                 assertArrayEquals(new int[] {IntStream.of(all).sum()}, from.allreduce(IntOp.SUM));
-                to.scatter(world.rank() == root ? IntStream.of(all).map(n -> -2 - n).toArray() : null, root);
+                to.scatter(
+                        world.rank() == root
+                                ? IntStream.of(all).map(n -> -2 - n).toArray()
+                                : null,
+                        root);
                 to.forEachCell((offset, index) -> assertEquals(-2 - numberOf(index, shape), to.data()[offset]));
                 assertArrayEquals(new int[] {-2}, to.allreduce(IntOp.MAX));
             }
@@ -191,7 +204,8 @@ class DistributedArrayTest {
     @MpiTest(ranks = 2)
     void anExchangeAllocatesNothing(Communicator world) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-        ArrayLayout layout = ArrayLayout.of(Grid.of(1, 2).periodicIn(0, 1), 16, 16).withGhosts(Stencil.BOX, 1);
+        ArrayLayout layout =
+                ArrayLayout.of(Grid.of(1, 2).periodicIn(0, 1), 16, 16).withGhosts(Stencil.BOX, 1);
         try (DistributedArray<int[]> array = numbered(world, layout)) {
             // A wait that has to block allocates, so the best of many rounds counts.
             long least = Long.MAX_VALUE;
@@ -234,7 +248,8 @@ class DistributedArrayTest {
 
     @MpiTest(ranks = 4)
     void aLostRankFailsTheExchangesOfThoseThatAreNotItsNeighbors(Communicator world, RankControl control) {
-        DistributedArray<int[]> array = numbered(world, ArrayLayout.of(Grid.of(4), 8).withGhosts(Stencil.STAR, 1));
+        DistributedArray<int[]> array =
+                numbered(world, ArrayLayout.of(Grid.of(4), 8).withGhosts(Stencil.STAR, 1));
         assertThatThrownBy(() -> {
                     for (int step = 0; step < 100; step++) {
                         if (step == 10 && world.rank() == 3) {

@@ -30,7 +30,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** With files that are made here. {@code NumPyTest} has those of NumPy itself. */
 @MpiTest(ranks = 4, mode = MpiTest.Mode.THREADS)
 class NpyTest {
-    private static final ArrayLayout LAYOUT = ArrayLayout.of(Grid.of(2, 2), 3, 5).withGhosts(Stencil.BOX, 1);
+    private static final ArrayLayout LAYOUT =
+            ArrayLayout.of(Grid.of(2, 2), 3, 5).withGhosts(Stencil.BOX, 1);
 
     @TempDir
     Path directory;
@@ -53,7 +54,8 @@ class NpyTest {
             Random random = new Random(seed * 7919L);
             int[] shape = seed == 0 ? new int[] {3, 0} : DistributedArrayTest.randomShape(random);
             try (DistributedArray<int[]> saved = numbered(world, DistributedArrayTest.randomLayout(random, 4, shape));
-                    DistributedArray<int[]> loaded = DistributedArray.of(world, Datatype.INT, DistributedArrayTest.randomLayout(random, 4, shape))) {
+                    DistributedArray<int[]> loaded = DistributedArray.of(
+                            world, Datatype.INT, DistributedArrayTest.randomLayout(random, 4, shape))) {
                 Npy.save(saved, path);
                 assertArrayEquals(shape, Npy.shapeOf(world, path));
                 Npy.load(loaded, path);
@@ -82,7 +84,8 @@ class NpyTest {
         byte[] good = fileOf(1, ByteOrder.LITTLE_ENDIAN, false, "(3, 5)");
         String text = new String(good, ISO_8859_1);
         try (DistributedArray<int[]> array = DistributedArray.of(world, Datatype.INT, LAYOUT)) {
-            assertRefused(world, array, text.substring(0, good.length - 1), ErrorClass.IO, "truncated: it has 129 of 130");
+            assertRefused(
+                    world, array, text.substring(0, good.length - 1), ErrorClass.IO, "truncated: it has 129 of 130");
             assertRefused(world, array, text.substring(0, 30), ErrorClass.IO, "ends within its header");
             assertRefused(world, array, "", ErrorClass.IO, "after 0 bytes");
             assertRefused(world, array, "1,2,3\n", ErrorClass.IO, "is not a .npy file");
@@ -91,8 +94,14 @@ class NpyTest {
             assertRefused(world, array, text.replace("Y\1", "Y\2"), ErrorClass.IO, "past the limit of 65536");
             assertRefused(world, array, text.replace("3, 5", "3,-5"), ErrorClass.IO, "the extent '-5'");
             assertRefused(world, array, text.replace("False", "Maybe"), ErrorClass.IO, "'fortran_order'");
-            assertRefused(world, array, text.replace("3, 5", "5, 3"), ErrorClass.DIMS, "(5, 3), but the array has (3, 5)");
-            assertRefused(world, array, text.replace("<i4", "<f4"), ErrorClass.TYPE, "'<f4' (FLOAT), but the array holds INT");
+            assertRefused(
+                    world, array, text.replace("3, 5", "5, 3"), ErrorClass.DIMS, "(5, 3), but the array has (3, 5)");
+            assertRefused(
+                    world,
+                    array,
+                    text.replace("<i4", "<f4"),
+                    ErrorClass.TYPE,
+                    "'<f4' (FLOAT), but the array holds INT");
             assertFails(ErrorClass.NO_SUCH_FILE, () -> Npy.load(array, directory.resolve("none.npy")), "none.npy");
             assertFails(ErrorClass.BAD_FILE, () -> Npy.load(array, directory), "not a regular file");
             assertThat(IntStream.of(array.data()).sum()).isZero();
@@ -121,6 +130,7 @@ class NpyTest {
         }
         assertThat(link).isSymbolicLink();
         assertThat(file).hasSize(128 + 60);
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
     }
 }

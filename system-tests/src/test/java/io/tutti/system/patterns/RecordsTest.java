@@ -34,7 +34,15 @@ import org.junit.jupiter.api.io.TempDir;
 class RecordsTest {
     private record Every(boolean z, byte b, char c, short s, int i, long l, float f, double d) {
         static Every of(int i) {
-            return new Every(i % 2 == 0, (byte) -i, (char) ~i, (short) (i * 999), i, ~(long) i << 40, i / 3f, i == 0 ? Double.NaN : -i);
+            return new Every(
+                    i % 2 == 0,
+                    (byte) -i,
+                    (char) ~i,
+                    (short) (i * 999),
+                    i,
+                    ~(long) i << 40,
+                    i / 3f,
+                    i == 0 ? Double.NaN : -i);
         }
     }
 
@@ -71,7 +79,8 @@ class RecordsTest {
     void onlyRecordsOfPrimitivesBypassTheObjectCodec(Communicator world) {
         world.setObjectPolicy(ObjectPolicy.DEFAULT.withMaxBytes(1000));
         Records records = Records.on(world);
-        assertThat(records.exchange(listOf(0, 5000, Every::of), Every.class, item -> item.i % 5)).hasSize(5000);
+        assertThat(records.exchange(listOf(0, 5000, Every::of), Every.class, item -> item.i % 5))
+                .hasSize(5000);
         assertFails(
                 ErrorClass.VALUE_TOO_LARGE,
                 () -> records.gather(listOf(0, 5000, String::valueOf), String.class, 0),
@@ -86,14 +95,18 @@ class RecordsTest {
                 IntUnaryOperator key = keys.get(turn);
                 int count = new int[] {1000, 0, 3, 501, 2000}[(turn + ranks.size()) % 5];
                 List<Keyed> all = new ArrayList<>(listOf(0, count, i -> new Keyed(key.applyAsInt(i), i)));
-                int[] cuts = new Random(turn).ints(ranks.size() + 1, 0, count + 1).sorted().toArray();
+                int[] cuts = new Random(turn)
+                        .ints(ranks.size() + 1, 0, count + 1)
+                        .sorted()
+                        .toArray();
                 cuts[0] = 0;
                 cuts[ranks.size()] = count;
                 List<Keyed> own = List.copyOf(all.subList(cuts[ranks.rank()], cuts[ranks.rank() + 1]));
                 List<Keyed> sorted = Records.on(ranks).sort(own, Keyed.class, Comparator.comparingInt(Keyed::key));
                 all.sort(Comparator.comparingInt(Keyed::key));
                 assertThat(sorted.size()).isBetween(count / ranks.size(), (count + ranks.size() - 1) / ranks.size());
-                assertEquals(ranks.rank() == 0 ? all : List.of(), Records.on(ranks).gather(sorted, Keyed.class, 0));
+                assertEquals(
+                        ranks.rank() == 0 ? all : List.of(), Records.on(ranks).gather(sorted, Keyed.class, 0));
             }
         });
         assertEquals(
@@ -106,7 +119,8 @@ class RecordsTest {
         Records records = Records.on(world);
         boolean isOdd = world.rank() == 3;
         List<Keyed> items = List.of(new Keyed(world.rank(), 0));
-        assertFails(ErrorClass.RANK, () -> records.exchange(items, Keyed.class, item -> isOdd ? 5 : 0), "key=3", "rank 5");
+        assertFails(
+                ErrorClass.RANK, () -> records.exchange(items, Keyed.class, item -> isOdd ? 5 : 0), "key=3", "rank 5");
         assertFails(ErrorClass.ARG, () -> records.gather(isOdd ? null : items, Keyed.class, 0), "is null");
         assertFails(ErrorClass.NOT_SAME, () -> records.gather(items, Keyed.class, isOdd ? 1 : 0), "root");
         Class<?> type = isOdd ? Every.class : Keyed.class;

@@ -108,8 +108,13 @@ class TaskPoolTest {
             assertEquals(42, pool.submit(() -> captured * 7).get());
             assertEquals(null, pool.submit(() -> {}).get());
             assertEquals(3, pool.apply(String::length, "abc").get());
-            assertEquals(2, pool.submit(() -> 1).thenApply(one -> pool.submit(() -> one + 1).join()).get());
-            Throwable remote = catchThrowable(pool.submit(TaskPoolTest::failInTheWorker)::get).getCause();
+            assertEquals(
+                    2,
+                    pool.submit(() -> 1)
+                            .thenApply(one -> pool.submit(() -> one + 1).join())
+                            .get());
+            Throwable remote = catchThrowable(pool.submit(TaskPoolTest::failInTheWorker)::get)
+                    .getCause();
             assertThat(remote).isInstanceOf(IOException.class).hasMessage("no such input");
             assertEquals("failInTheWorker", remote.getStackTrace()[0].getMethodName());
             pool.execute(() -> {
@@ -126,13 +131,15 @@ class TaskPoolTest {
         TaskPool.on(world).run(pool -> {
             Callable<Integer> plain = () -> 1;
             assertThatThrownBy(() -> pool.submit(plain)).hasMessageContaining("serializable");
-            assertThatThrownBy(() -> CompletableFuture.supplyAsync(() -> 1, pool)).hasMessageContaining("submit");
+            assertThatThrownBy(() -> CompletableFuture.supplyAsync(() -> 1, pool))
+                    .hasMessageContaining("submit");
             assertThatThrownBy(pool.submit(() -> new byte[200_000])::join).hasMessageContaining("size limit");
             assertThatThrownBy(pool.submit(() -> {
                         throw new Unsendable();
                     })::join)
                     .hasMessageContainingAll("Unsendable", "Thread");
-            Stream<Object> values = upTo(3000).map(i -> i == 2000 ? Thread.currentThread() : i == 2500 ? new byte[200_000] : i);
+            Stream<Object> values =
+                    upTo(3000).map(i -> i == 2000 ? Thread.currentThread() : i == 2500 ? new byte[200_000] : i);
             List<Outcome<Object, Object>> outcomes = pool.<Object, Object>mapAsCompleted(
                             value -> value.equals(1500) ? Thread.currentThread() : value, values)
                     .toList();
@@ -149,20 +156,23 @@ class TaskPoolTest {
             assertEquals(3, pool.workers());
             TaskFunction<Integer, Integer> uneven = i -> {
                 if (i % 5000 == 4999) {
-                    Thread.sleep(10);
+                    Thread.sleep(35);
                 }
                 return i % 7 == 0 ? null : -i;
             };
-            assertEquals(upTo(30_000).map(i -> i % 7 == 0 ? null : -i).toList(), pool.map(uneven, upTo(30_000)).toList());
+            assertEquals(
+                    upTo(30_000).map(i -> i % 7 == 0 ? null : -i).toList(),
+                    pool.map(uneven, upTo(30_000)).toList());
             assertThat(pool.map(uneven, upTo(0))).isEmpty();
             AtomicInteger read = new AtomicInteger();
             TaskFunction<Integer, Integer> slow = i -> {
-                Thread.sleep(1);
+                Thread.sleep(10);
                 return i;
             };
-            Iterator<Integer> endless = pool.map(slow, Stream.generate(read::getAndIncrement)).iterator();
+            Iterator<Integer> endless =
+                    pool.map(slow, Stream.generate(read::getAndIncrement)).iterator();
             assertEquals(0, read.get());
-            for (int i = 0; i < 200; i++) {
+            for (int i = 0; i < 60; i++) {
                 assertEquals(i, endless.next());
                 assertThat(read.get()).isLessThanOrEqualTo(i + 3 * 32);
             }
@@ -219,7 +229,9 @@ class TaskPoolTest {
             Signal ran = new Signal();
             byte[] large = new byte[1 << 20];
             // Two wait at the workers, and the rest at rank 0.
-            upTo(5).map(i -> pool.submit(() -> ran.fire() && large.length > 0)).toList().forEach(future -> assertTrue(future.cancel(false)));
+            upTo(5).map(i -> pool.submit(() -> ran.fire() && large.length > 0))
+                    .toList()
+                    .forEach(future -> assertTrue(future.cancel(false)));
             assertThatThrownBy(() -> first.get(10, MILLISECONDS)).isInstanceOf(TimeoutException.class);
             assertTrue(first.cancel(true));
             assertThatThrownBy(second.orTimeout(10, MILLISECONDS)::join).hasCauseInstanceOf(TimeoutException.class);
@@ -227,9 +239,11 @@ class TaskPoolTest {
 
             Blocker spared = new Blocker();
             assertTrue(spared.startOn(pool).cancel(false));
-            assertThat(pool.map(i -> Thread.currentThread().isInterrupted(), upTo(1))).containsExactly(false);
+            assertThat(pool.map(i -> Thread.currentThread().isInterrupted(), upTo(1)))
+                    .containsExactly(false);
             spared.released.fire();
-            assertThat(pool.map(i -> Thread.currentThread().isInterrupted(), upTo(50))).containsOnly(false);
+            assertThat(pool.map(i -> Thread.currentThread().isInterrupted(), upTo(50)))
+                    .containsOnly(false);
             assertThat(List.of(ran.state(), spared.interrupted.state())).noneMatch(Future::isDone);
         });
     }
@@ -244,15 +258,19 @@ class TaskPoolTest {
             assertEquals(false, all.get(1).get());
             assertEquals(false, pool.invokeAny(List.of(new Blocker(), failing, quick)));
             assertThatThrownBy(() -> pool.invokeAny(List.of(failing))).isInstanceOf(ExecutionException.class);
-            assertThatThrownBy(() -> pool.invokeAny(List.of(new Blocker()), 10, MILLISECONDS)).isInstanceOf(TimeoutException.class);
-            assertTrue(pool.invokeAll(List.of(new Blocker()), 10, MILLISECONDS).get(0).isCancelled());
+            assertThatThrownBy(() -> pool.invokeAny(List.of(new Blocker()), 10, MILLISECONDS))
+                    .isInstanceOf(TimeoutException.class);
+            assertTrue(pool.invokeAll(List.of(new Blocker()), 10, MILLISECONDS)
+                    .get(0)
+                    .isCancelled());
         });
     }
 
     @Test
     void aShutdownRejectsTasksAndThenCancelsThem(Communicator world) throws Exception {
         TaskPool.on(world).run(pool -> {
-            List<CompletableFuture<Boolean>> futures = upTo(7).map(i -> pool.submit(new Blocker())).toList();
+            List<CompletableFuture<Boolean>> futures =
+                    upTo(7).map(i -> pool.submit(new Blocker())).toList();
             pool.shutdown();
             assertThatThrownBy(() -> pool.submit(() -> 1)).isInstanceOf(RejectedExecutionException.class);
             assertTrue(pool.isShutdown() && !pool.awaitTermination(10, MILLISECONDS));
@@ -267,7 +285,8 @@ class TaskPoolTest {
         Blocker deaf = new Blocker();
         List<Future<Boolean>> futures = new ArrayList<>();
         Throwable thrown = catchThrowable(() -> TaskPool.on(world).run(pool -> {
-            futures.add(pool.submit(() -> deaf.started.fire() && deaf.released.state().join()));
+            futures.add(pool.submit(
+                    () -> deaf.started.fire() && deaf.released.state().join()));
             deaf.started.await();
             throw new IOException("in the program");
         }));
@@ -279,6 +298,14 @@ class TaskPoolTest {
         } else {
             assertThat(thrown).isNull();
         }
+    }
+
+    @MpiTest(settings = {"deadlock=abort", "deadlock-after=100ms"})
+    void anIdlePoolIsNoDeadlock(Communicator world) throws Exception {
+        TaskPool.on(world).run(pool -> {
+            Thread.sleep(700);
+            assertEquals(1, pool.submit(() -> 1).get());
+        });
     }
 
     @Test
