@@ -17,8 +17,8 @@ public final class Farm {
             String job = mpi.world().size() + " ranks: ";
             TaskPool.on(mpi.world()).run(pool -> {
                 int workers = pool.workers();
-                print(job + "empty by map", warm(pool, true, 5_000_000), "tasks/s");
-                print(job + "empty by submit", warm(pool, false, 50_000), "tasks/s");
+                print(job + "empty by map", warm(pool, true, 3_000_000), "tasks/s");
+                print(job + "empty by submit", warm(pool, false, 30_000), "tasks/s");
                 for (boolean isMap : new boolean[] {true, false}) {
                     double rate = rate(pool, isMap, Farm::uneven, UNEVEN_TASKS * workers) / workers;
                     print(job + "1 ms by " + (isMap ? "map" : "submit"), rate, "tasks/worker/s");

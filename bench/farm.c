@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
-enum { EMPTY, UNEVEN, STOP, EMPTY_TASKS = 2000000, UNEVEN_TASKS = 1900 };
+enum { EMPTY, UNEVEN, STOP, EMPTY_TASKS = 1000000, UNEVEN_TASKS = 1900 };
 
 static long cpu_nanos(void) {
     struct timespec now;

@@ -22,7 +22,7 @@ final class Protocol {
     static final int CONTROL = 0;
     static final int REPLY = 1;
 
-    /** What a byte adds to the cost of a batch. It is set high, so that large values and results go in small batches. */
+    /** What a byte adds to the cost of a batch. It is high, so that large values and results go in small batches. */
     static final long NS_PER_BYTE = 20;
 
     private static final int FIRST_ASSIGNMENT_TAG = 2;
