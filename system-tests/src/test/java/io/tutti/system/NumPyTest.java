@@ -111,7 +111,7 @@ class NumPyTest extends Jobs {
                         line -> assertThat(line).contains("DOUBLE-fields.npy holds a structured type"),
                         line -> assertThat(line).contains("DOUBLE-objects.npy holds '|O'"),
                         line -> assertThat(line).contains("DOUBLE-archive.npz is a zip archive"));
-        tutti("run -n 3 stencil --npy stencil.npy").finish().cleanOutput();
+        tutti("run -n 4 stencil --npy stencil.npy").finish().cleanOutput();
         assertThat(start(List.of(PYTHON, "-c", CHECK)).finish().cleanOutput()).containsExactly("60 files agree");
     }
 }

@@ -8,6 +8,7 @@ import io.tutti.array.ArrayLayout;
 import io.tutti.array.DistributedArray;
 import io.tutti.array.Npy;
 import io.tutti.buffer.Datatype;
+import io.tutti.internal.launcher.program.Installation;
 import io.tutti.pool.Outcome;
 import io.tutti.pool.TaskFunction;
 import io.tutti.pool.TaskPool;
@@ -76,8 +77,8 @@ class PatternJobsTest extends Jobs {
     }
 
     private Running withNoLauncher(Class<?> program, String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(JAVA, "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED"));
-        command.addAll(List.of("-Dsun.misc.unsafe.memory.access=allow", "-Dslf4j.internal.verbosity=ERROR"));
+        List<String> command = new ArrayList<>(List.of(JAVA));
+        command.addAll(Installation.jvmFlags());
         command.addAll(List.of("-cp", launcherClassPath(), program.getName()));
         command.addAll(List.of(arguments));
         return start(command);
@@ -112,11 +113,11 @@ class PatternJobsTest extends Jobs {
     @Test
     void stencilWritesTheSameFileFromAnyNumberOfRanks() throws Exception {
         Running alone = withNoLauncher(Diffusion.class, "--npy", "one.npy");
-        assertThat(tutti("run -n 4 stencil --npy four.npy").finish().cleanOutput())
+        assertThat(tutti("run -n 3 stencil --npy three.npy").finish().cleanOutput())
                 .singleElement()
                 .matches(line -> line.endsWith(": verified"));
         assertThat(alone.finish().cleanOutput()).hasSize(1);
-        assertThat(directory.resolve("four.npy"))
+        assertThat(directory.resolve("three.npy"))
                 .hasSize(128 + 8 * 48 * 48 * 48)
                 .hasSameBinaryContentAs(directory.resolve("one.npy"));
     }
