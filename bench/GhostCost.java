@@ -15,8 +15,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Times the exchange of a periodic cube's faces, by turns with exchangeGhosts and in two ways by hand: with sendReceive,
- * and with persistent requests. Both use subarrays of the same memory.
+ * Times the exchange of a periodic cube's faces, by turns with exchangeGhosts and in two ways by hand: with
+ * sendReceive, and with persistent requests. Both use subarrays of the same memory.
  */
 public final class GhostCost {
     private static final int WARM_UP_ROUNDS = 100;
@@ -76,7 +76,8 @@ public final class GhostCost {
         double[] medians = Arrays.stream(micros).mapToDouble(GhostCost::median).toArray();
         if (world.rank() == 0) {
             System.out.printf(
-                    "%d cubed: exchangeGhosts %.2f us and %.1f bytes, sendReceive %.2f us, persistent %.2f us, ratio %.2f%n",
+                    "%d cubed: exchangeGhosts %.2f us and %.1f bytes, "
+                            + "sendReceive %.2f us, persistent %.2f us, ratio %.2f%n",
                     n, medians[0], median(allocated), medians[1], medians[2],
                     medians[0] / Math.min(medians[1], medians[2]));
         }
