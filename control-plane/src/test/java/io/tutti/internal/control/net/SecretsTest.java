@@ -1,0 +1,31 @@
+package io.tutti.internal.control.net;
+
+import java.security.GeneralSecurityException;
+import javax.crypto.Mac;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.Random;
+import javax.crypto.spec.SecretKeySpec;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+class SecretsTest {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 36, 63, 64, 65, 200})
+    void theHmacIsTheJdks(int keyLength) throws GeneralSecurityException {
+        byte[] key = new byte[keyLength];
+        byte[] message = new byte[3 * keyLength];
+        Stream.of(key, message).forEach(new Random(keyLength)::nextBytes);
+        Mac mac = Mac.getInstance("HmacSHA256");
+        mac.init(new SecretKeySpec(key, "HmacSHA256"));
+
+        assertThat(Secrets.hmacSha256(key, message)).isEqualTo(mac.doFinal(message));
+    }
+
+    @Test
+    void partsDoNotRunTogether() {
+        assertThat(Secrets.derive("s", "ab", "c")).isNotEqualTo(Secrets.derive("s", "a", "bc"));
+    }
+}
