@@ -73,6 +73,9 @@ abstract sealed class AeronDriver implements AutoCloseable permits IpcDriverClie
 
     abstract Destination connect(int peer, String card);
 
+    /** Undoes {@link #connect}, for a peer whose link is closed. */
+    void forget(int peer) {}
+
     /** Hands over what has arrived, and returns 0 only if nothing moved. */
     abstract int poll(Subscription subscription, int limit);
 

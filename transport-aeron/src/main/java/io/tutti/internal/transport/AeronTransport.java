@@ -46,6 +46,14 @@ final class AeronTransport implements Transport {
         return link;
     }
 
+    void forget(int peer) {
+        AeronLink link = links.remove(peer);
+        link.close();
+        owingReceipt.removeIf(link::equals);
+        lost.removeIf(each -> each == peer);
+        driver.forget(peer);
+    }
+
     @Override
     public int poll(int limit) {
         int work = driver.poll(subscription, limit);

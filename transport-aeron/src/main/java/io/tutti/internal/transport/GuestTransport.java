@@ -47,6 +47,11 @@ final class GuestTransport implements FrameHandler, AutoCloseable {
         return udp.connect(session, card);
     }
 
+    void forget(int session) {
+        peersBySession.remove(session);
+        udp.forget(session);
+    }
+
     @Override
     public void onFrame(int session, long address, int length) {
         handler.onFrame(peersBySession.get(session), address, length);

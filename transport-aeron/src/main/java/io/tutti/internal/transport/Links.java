@@ -101,6 +101,11 @@ public final class Links implements AutoCloseable {
         return Objects.requireNonNull(guests).connect(peer, session, card);
     }
 
+    /** Gives back all that is kept for a guest that is gone. Its frames are dropped from now on. */
+    public void forgetGuest(int session) {
+        Objects.requireNonNull(guests).forget(session);
+    }
+
     public SharedMemory sharedMemory() {
         return memory;
     }

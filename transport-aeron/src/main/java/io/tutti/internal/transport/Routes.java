@@ -39,6 +39,11 @@ final class Routes {
         routes.remove(peer);
     }
 
+    void remove(int peer) {
+        cards.remove(peer);
+        routes.remove(peer);
+    }
+
     /** Returns null if no such peer is known. */
     @Nullable
     Route to(int peer) {

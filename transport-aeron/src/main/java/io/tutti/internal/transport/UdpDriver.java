@@ -165,6 +165,14 @@ final class UdpDriver extends AeronDriver implements DatagramReader.Listener {
         return new UdpDestination(this, peer);
     }
 
+    @Override
+    void forget(int peer) {
+        routes.remove(peer);
+        if (unanswered != null && unanswered.route.peer == peer) {
+            unanswered = null;
+        }
+    }
+
     int nextTermLength() {
         return budget.udpTermLength(sender.openStreams());
     }
