@@ -61,6 +61,7 @@ public final class FailureDetector {
         for (int distance = 1; distance < peers.size(); distance++) {
             Peer peer = peers.get((messaging.self + distance) % peers.size());
             if (!peer.isReachable || (peer.departure != null && peer.streamingIn.isEmpty())) {
+                states.remove(peer.number);
                 continue;
             }
             boolean isSuccessor = successors > 0 && peer.departure == null && !peer.isDisconnected;
@@ -68,7 +69,7 @@ public final class FailureDetector {
                     || peer.isBusy()
                     || (peer.link.awaitsAnswer() && !peer.isDisconnected)
                     || (isClosing && !peer.isDrained());
-            boolean isOverdue = check(peer, isSuccessor || isNeeded);
+            boolean isOverdue = check(peer, isSuccessor || isNeeded || (peer.isWatched && !isClosing));
             if (isSuccessor) {
                 // Ranks that fall silent together, as a node's do, cannot watch each other.
                 successors += isOverdue ? 1 : -1;

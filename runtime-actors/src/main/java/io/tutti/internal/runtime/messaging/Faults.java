@@ -267,6 +267,10 @@ public final class Faults {
         }
     }
 
+    void forget(Peer peer) {
+        failed.remove(peer);
+    }
+
     /** Sends a vote to a peer's {@link Observer}. It arrives before the news that this rank has closed. */
     public void sendVote(int peer, long agreement, byte[] vote) {
         if (end == null) {

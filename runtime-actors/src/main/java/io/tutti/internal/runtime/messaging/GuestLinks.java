@@ -54,11 +54,22 @@ public final class GuestLinks {
         peer.link.waiveReceipt();
     }
 
-    /** Releases the link if the guest is gone, or is disconnected and in no communicator here. */
-    public void releaseIfIdle(int guest, boolean isInUse) {
+    /** Has the {@link FailureDetector} watch a guest even while no transfer waits for it. */
+    public void setWatched(int guest, boolean isWatched) {
+        messaging.peer(guest).isWatched = isWatched;
+    }
+
+    /** Releases the link if the guest is gone, or is disconnected and in no communicator here. Returns whether so. */
+    public boolean releaseIfIdle(int guest, boolean isInUse) {
         Peer peer = messaging.peer(guest);
-        if (messaging.faults().breakdown() == null && (peer.departure != null || (peer.isDisconnected && !isInUse))) {
-            peer.releaseLinkIfIdle();
-        }
+        return messaging.faults().breakdown() == null
+                && (peer.departure != null || (peer.isDisconnected && !isInUse))
+                && peer.releaseLinkIfIdle();
+    }
+
+    /** Drops all that is kept for a guest that is gone, and whose link is released. */
+    public void forget(int guest, int session) {
+        messaging.forgetPeer(messaging.peer(guest));
+        links.forgetGuest(session);
     }
 }

@@ -50,6 +50,10 @@ public final class Messaging implements Engine {
     private final Backlog backlog = new Backlog();
     private final Links links;
     private Peer[] peers = {};
+
+    /** Stands at the numbers of all guests that are forgotten. */
+    private @Nullable Peer forgotten;
+
     private final Faults faults = new Faults(this);
 
     Predicate<byte[]> probeListener = probe -> true;
@@ -99,6 +103,18 @@ public final class Messaging implements Engine {
         peers = Arrays.copyOf(peers, number + 1);
         peers[number] = peer;
         return number;
+    }
+
+    /** Drops all that is kept for a guest that is gone. Its number is not given out again, since groups may name it. */
+    void forgetPeer(Peer peer) {
+        if (forgotten == null) {
+            forgotten = new Peer(peer.number, peer.link, peer.credit, backlog);
+            forgotten.cutOff();
+            forgotten.hasFailed = true;
+            forgotten.departure = new MpiException(ErrorClass.PROC_FAILED, "a rank of another job is gone");
+        }
+        faults.forget(peer);
+        peers[peer.number] = forgotten;
     }
 
     @Override
@@ -353,7 +369,7 @@ public final class Messaging implements Engine {
     }
 
     Stream<Peer> peers() {
-        return Stream.of(peers);
+        return Stream.of(peers).filter(peer -> !peer.equals(forgotten));
     }
 
     Peer peer(int number) {

@@ -39,6 +39,9 @@ final class Peer {
     /** Whether it is a rank of another job, from which no news comes any more. */
     boolean isDisconnected;
 
+    /** Whether it is a rank of another job that this one watches even while nothing waits for it. */
+    boolean isWatched;
+
     /** Why the link has given it up, which is only a suspicion. */
     @Nullable
     String linkLoss;
@@ -213,18 +216,21 @@ final class Peer {
         }
     }
 
-    /** Releases the link, unless a transfer or a frame still needs it. */
-    void releaseLinkIfIdle() {
+    /** Releases the link, unless a transfer or a frame still needs it. Returns whether it did. */
+    boolean releaseLinkIfIdle() {
         try {
             boolean isIdle = !isBusy() && announcedIn.isEmpty() && isDrained();
             if (!isReachable || (isIdle && departure != null)) {
                 link.close();
+                return true;
             } else if (isIdle) {
                 link.release();
+                return true;
             }
         } catch (RuntimeException e) {
             backlog.onLinkError(e);
         }
+        return false;
     }
 
     boolean hasBacklog() {
