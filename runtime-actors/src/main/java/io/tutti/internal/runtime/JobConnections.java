@@ -23,8 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A rank's connections to other jobs, from the spawn or accept until all that they held is given back. A guest is
- * <i>connected</i> while it shares a {@link GuestTree} with this rank. One that is not keeps only its peer number,
- * since groups may still name it. Methods need the progress lock, unless they say otherwise.
+ * <i>connected</i> while it shares a {@link GuestTree} with this rank. One that is not keeps its peer number, since
+ * groups may still name it and it may connect again. One that is gone and in no communicator is <i>forgotten</i>.
+ * Methods need the progress lock, unless they say otherwise.
  */
 public final class JobConnections {
     private final Rank rank;
@@ -51,12 +52,13 @@ public final class JobConnections {
         return opened.card();
     }
 
-    /** Takes calls for a new tree, and returns what starts it. That needs no lock. */
-    Runnable add(String name, List<Integer> peers, List<ControlAddress> addresses) {
+    /** Takes calls for a new tree, which is yet to be started. */
+    GuestTree add(String name, List<Integer> peers, List<ControlAddress> addresses) {
         ControlMember member = Objects.requireNonNull(monitor).add(name, peers.indexOf(rank.number()), peers.size());
         GuestTree tree = new GuestTree(
                 member,
                 peers,
+                addresses,
                 rank.peerTable()::isGuest,
                 membership,
                 guest -> rank.progress().tasks().add(() -> disconnectUnlessInTree(guest)));
@@ -65,8 +67,7 @@ public final class JobConnections {
             communicators.putIfAbsent(guest, new AtomicInteger());
             links.onConnected(guest);
         }
-        member.listen(tree);
-        return () -> member.start(addresses::get);
+        return tree;
     }
 
     /** Drops a tree that this rank has left, or that will not be started. */
@@ -114,8 +115,9 @@ public final class JobConnections {
         return Objects.requireNonNull(communicators.get(guest)).get() > 0;
     }
 
+    /** Its guests are disconnected, unless they are in another tree too. */
     @SuppressWarnings("FutureReturnValueIgnored") // the tree keeps it
-    private void leave(GuestTree tree) {
+    public void leave(GuestTree tree) {
         tree.leave(Departure.DISCONNECTED, false);
         List<Integer> guests = List.copyOf(tree.guests);
         tree.guests.clear();
@@ -123,12 +125,20 @@ public final class JobConnections {
     }
 
     private void disconnectUnlessInTree(int guest) {
-        if (trees.values().stream().noneMatch(tree -> tree.guests.contains(guest))) {
+        if (communicators.containsKey(guest) && trees.values().stream().noneMatch(tree -> tree.guests.contains(guest))) {
             links.onDisconnected(guest);
         }
     }
 
-    /** Gives back the trees that have no guest left, and the links that nothing needs. Call it now and then. */
+    /** Tells the ranks that share a tree with a guest that it is silent, since they may not be watching it. */
+    void accuse(int guest, String cause) {
+        trees.values().forEach(tree -> tree.accuse(guest, cause));
+    }
+
+    /**
+     * Gives back the trees that have no guest left and the links that nothing needs, and chooses whom to watch. Call it
+     * now and then.
+     */
     void releaseIdle() {
         if (rank.messaging().faults().end() != null) {
             return;
@@ -136,11 +146,34 @@ public final class JobConnections {
         Map.copyOf(trees).forEach((name, tree) -> {
             if (tree.hasLeft()) {
                 remove(name);
-            } else if (tree.guests.stream().allMatch(rank.messaging().faults()::isGone)) {
+            } else if (tree.isStarted() && tree.guests.stream().allMatch(this::isGone)) {
                 leave(tree);
             }
         });
-        communicators.keySet().forEach(guest -> links.releaseIfIdle(guest, isInUse(guest)));
+        for (int guest : communicators.keySet()) {
+            links.setWatched(guest, false);
+            if (links.releaseIfIdle(guest, isInUse(guest)) && isGone(guest) && !isExpected(guest) && !isInUse(guest)) {
+                forget(guest);
+            }
+        }
+        for (GuestTree tree : trees.values()) {
+            tree.guestAfter(rank.number(), this::isGone).ifPresent(guest -> links.setWatched(guest, true));
+        }
+    }
+
+    private boolean isGone(int peer) {
+        return rank.messaging().faults().isGone(peer);
+    }
+
+    /** Whether a communicator with the guest is about to be made. */
+    private boolean isExpected(int guest) {
+        return trees.values().stream().anyMatch(tree -> !tree.isStarted() && tree.guests.contains(guest));
+    }
+
+    private void forget(int guest) {
+        trees.values().forEach(tree -> tree.guests.remove(guest));
+        communicators.remove(guest);
+        rank.peerTable().forget(guest);
     }
 
     /** It needs no lock. */

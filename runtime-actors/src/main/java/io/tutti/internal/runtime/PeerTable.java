@@ -11,13 +11,15 @@ import io.tutti.internal.control.net.Network;
 import io.tutti.internal.runtime.bootstrap.Bootstraps;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -29,13 +31,15 @@ public final class PeerTable implements JobListener {
     /** An identity is a hash of the job in the high bits, and a rank or a node in these. */
     private static final long NUMBER_BITS = 0xFFF;
 
+    private static final int SHORT_BITS = 30;
+
     private record Guest(long identity, int node) {}
 
     private final Rank rank;
     private final Placement placement;
     private final JobListener membership;
     private final long job;
-    private final List<Guest> guests = new CopyOnWriteArrayList<>();
+    private final Map<Integer, Guest> guests = new ConcurrentHashMap<>();
     private final Map<Long, Integer> guestPeers = new ConcurrentHashMap<>();
 
     private final Map<Integer, String> verdicts = new ConcurrentHashMap<>();
@@ -45,6 +49,11 @@ public final class PeerTable implements JobListener {
 
     /** Guarded by the progress lock. Empty until this rank is open to guests. */
     private String card = "";
+
+    /** What this rank and its guests go by on their links. Guarded by the progress lock. */
+    private final Set<Integer> sessions = new HashSet<>();
+
+    private volatile @Nullable InetAddress chosenAddress;
 
     PeerTable(Rank rank, JobListener membership) {
         this.rank = rank;
@@ -61,7 +70,7 @@ public final class PeerTable implements JobListener {
 
     /** Orders the ranks of one job as their ranks do. */
     public long identityOf(int peer) {
-        return isGuest(peer) ? guests.get(peer - placement.size()).identity : job + peer;
+        return isGuest(peer) ? guest(peer).identity : job + peer;
     }
 
     public int peerOf(long identity) {
@@ -75,17 +84,29 @@ public final class PeerTable implements JobListener {
 
     /** A number that peers share if they share memory, which those of different jobs never do. Never negative. */
     public int nodeOf(int peer) {
-        return isGuest(peer)
-                ? guests.get(peer - placement.size()).node
-                : shortened(job + placement.nodes().get(peer));
+        return isGuest(peer) ? guest(peer).node : shortened(job + placement.nodes().get(peer));
+    }
+
+    private Guest guest(int peer) {
+        Guest guest = guests.get(peer);
+        if (guest == null) {
+            throw new MpiException(ErrorClass.PROC_FAILED, "the group has a rank of another job that is gone");
+        }
+        return guest;
     }
 
     boolean isGuest(int peer) {
         return peer >= placement.size();
     }
 
+    /** Distinct within a job. All its bits tell jobs apart, since a rank may meet thousands of them. */
     private static int shortened(long identity) {
-        return (int) identity & 0x3FFF_FFFF;
+        return (int) ((identity >>> (Long.SIZE - SHORT_BITS)) + (identity & NUMBER_BITS)) & ((1 << SHORT_BITS) - 1);
+    }
+
+    /** Takes the place of what {@link #address} would find. Call it before {@link #card}. */
+    public void chooseAddress(InetAddress address) {
+        chosenAddress = address;
     }
 
     /**
@@ -93,6 +114,10 @@ public final class PeerTable implements JobListener {
      * interface is chosen.
      */
     public InetAddress address() throws IOException {
+        InetAddress chosen = chosenAddress;
+        if (chosen != null) {
+            return chosen;
+        }
         String parent = rank.settings().environment().get(Bootstraps.PARENT);
         if (parent != null && placement.address().isLoopbackAddress()) {
             return Network.addressTowards(ControlAddress.parse(parent).endpoint());
@@ -110,6 +135,7 @@ public final class PeerTable implements JobListener {
             if (card.isEmpty()) {
                 long identity = identityOf(placement.rank());
                 String link = rank.messaging().guests().open(shortened(identity), address());
+                sessions.add(shortened(identity));
                 card = identity + " " + nodeOf(placement.rank()) + " " + link + " " + connections.open(address());
             }
             return card;
@@ -125,8 +151,11 @@ public final class PeerTable implements JobListener {
         rank.progress().enter();
         try {
             if (!card.isEmpty() && (identity & ~NUMBER_BITS) != job && !guestPeers.containsKey(identity)) {
+                if (!sessions.add(shortened(identity))) {
+                    throw new IOException("by a rare chance two jobs have drawn the same number; start one anew");
+                }
                 int peer = rank.messaging().guests().add(shortened(identity), words[2]);
-                guests.add(new Guest(identity, Integer.parseInt(words[1])));
+                guests.put(peer, new Guest(identity, Integer.parseInt(words[1])));
                 guestPeers.put(identity, peer);
             }
             return peerOf(identity);
@@ -135,13 +164,26 @@ public final class PeerTable implements JobListener {
         }
     }
 
+    /** Drops all that is known of a guest that is gone, and whose link is released. Needs the progress lock. */
+    void forget(int peer) {
+        long identity = Objects.requireNonNull(guests.remove(peer)).identity;
+        guestPeers.remove(identity);
+        sessions.remove(shortened(identity));
+        rank.messaging().guests().forget(peer, shortened(identity));
+    }
+
+    /** Counts a guest as failed, here alone, so that it will be forgotten. */
+    public void dismiss(int guest, String cause) {
+        membership.onFailed(guest, cause);
+    }
+
     /**
      * Prepares to hear what becomes of the guests among these ranks, which have all been {@linkplain #admit admitted}.
-     * Returns what begins that, which must wait until all of them have come this far.
+     * Returns their tree, whose start must wait until all of them have come this far.
      *
      * @param name the same on all of them, and new
      */
-    public Runnable watch(String name, List<String> cards) throws IOException {
+    public GuestTree watch(String name, List<String> cards) throws IOException {
         SortedMap<Long, ControlAddress> members = new TreeMap<>();
         for (String each : cards) {
             String[] words = each.split(" ", -1);
@@ -188,10 +230,11 @@ public final class PeerTable implements JobListener {
         membership.onJobFailed(cause);
     }
 
-    /** No launcher judges guests, so each rank goes by its own suspicion. */
+    /** No launcher judges guests, so a rank goes by its own suspicion, and passes it on. */
     void accuse(int peer, String cause) {
         if (isGuest(peer)) {
             membership.onFailed(peer, cause);
+            connections.accuse(peer, cause);
         } else {
             rank.bootstrap().accuse(peer, cause);
         }
