@@ -4,11 +4,16 @@ import io.tutti.error.ErrorClass;
 import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.CommunicatorState;
 import io.tutti.internal.api.ConnectAccept;
+import io.tutti.internal.api.PendingAccept;
 import io.tutti.internal.api.SpawnedJob;
 import io.tutti.internal.control.net.PortListener;
 import io.tutti.internal.runtime.settings.Settings;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,18 +44,51 @@ public final class Processes {
                 "spawn",
                 ErrorClass.SPAWN,
                 root,
-                () -> SpawnedJob.spawn(context.instance().rank(), List.of(Arguments.present(commands, "commands"))));
+                () -> Optional.of(SpawnedJob.spawn(context.instance().rank(), List.of(Arguments.present(commands, "commands"))))).orElseThrow();
     }
 
     /** Waits for a job that connects to the root's port, for as long as that is open. */
     public Intercommunicator accept(@Nullable Port port, int root) {
-        return join(
-                "accept",
-                ErrorClass.PORT,
-                root,
-                () -> Arguments.present(port, "port")
-                        .listener
-                        .accept(deadline, context.instance().rank().peerTable()::countDropped));
+        return join("accept", ErrorClass.PORT, root, () -> awaitCaller(port, new CompletableFuture<>()))
+                .orElseThrow();
+    }
+
+    /**
+     * Like {@link #accept(Port, int)}, but all ranks get nothing if no job has connected when the root's time is up.
+     * With a time of zero it takes only a job that is waiting already.
+     */
+    public Optional<Intercommunicator> accept(@Nullable Port port, int root, Duration timeout) {
+        CompletableFuture<Duration> timeUp = new CompletableFuture<>();
+        try {
+            return join("accept", ErrorClass.PORT, root, () -> {
+                long nanos = Waits.nanos(timeout);
+                return awaitCaller(port, timeUp.completeOnTimeout(timeout, nanos, TimeUnit.NANOSECONDS));
+            });
+        } finally {
+            // Frees the timer.
+            timeUp.cancel(false);
+        }
+    }
+
+    /**
+     * Starts {@link #accept(Port, int)}. The communicator is free for other calls meanwhile. If the root {@linkplain
+     * Request#cancel cancels} its request before a job has connected, the requests of all ranks end as cancelled. On
+     * another rank, cancelling has no effect.
+     */
+    public ValueRequest<Intercommunicator> startAccept(@Nullable Port port, int root) {
+        return context.call("startAccept", () -> {
+            CompletableFuture<?> cancellation = new CompletableFuture<>();
+            PendingAccept accept = new PendingAccept(context, root, () -> awaitCaller(port, cancellation), cancellation);
+            return local.nonBlocking()
+                    .launch(new ValueRequest<>(local, "startAccept", accept, () -> adopt(accept.joined())));
+        });
+    }
+
+    private Optional<PortListener.LeaderChannel> awaitCaller(@Nullable Port port, CompletableFuture<?> end)
+            throws IOException {
+        return Arguments.present(port, "port")
+                .listener
+                .accept(deadline, context.instance().rank().peerTable()::countDropped, end);
     }
 
     /** Joins the job that has the {@linkplain Port#name named} port, which must accept by the deadline. */
@@ -59,8 +97,8 @@ public final class Processes {
                 "connect",
                 ErrorClass.PORT,
                 root,
-                () -> PortListener.connect(
-                        Arguments.present(portName, "port name").strip(), deadline));
+                () -> Optional.of(PortListener.connect(
+                        Arguments.present(portName, "port name").strip(), deadline))).orElseThrow();
     }
 
     /**
@@ -73,10 +111,13 @@ public final class Processes {
         context.disconnect();
     }
 
-    private Intercommunicator join(String call, ErrorClass errorClass, int root, ConnectAccept.Opening opening) {
+    private Optional<Intercommunicator> join(String call, ErrorClass errorClass, int root, ConnectAccept.Opening opening) {
         return context.call(
                 call,
-                () -> local.adopt(
-                        new Intercommunicator(new ConnectAccept(local, context, errorClass).make(root, opening))));
+                () -> new ConnectAccept(context, root, errorClass).make(context, opening).map(this::adopt));
+    }
+
+    private Intercommunicator adopt(CommunicatorState joined) {
+        return local.adopt(new Intercommunicator(joined));
     }
 }

@@ -4,12 +4,21 @@ import io.tutti.internal.control.protocol.ControlMessage;
 import io.tutti.internal.control.protocol.ControlMessage.Kind;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.net.InetAddress;
 import java.net.ProtocolException;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import org.agrona.CloseHelper;
 
 /**
@@ -22,8 +31,12 @@ public final class PortListener implements AutoCloseable {
     private final ControlAddress address;
     private final Credentials credentials;
 
+    /** One for each thread that waits for a caller, since each has its own reason to give up. */
+    private final Set<Selector> waiters = ConcurrentHashMap.newKeySet();
+
     public PortListener(Network network, InetAddress host) throws IOException {
         server = network.listen(host);
+        server.configureBlocking(false);
         address = new ControlAddress(
                 host, server.socket().getLocalPort(), UUID.randomUUID().toString());
         credentials = Credentials.of(address.secret(), network.isEncrypted());
@@ -66,29 +79,61 @@ public final class PortListener implements AutoCloseable {
      * @param onDropped runs for each caller that says something else
      */
     public LeaderChannel accept(Duration deadline, Runnable onDropped) throws IOException {
-        while (true) {
-            ControlChannel channel = new ControlChannel(server.accept(), new ControlSession(credentials));
-            try {
-                channel.setTimeout(PATIENCE);
-                if (channel.shakeHands()) {
-                    channel.setTimeout(deadline);
-                    channel.send(ControlMessage.of(Kind.WELCOME));
-                    channel.receive();
-                    return new LeaderChannel(channel, false);
+        return accept(deadline, onDropped, new CompletableFuture<>()).orElseThrow();
+    }
+
+    /** The same, but returns nothing once {@code end} is done. It looks for a caller at least once. */
+    @SuppressWarnings("FutureReturnValueIgnored") // a callback that cannot fail
+    public Optional<LeaderChannel> accept(Duration deadline, Runnable onDropped, CompletableFuture<?> end)
+            throws IOException {
+        Selector selector = Selector.open();
+        waiters.add(selector);
+        try (selector) {
+            server.register(selector, SelectionKey.OP_ACCEPT);
+            end.thenRun(selector::wakeup);
+            Optional<LeaderChannel> call = Optional.empty();
+            do {
+                if (Thread.currentThread().isInterrupted()) {
+                    throw new InterruptedIOException("the thread was interrupted");
                 }
-                onDropped.run();
-            } catch (ProtocolException malformed) {
-                onDropped.run();
-            } catch (IOException gone) {
-                // The next one, then.
-            }
-            channel.close();
+                SocketChannel caller = server.accept();
+                if (caller != null) {
+                    call = greet(new ControlChannel(caller, new ControlSession(credentials)), deadline, onDropped);
+                } else if (!end.isDone()) {
+                    selector.select(ready -> {});
+                }
+            } while (call.isEmpty() && !end.isDone());
+            return call;
+        } catch (ClosedChannelException e) {
+            throw new IOException("the port is closed", e);
+        } finally {
+            waiters.remove(selector);
         }
+    }
+
+    private Optional<LeaderChannel> greet(ControlChannel channel, Duration deadline, Runnable onDropped) {
+        try {
+            channel.setTimeout(PATIENCE);
+            if (channel.shakeHands()) {
+                channel.setTimeout(deadline);
+                channel.send(ControlMessage.of(Kind.WELCOME));
+                channel.receive();
+                return Optional.of(new LeaderChannel(channel, false));
+            }
+            onDropped.run();
+        } catch (ProtocolException malformed) {
+            onDropped.run();
+        } catch (IOException gone) {
+            // The next one, then.
+        }
+        channel.close();
+        return Optional.empty();
     }
 
     @Override
     public void close() {
         CloseHelper.quietClose(server);
+        waiters.forEach(Selector::wakeup);
     }
 
     /** The connection between two leaders. */
