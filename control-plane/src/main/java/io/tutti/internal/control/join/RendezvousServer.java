@@ -35,7 +35,7 @@ public final class RendezvousServer implements Hub.Owner, AutoCloseable {
     public RendezvousServer(InetSocketAddress announced, JoinRequest job, String secret, boolean isEncrypted)
             throws IOException {
         // Any other name may be one that only the others can resolve, or that of a service in front of us.
-        boolean isLocal = announced.getHostString().matches("localhost|127\\.[\\d.]+|::1");
+        boolean isLocal = Network.namesLoopback(announced);
         InetAddress own = isLocal ? Network.literal(announced.getHostString()) : InetAddress.getLoopbackAddress();
         ServerSocketChannel socket =
                 new Network("", announced.getPort(), announced.getPort()).listen(isLocal ? own : null);

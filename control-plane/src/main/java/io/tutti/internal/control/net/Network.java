@@ -101,6 +101,11 @@ public record Network(String interfaces, int firstPort, int lastPort, boolean is
         return InetSocketAddress.createUnresolved(parts.group(1), port);
     }
 
+    /** Whether the very name is loopback's. Any other may be one that other hosts resolve differently. */
+    public static boolean namesLoopback(InetSocketAddress endpoint) {
+        return endpoint.getHostString().matches("localhost|127\\.[\\d.]+|::1");
+    }
+
     /** Looks the name up anew, since a host that is starting may get its address late. */
     static InetSocketAddress resolve(InetSocketAddress endpoint) {
         return new InetSocketAddress(endpoint.getHostString(), endpoint.getPort());
