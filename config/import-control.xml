@@ -39,7 +39,7 @@
   <subpackage name="internal\.launcher" regex="true">
     <allow pkg="io\.tutti" regex="true"/>
   </subpackage>
-  <subpackage name="internal\.(io|api|stream|tools|testkit)|pekko|testkit|samples" regex="true">
+  <subpackage name="internal\.(io|api|stream|tools|testkit)|micrometer|pekko|testkit|samples" regex="true">
     <disallow pkg="io\.tutti\.internal\.tracing\.(read|report)" regex="true"/>
     <allow pkg="io\.tutti" regex="true"/>
   </subpackage>
