@@ -12,7 +12,7 @@
   <description>What users import: communicators and all that they offer.</description>
 
   <properties>
-    <excludedGroups>otf2</excludedGroups>
+    <excludedGroups>cluster,otf2</excludedGroups>
   </properties>
 
   <dependencies>
@@ -35,6 +35,13 @@
       <!-- Only package io.tutti.pekko needs it. -->
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-stream_2.13</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <!-- Only package io.tutti.micrometer needs it. -->
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>1.16.9</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -76,7 +83,7 @@
 
   <profiles>
     <profile>
-      <!-- Adds the tests that need otf2-print. -->
+      <!-- Adds the tests that need otf2-print, or minutes. -->
       <id>cluster</id>
       <properties>
         <excludedGroups/>

@@ -40,7 +40,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
         errors = new Errors<>(context, this);
         context.reportTo(errors);
         context.instance().monitor().register(context, this);
-        streams = new Streams(context);
+        streams = new Streams(context, () -> name);
         label();
     }
 

@@ -30,7 +30,7 @@ public final class PerformanceSession implements AutoCloseable {
 
     /** Returns a handle of a variable of this rank. */
     public PerformanceHandle handle(String variable) {
-        return open(variable, PerformanceVariable.Binding.RANK, monitor.rank());
+        return open(variable, PerformanceVariable.Binding.RANK, monitor);
     }
 
     /**

@@ -5,6 +5,7 @@ import io.tutti.internal.api.CommunicatorState;
 import io.tutti.internal.stream.StreamCalls;
 import java.util.concurrent.Flow;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,9 +33,9 @@ public final class Streams {
     private final CommunicatorState context;
     private final StreamCalls channels;
 
-    Streams(CommunicatorState context) {
+    Streams(CommunicatorState context, Supplier<String> communicatorName) {
         this.context = context;
-        channels = new StreamCalls(context);
+        channels = new StreamCalls(context, communicatorName);
     }
 
     /**
@@ -67,7 +68,17 @@ public final class Streams {
      */
     public <T> Flow.Processor<T, T> shuffle(
             Class<? super T> type, Function<? super T, ? extends @Nullable Object> key, int tag) {
-        return context.call("streams.shuffle", () -> channels.shuffle(type, key, tag));
+        return context.call("streams.shuffle", () -> channels.shuffle(type, key, tag, channels.placement()));
+    }
+
+    /**
+     * Like {@link #shuffle}, but an element comes out on the {@linkplain #consistentRankOf consistent rank} of its key.
+     * All ranks open the same kind of shuffle.
+     */
+    public <T> Flow.Processor<T, T> consistentShuffle(
+            Class<? super T> type, Function<? super T, ? extends @Nullable Object> key, int tag) {
+        return context.call(
+                "streams.consistentShuffle", () -> channels.shuffle(type, key, tag, channels.consistentPlacement()));
     }
 
     /**
@@ -78,6 +89,18 @@ public final class Streams {
      *     code may differ from one JVM to the next.
      */
     public int rankOf(@Nullable Object key) {
-        return context.call("streams.rankOf", () -> channels.rankOf(key));
+        return context.call("streams.rankOf", () -> channels.placement().applyAsInt(key));
+    }
+
+    /**
+     * Returns the rank to which a {@link #consistentShuffle} sends a key. It depends on the key's value and on which
+     * processes are in the communicator, but not on their order. In a communicator with one more process, about 1/n of
+     * the keys go to that one and no others move; in one with a process less, only that one's keys move. A later job
+     * places the keys anew. The time that it takes grows with the number of ranks.
+     *
+     * @param key as for {@link #rankOf}
+     */
+    public int consistentRankOf(@Nullable Object key) {
+        return context.call("streams.consistentRankOf", () -> channels.consistentPlacement().applyAsInt(key));
     }
 }

@@ -4,7 +4,9 @@ import io.tutti.internal.api.Arguments;
 import io.tutti.internal.runtime.settings.EnumNames;
 import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.tools.Monitor;
+import io.tutti.internal.tools.Variable;
 import io.tutti.internal.tools.Variables;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -84,6 +86,15 @@ public final class Tools {
         }
     }
 
+    /**
+     * One value of a performance variable.
+     *
+     * @param object what it is of: the number of this rank or of a link's peer, or the name of a communicator or window
+     * @param element the part, for a variable that has {@linkplain PerformanceHandle#readElements several}; else empty
+     * @param value for a percentage from 0 to 1, and for a state its place among the {@link PerformanceVariable#states}
+     */
+    public record Measurement(String object, String element, double value) {}
+
     private final Monitor monitor;
 
     Tools(Monitor monitor) {
@@ -111,6 +122,20 @@ public final class Tools {
     /** Returns the performance variable of that name. An unknown name is refused with the nearest match. */
     public PerformanceVariable performanceVariable(String name) {
         return new PerformanceVariable(Variables.named(Arguments.present(name, "name")));
+    }
+
+    /**
+     * Reads a performance variable for all objects that it is bound to and that are open, as a monitoring system wants
+     * it. It needs no session: values count from the start of their object.
+     */
+    public List<Measurement> measure(String name) {
+        Variable variable = Variables.named(Arguments.present(name, "name"));
+        double unit = variable.kind() == PerformanceVariable.Kind.PERCENTAGE ? Variable.ONE : 1;
+        List<Measurement> all = new ArrayList<>();
+        monitor.survey(variable)
+                .forEach((object, elements) ->
+                        elements.forEach((element, value) -> all.add(new Measurement(object, element, value / unit))));
+        return List.copyOf(all);
     }
 
     /** Returns the topics. Each variable is in one. */

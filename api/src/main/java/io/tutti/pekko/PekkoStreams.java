@@ -15,6 +15,7 @@ import java.util.concurrent.Flow.Publisher;
 import java.util.concurrent.Flow.Subscriber;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.pekko.Done;
 import org.apache.pekko.NotUsed;
 import org.apache.pekko.stream.Attributes;
@@ -64,11 +65,24 @@ public final class PekkoStreams {
             Class<? super T> type,
             Function<? super T, ? extends @Nullable Object> key,
             int tag) {
+        return flowOf(() -> communicator.streams().shuffle(type, key, tag));
+    }
+
+    /** Like {@link #shuffle}, with the placement of {@link Streams#consistentShuffle}. */
+    public static <T> Flow<T, T, NotUsed> consistentShuffle(
+            Communicator communicator,
+            Class<? super T> type,
+            Function<? super T, ? extends @Nullable Object> key,
+            int tag) {
+        return flowOf(() -> communicator.streams().consistentShuffle(type, key, tag));
+    }
+
+    private static <T> Flow<T, T, NotUsed> flowOf(Supplier<Processor<T, T>> opener) {
         return Flow.fromSinkAndSourceMat(
                 JavaFlowSupport.Sink.<T>asPublisher(AsPublisher.WITHOUT_FANOUT),
                 PekkoStreams.<T>outlet(),
                 (input, output) -> {
-                    Processor<T, T> shuffle = communicator.streams().shuffle(type, key, tag);
+                    Processor<T, T> shuffle = opener.get();
                     input.subscribe(shuffle);
                     return join(shuffle, output);
                 });

@@ -57,6 +57,24 @@ final class Keys {
         return (int) (((spread(hash(key, 0)) >>> Integer.SIZE) * ranks) >>> Integer.SIZE);
     }
 
+    /**
+     * By rendezvous hashing: each process draws a weight from the key and its own identity, and the heaviest gets the
+     * key. So a key moves only to a process that comes, or from one that goes, whatever becomes of their ranks.
+     */
+    static int consistentRankOf(@Nullable Object key, long[] identities) {
+        long hash = spread(hash(key, 0));
+        int heaviest = 0;
+        long most = Long.MIN_VALUE;
+        for (int rank = 0; rank < identities.length; rank++) {
+            long weight = spread(spread(identities[rank]) ^ hash);
+            if (weight > most) {
+                most = weight;
+                heaviest = rank;
+            }
+        }
+        return heaviest;
+    }
+
     private static long hash(@Nullable Object key, int depth) {
         if (key == null) {
             return 0;

@@ -28,6 +28,7 @@ final class ReceivingEnd<T> implements BatchPublisher<T>, Flow.Subscription {
     private final List<StreamChannel> channels;
     private final List<Lane> lanes;
     private final CompletionStage<?> ownSending;
+    private final StreamMeter meter;
     private final DrainLoop loop;
     private final AtomicBoolean isTaken = new AtomicBoolean();
 
@@ -44,6 +45,7 @@ final class ReceivingEnd<T> implements BatchPublisher<T>, Flow.Subscription {
 
     private Iterator<?> current = Collections.emptyIterator();
     private long delivered;
+    private long waitingBytes;
     private boolean isGreeted;
 
     /** The subscriber hears of the end only after {@code ownSending}, since it may then close the rank. */
@@ -51,11 +53,12 @@ final class ReceivingEnd<T> implements BatchPublisher<T>, Flow.Subscription {
             StreamTermination termination,
             Batches<T> batches,
             List<StreamChannel> channels,
-            CompletionStage<?> ownSending) {
+            CompletionStage<?> ownSending, StreamMeter meter) {
         this.termination = termination;
         this.batches = batches;
         this.channels = channels;
         this.ownSending = ownSending;
+        this.meter = meter;
         lanes = channels.stream().map(Lane::new).toList();
         loop = termination.newLoop("receive", this::step);
     }
@@ -125,10 +128,14 @@ final class ReceivingEnd<T> implements BatchPublisher<T>, Flow.Subscription {
         } catch (Throwable thrown) {
             termination.stop(termination.failure(thrown));
         }
+        boolean wasCancelled = isCancelled;
+        if (wasCancelled || termination.isStopped()) {
+            tellMeter(0, -waitingBytes);
+        }
         // A channel settles only after this end's last note, which confirms the delivery or tells of a stop.
         boolean isOver = isOwnSendingSettled && channels.stream().allMatch(StreamChannel::isSettled);
         boolean isComplete = lanes.stream().allMatch(lane -> lane.isConfirmed);
-        if (isCancelled) {
+        if (wasCancelled) {
             return DrainLoop.Wait.NONE;
         } else if (target == null || !isOver || !(isComplete || termination.isStopped())) {
             return current.hasNext() || !turns.isEmpty() ? DrainLoop.Wait.PROGRAM : DrainLoop.Wait.PEER;
@@ -140,6 +147,11 @@ final class ReceivingEnd<T> implements BatchPublisher<T>, Flow.Subscription {
             target.onComplete();
         }
         return DrainLoop.Wait.NONE;
+    }
+
+    private void tellMeter(int elements, long moreBytes) {
+        waitingBytes += moreBytes;
+        meter.onReceiverBatch(elements, moreBytes);
     }
 
     private void greet(Flow.Subscriber<Object> target) {
@@ -175,7 +187,9 @@ final class ReceivingEnd<T> implements BatchPublisher<T>, Flow.Subscription {
     /** Opens the next batch if the current one is used up. */
     private boolean hasElement() {
         for (Lane lane; !current.hasNext() && (lane = turns.poll()) != null; ) {
-            List<T> batch = List.of(batches.decode(lane.waiting.remove()));
+            byte[] bytes = lane.waiting.remove();
+            List<T> batch = List.of(batches.decode(bytes));
+            tellMeter(batch.size(), -bytes.length);
             current = (takesBatches ? List.of(batch) : batch).iterator();
             if (!lane.hasEnded) {
                 lane.channel.send(StreamSignal.credit(1, batches.acceptedBytes()));
@@ -203,6 +217,7 @@ final class ReceivingEnd<T> implements BatchPublisher<T>, Flow.Subscription {
                     case BATCH -> {
                         waiting.add(note.payload());
                         turns.add(this);
+                        tellMeter(0, note.payload().length);
                     }
                     case END -> hasEnded = true;
                     default -> {

@@ -28,19 +28,26 @@ final class SendingEnd<T> extends Upstream<T> implements StreamSender<T> {
     private final List<StreamChannel> channels;
     private final List<Lane> lanes;
     private final ToIntFunction<T> router;
+    private final StreamMeter meter;
     private final DrainLoop loop;
 
     private final CompletableFuture<Void> done = new CompletableFuture<>();
     private long taken;
     private boolean hasTakenAll;
 
+    // What the meter has yet to hear, and what it has heard last.
+    private long newlySent;
+    private long meteredQueued;
+    private int meteredBlocked;
+
     SendingEnd(
-            StreamTermination termination, Batches<T> batches, List<StreamChannel> channels, ToIntFunction<T> router) {
+            StreamTermination termination, Batches<T> batches, List<StreamChannel> channels, ToIntFunction<T> router, StreamMeter meter) {
         super(termination);
         this.termination = termination;
         this.batches = batches;
         this.channels = channels;
         this.router = router;
+        this.meter = meter;
         lanes = channels.stream().map(Lane::new).toList();
         loop = termination.newLoop("send", this::step);
     }
@@ -69,6 +76,7 @@ final class SendingEnd<T> extends Upstream<T> implements StreamSender<T> {
         } catch (Throwable thrown) {
             termination.stop(termination.failure(thrown));
         }
+        tellMeter();
         boolean isDelivered = hasTakenAll && error() == null && lanes.stream().allMatch(lane -> lane.isConfirmed);
         if (isDelivered) {
             done.complete(null);
@@ -79,6 +87,20 @@ final class SendingEnd<T> extends Upstream<T> implements StreamSender<T> {
             return DrainLoop.Wait.NONE;
         }
         return hasTakenAll || lanes.stream().anyMatch(Lane::isBusy) ? DrainLoop.Wait.PEER : DrainLoop.Wait.PROGRAM;
+    }
+
+    private void tellMeter() {
+        long queued = 0;
+        int blocked = 0;
+        for (int i = 0; i < lanes.size() && !termination.isStopped(); i++) {
+            Lane lane = lanes.get(i);
+            queued += lane.queue.size();
+            blocked |= lane.credit <= 0 && !lane.queue.isEmpty() ? 1 : 0;
+        }
+        meter.onSenderStep(newlySent, queued - meteredQueued, blocked - meteredBlocked);
+        newlySent = 0;
+        meteredQueued = queued;
+        meteredBlocked = blocked;
     }
 
     private void advance() {
@@ -159,7 +181,9 @@ final class SendingEnd<T> extends Upstream<T> implements StreamSender<T> {
 
         void flush(boolean ignoresCredit) {
             for (; !queue.isEmpty() && (ignoresCredit || hasBatch()); credit--) {
+                int before = queue.size();
                 channel.send(new StreamSignal(StreamSignal.Kind.BATCH, batches.encode(queue, maxBytes)));
+                newlySent += before - queue.size();
             }
         }
     }

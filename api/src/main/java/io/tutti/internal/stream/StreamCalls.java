@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -21,35 +22,40 @@ public final class StreamCalls {
 
     private final CommunicatorState context;
     private final StreamContexts contexts;
+    private final Supplier<String> communicatorName;
 
-    public StreamCalls(CommunicatorState context) {
+    /** Those of the ranks, once a consistent placement has needed them. */
+    private volatile long @Nullable [] identities;
+
+    public StreamCalls(CommunicatorState context, Supplier<String> communicatorName) {
         this.context = context;
+        this.communicatorName = communicatorName;
         contexts = new StreamContexts(context);
     }
 
     public <T> StreamSender<T> send(Class<? super T> type, int destination, int tag) {
         Batches<T> batches = new Batches<>(context, type);
         StreamTermination termination = new StreamTermination(context, "streams.send");
-        return new SendingEnd<>(termination, batches, channelTo(destination, true, tag), element -> 0).start();
+        return new SendingEnd<>(termination, batches, channelTo(destination, true, tag), element -> 0, meter("channel", tag)).start();
     }
 
     public <T> Flow.Publisher<T> receive(Class<? super T> type, int source, int tag) {
         Batches<T> batches = new Batches<>(context, type);
         StreamTermination termination = new StreamTermination(context, "streams.receive");
         return new ReceivingEnd<>(
-                        termination, batches, channelTo(source, false, tag), CompletableFuture.completedFuture(null))
+                        termination, batches, channelTo(source, false, tag), CompletableFuture.completedFuture(null), meter("channel", tag))
                 .start();
     }
 
+    /** @param placement gives the rank of a key */
     public <T> Flow.Processor<T, T> shuffle(
-            Class<? super T> type, Function<? super T, ? extends @Nullable Object> key, int tag) {
+            Class<? super T> type, Function<? super T, ? extends @Nullable Object> key, int tag, ToIntFunction<@Nullable Object> placement) {
         Batches<T> batches = new Batches<>(context, type);
         Arguments.present(key, "key function");
         Arguments.tag(tag);
-        int ranks = shufflers();
         ToIntFunction<T> router = element -> {
             Object value = key.apply(element);
-            return value == EVERY_RANK ? SendingEnd.ALL_WIRES : Keys.rankOf(value, ranks);
+            return value == EVERY_RANK ? SendingEnd.ALL_WIRES : placement.applyAsInt(value);
         };
         List<StreamChannel> out;
         List<StreamChannel> in;
@@ -58,12 +64,32 @@ public final class StreamCalls {
             in = channelsToAll(false, tag);
         }
         StreamTermination termination = new StreamTermination(context, "streams.shuffle");
-        SendingEnd<T> sending = new SendingEnd<>(termination, batches, out, router).start();
-        return new Shuffle<>(sending, new ReceivingEnd<>(termination, batches, in, sending.done()).start());
+        StreamMeter meter = meter("shuffle", tag);
+        SendingEnd<T> sending = new SendingEnd<>(termination, batches, out, router, meter).start();
+        return new Shuffle<>(sending, new ReceivingEnd<>(termination, batches, in, sending.done(), meter).start());
     }
 
-    public int rankOf(@Nullable Object key) {
-        return Keys.rankOf(key, shufflers());
+    public ToIntFunction<@Nullable Object> placement() {
+        int ranks = shufflers();
+        return key -> Keys.rankOf(key, ranks);
+    }
+
+    public ToIntFunction<@Nullable Object> consistentPlacement() {
+        long[] known = identities;
+        long[] all = known != null
+                ? known
+                : IntStream.range(0, shufflers())
+                        .map(context.members()::peerAt)
+                        .mapToLong(context.instance().rank().peerTable()::identityOf)
+                        .toArray();
+        identities = all;
+        return key -> Keys.consistentRankOf(key, all);
+    }
+
+    /** The name leaves out all that a program does not choose, and so is the same from one run to the next. */
+    private StreamMeter meter(String kind, int tag) {
+        String name = communicatorName.get();
+        return context.instance().monitor().streams().named(kind + " " + tag + (name.isEmpty() ? "" : " on " + name));
     }
 
     private int shufflers() {

@@ -6,7 +6,9 @@ import io.tutti.internal.api.CollectiveCalls;
 import io.tutti.internal.api.CommunicatorState;
 import io.tutti.internal.rma.OpenWindow;
 import io.tutti.internal.runtime.Rank;
+import io.tutti.internal.runtime.messaging.LinkMeter;
 import io.tutti.internal.runtime.messaging.Meters;
+import io.tutti.internal.stream.StreamMeters;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,12 +18,13 @@ import java.util.WeakHashMap;
 import java.util.function.Supplier;
 
 /**
- * Reads one rank's performance variables, from any thread. A variable is read from a <i>subject</i>: the rank, a link's
- * meter, a communicator's plans or an open window.
+ * Reads one rank's performance variables, from any thread. A variable is read from a <i>subject</i>: this monitor, a
+ * link's meter, a communicator's plans or an open window.
  */
 public final class Monitor implements AutoCloseable {
     private final Rank rank;
     private final JmxRegistration jmx;
+    private final StreamMeters streams = new StreamMeters();
 
     /** The user's handle for each context and window, which knows its name. Neither is kept alive from here. */
     private final Map<Object, WeakReference<Object>> handles = new WeakHashMap<>();
@@ -37,6 +40,10 @@ public final class Monitor implements AutoCloseable {
 
     public Rank rank() {
         return rank;
+    }
+
+    public StreamMeters streams() {
+        return streams;
     }
 
     /** Lets JMX find a communicator by its {@link CommunicatorState}, or a window by its {@link OpenWindow}. */
@@ -83,14 +90,19 @@ public final class Monitor implements AutoCloseable {
     }
 
     /** The elements of a variable for each open object, by the object's name, since the object began. */
-    Map<String, Map<String, Long>> survey(Variable variable) {
+    public Map<String, Map<String, Long>> survey(Variable variable) {
         Map<String, Object> subjects = subjects(variable.binding());
         Map<String, Map<String, Long>> values = new LinkedHashMap<>();
         return locked(() -> {
+            watermarks.keySet().removeIf(key -> isForgottenLink(key.get(1)));
             subjects.forEach(
                     (name, subject) -> values.put(name, gauge(variable, subject).read()));
             return values;
         });
+    }
+
+    private boolean isForgottenLink(Object subject) {
+        return subject instanceof LinkMeter link && !link.equals(Meters.link(rank.messaging(), link.peer()));
     }
 
     private Gauge gauge(Variable variable, Object subject) {
@@ -102,7 +114,7 @@ public final class Monitor implements AutoCloseable {
     private Map<String, Object> subjects(Binding binding) {
         Map<String, Object> subjects = new LinkedHashMap<>();
         switch (binding) {
-            case RANK -> subjects.put(String.valueOf(rank.number()), rank);
+            case RANK -> subjects.put(String.valueOf(rank.number()), this);
             case LINK ->
                 locked(() -> Meters.links(rank.messaging()))
                         .forEach(link -> subjects.put(String.valueOf(link.peer()), link));

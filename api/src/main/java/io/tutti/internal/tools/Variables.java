@@ -34,16 +34,18 @@ import io.tutti.internal.runtime.settings.Category;
 import io.tutti.internal.runtime.settings.EnumNames;
 import io.tutti.internal.runtime.settings.Spelling;
 import io.tutti.internal.runtime.settings.Verbosity;
+import io.tutti.internal.stream.StreamMeter;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** All performance variables. The API, JMX and the manual list them from here. */
 public final class Variables {
 
-    /** Defines scalar variables of one binding, whose subjects are of that type. */
-    private record Family<S>(Binding binding, Class<S> subject, Category category) {
+    /** Defines scalar variables of one binding, which are read from that part of its subjects. */
+    private record Family<S>(Binding binding, Function<Object, S> part, Category category) {
         Variable of(String name, Kind kind, Verbosity verbosity, ToLongFunction<S> probe, String description) {
             return new Variable(
                     name,
@@ -53,11 +55,11 @@ public final class Variables {
                     verbosity,
                     description,
                     List.of(),
-                    object -> Map.of(Variable.WHOLE, probe.applyAsLong(subject.cast(object))));
+                    object -> Map.of(Variable.WHOLE, probe.applyAsLong(part.apply(object))));
         }
     }
 
-    public static final List<Variable> ALL = Stream.of(traffic(), flowControl(), queues(), others())
+    public static final List<Variable> ALL = Stream.of(traffic(), flowControl(), queues(), streams(), others())
             .flatMap(List::stream)
             .toList();
 
@@ -79,8 +81,8 @@ public final class Variables {
     }
 
     private static List<Variable> traffic() {
-        Family<LinkMeter> link = new Family<>(Binding.LINK, LinkMeter.class, TRANSPORT);
-        Family<Rank> rank = new Family<>(Binding.RANK, Rank.class, TRANSPORT);
+        Family<LinkMeter> link = new Family<>(Binding.LINK, LinkMeter.class::cast, TRANSPORT);
+        Family<Rank> rank = ofRank(TRANSPORT);
         return List.of(
                 link.of(
                         "messages-sent",
@@ -129,7 +131,7 @@ public final class Variables {
     }
 
     private static List<Variable> flowControl() {
-        Family<LinkMeter> link = new Family<>(Binding.LINK, LinkMeter.class, MESSAGING);
+        Family<LinkMeter> link = new Family<>(Binding.LINK, LinkMeter.class::cast, MESSAGING);
         return List.of(
                 link.of(
                         "eager-limit",
@@ -170,8 +172,8 @@ public final class Variables {
     }
 
     private static List<Variable> queues() {
-        Family<LinkMeter> link = new Family<>(Binding.LINK, LinkMeter.class, MESSAGING);
-        Family<Rank> rank = new Family<>(Binding.RANK, Rank.class, MESSAGING);
+        Family<LinkMeter> link = new Family<>(Binding.LINK, LinkMeter.class::cast, MESSAGING);
+        Family<Rank> rank = ofRank(MESSAGING);
         return List.of(
                 link.of(
                         "send-queue",
@@ -211,6 +213,48 @@ public final class Variables {
                         "Nanoseconds for which threads in calls have yielded or slept, with nothing arriving."));
     }
 
+    private static List<Variable> streams() {
+        return List.of(
+                ofStreams("stream-elements-sent", COUNTER, StreamMeter::sent, "Elements that streams have sent."),
+                ofStreams(
+                        "stream-elements-received",
+                        COUNTER,
+                        StreamMeter::received,
+                        "Elements that streams have received. A batch counts when the subscriber asks for its first element."),
+                ofStreams(
+                        "stream-send-backlog",
+                        LEVEL,
+                        StreamMeter::sendBacklog,
+                        "Elements that were published and wait to be sent."),
+                ofStreams(
+                        "stream-receive-backlog",
+                        LEVEL,
+                        StreamMeter::receiveBacklogBytes,
+                        "Bytes of the batches that have arrived and wait for the subscriber."),
+                ofStreams(
+                        "stream-blocked-time",
+                        TIMER,
+                        StreamMeter::blockedNs,
+                        "Nanoseconds for which senders have had elements that a receiver had no room for."));
+    }
+
+    private static Variable ofStreams(String name, Kind kind, ToLongFunction<StreamMeter> probe, String description) {
+        return new Variable(
+                name,
+                kind,
+                Binding.RANK,
+                MESSAGING,
+                USER_BASIC,
+                description,
+                List.of(),
+                monitor -> ((Monitor) monitor).streams().read(probe));
+    }
+
+    /** The subject of the rank's own variables is its monitor. */
+    private static Family<Rank> ofRank(Category category) {
+        return new Family<>(Binding.RANK, monitor -> ((Monitor) monitor).rank(), category);
+    }
+
     @SuppressWarnings("EnumOrdinal") // a state's value is its place among the names
     private static List<Variable> others() {
         return List.of(
@@ -223,7 +267,7 @@ public final class Variables {
                         "Collective calls in which this rank ran an algorithm, with an element for each algorithm.",
                         List.of(),
                         plans -> ((PlanCache) plans).callsByAlgorithm()),
-                new Family<>(Binding.WINDOW, OpenWindow.class, WINDOWS)
+                new Family<>(Binding.WINDOW, OpenWindow.class::cast, WINDOWS)
                         .of(
                                 "window-requests",
                                 COUNTER,
@@ -240,7 +284,7 @@ public final class Variables {
                         Stream.of(LinkMeter.State.values()).map(EnumNames::of).toList(),
                         link -> Map.of(Variable.WHOLE, (long)
                                 ((LinkMeter) link).state().ordinal())),
-                new Family<>(Binding.RANK, Rank.class, JOB)
+                ofRank(JOB)
                         .of(
                                 "node",
                                 GENERIC,
