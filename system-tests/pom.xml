@@ -40,6 +40,13 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- The listing of the public API loads io.tutti.micrometer. -->
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>1.16.9</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

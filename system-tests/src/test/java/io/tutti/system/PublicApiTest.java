@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.MatchResult;
@@ -23,6 +24,10 @@ class PublicApiTest {
     private static final Path CURRENT = Path.of("target/public-api.txt");
     private static final Pattern NOT_FOR_USERS = Pattern.compile("io\\.tutti\\.(internal|samples|system)\\.");
     private static final Pattern CLASS_NAME = Pattern.compile("\\b([a-z]\\w*\\.)+[A-Z]\\w*(\\$\\w+)*");
+
+    /** The packages that adapt Tutti to a library, and so may name its types. */
+    private static final Map<String, String> LIBRARIES =
+            Map.of("io.tutti.pekko", "org.apache.pekko.", "io.tutti.micrometer", "io.micrometer.");
 
     private static final List<Class<?>> TYPES = Stream.of("io.tutti", "mpi")
             .flatMap(root -> ReflectionSupport.streamAllClassesInPackage(
@@ -55,14 +60,14 @@ class PublicApiTest {
         Set<String> known = TYPES.stream().map(Class::getName).collect(Collectors.toSet());
         List<String> leaks = new ArrayList<>();
         for (Class<?> type : TYPES) {
-            boolean mayNamePekko = type.getPackageName().equals("io.tutti.pekko");
+            String library = LIBRARIES.getOrDefault(type.getPackageName(), "java.");
             Stream.concat(Signatures.of(type).stream(), Signatures.relativesOf(type))
                     .forEach(signature -> CLASS_NAME
                             .matcher(signature)
                             .results()
                             .map(MatchResult::group)
                             .filter(name -> !known.contains(name) && !name.startsWith("java."))
-                            .filter(name -> !(mayNamePekko && name.startsWith("org.apache.pekko.")))
+                            .filter(name -> !name.startsWith(library))
                             .forEach(name -> leaks.add(type.getName() + " exposes " + name + " in: " + signature)));
         }
         assertThat(known)
