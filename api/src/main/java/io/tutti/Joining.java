@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * A JVM may hold any number of ranks, of one job or of several. Each joins on a thread of its own.
  */
 public final class Joining {
-    private static final Duration MAX_DEADLINE = Duration.ofDays(365);
+    static final Duration MAX_DEADLINE = Duration.ofDays(365);
 
     /** The application's own way to let all ranks swap a text, such as Spark's {@code BarrierTaskContext.allGather}. */
     @FunctionalInterface
@@ -90,14 +90,19 @@ public final class Joining {
      * @param secret the same on all ranks, and known to no one else
      */
     public Mpi join(String address, String secret) {
+        checkAddress(address, secret);
+        return open((place, all) -> Bootstraps.join(new Rendezvous(parseAddress(address, secret), place, rank == 0, all.get(Settings.ENCRYPTION)), all));
+    }
+
+    static void checkAddress(String address, String secret) {
         Arguments.present(address, "address");
         if (Arguments.present(secret, "secret").isBlank()) {
             throw new MpiException(ErrorClass.ARG, "the secret is empty");
         }
-        return open((place, all) -> {
-            ControlAddress server = new ControlAddress(Network.parseEndpoint(address.strip()), secret.strip());
-            return Bootstraps.join(new Rendezvous(server, place, rank == 0, all.get(Settings.ENCRYPTION)), all);
-        });
+    }
+
+    static ControlAddress parseAddress(String address, String secret) throws IOException {
+        return new ControlAddress(Network.parseEndpoint(address.strip()), secret.strip());
     }
 
     /**
@@ -108,6 +113,10 @@ public final class Joining {
         Arguments.present(allgather, "function");
         return open((place, all) ->
                 PeerJoin.join(new HostExchange(place, text -> () -> allgather.allgather(text)), all));
+    }
+
+    Duration deadline() {
+        return deadline != null ? deadline : Settings.ofProcess().with(settings).get(Settings.JOIN_DEADLINE);
     }
 
     private Mpi open(Opener opener) {

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.management.JMException;
@@ -97,10 +99,23 @@ public record JvmResources(Map<String, Long> counts) {
 
     /** Waits until the JVM holds no more than it did. */
     public void awaitReturn(String after) {
+        awaitReturn(after, PATIENCE_NS, JvmResources::slackOf);
+    }
+
+    /** The same with less slack: none for the classes that match, and so many bytes of heap. */
+    public void awaitReturn(String after, Duration patience, Pattern unpooled, long heapSlackBytes) {
+        awaitReturn(
+                after,
+                patience.toNanos(),
+                kind -> kind.equals(HEAP) ? heapSlackBytes : unpooled.matcher(kind).matches() ? 0 : slackOf(kind));
+    }
+
+    private void awaitReturn(String after, long patienceNs, ToLongFunction<String> slack) {
         awaitNone(
                 "what is left after " + after,
+                patienceNs,
                 () -> now().counts.entrySet().stream()
-                        .filter(count -> count.getValue() > before(count.getKey()) + slackOf(count.getKey()))
+                        .filter(count -> count.getValue() > before(count.getKey()) + slack.applyAsLong(count.getKey()))
                         .map(count ->
                                 "%s: %d, from %d".formatted(count.getKey(), count.getValue(), before(count.getKey())))
                         .sorted()
@@ -117,9 +132,13 @@ public record JvmResources(Map<String, Long> counts) {
 
     /** Looks again and again, since threads end and messages arrive in their own time. */
     static void awaitNone(String description, Supplier<List<String>> leftovers) {
+        awaitNone(description, PATIENCE_NS, leftovers);
+    }
+
+    private static void awaitNone(String description, long patienceNs, Supplier<List<String>> leftovers) {
         long startNs = System.nanoTime();
         List<String> left = leftovers.get();
-        for (long waitedNs = 0; !left.isEmpty() && waitedNs < PATIENCE_NS; waitedNs = System.nanoTime() - startNs) {
+        for (long waitedNs = 0; !left.isEmpty() && waitedNs < patienceNs; waitedNs = System.nanoTime() - startNs) {
             LockSupport.parkNanos(50_000 + waitedNs / 4);
             left = leftovers.get();
         }

@@ -117,6 +117,14 @@ public final class CommunicatorFactory {
         return inter.child(creation, all, null, null);
     }
 
+    /** Merges without a message, for groups of which one knows that it is high and the other that it is not. */
+    static CommunicatorState mergeAsAgreed(CommunicatorState inter, boolean high) {
+        Members all = high
+                ? CommunicatorState.join(inter.addressees, inter.members)
+                : CommunicatorState.join(inter.members, inter.addressees);
+        return inter.child(inter.nextCreation(), all, null, null);
+    }
+
     /** Two groups as one, which the ranks of both see alike. */
     static Members inFixedOrder(MpiInstance instance, Members one, Members other) {
         PeerTable peerTable = instance.rank.peerTable();
