@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.function.Executable;
+import org.opentest4j.MultipleFailuresError;
 import org.opentest4j.TestAbortedException;
 
 /** Prepares what ranks throw for JUnit. */
@@ -43,15 +44,17 @@ final class Failures {
     static Throwable labelled(Throwable thrown, String label) {
         String message = thrown.getMessage();
         String prefix = label + ": ";
+        List<Throwable> parts = failuresIn(thrown).toList();
+        List<String> messages = parts.stream().map(Throwable::getMessage).toList();
         try {
             byte[] bytes = ArgumentSerializer.pack(thrown, part -> {
                 if (part.getClass() == NullPointerException.class) {
                     // Its message is worked out from the JVM's own record of the stack, which stays behind.
                     Throwable original = (Throwable) part;
                     return alike(
-                            new NullPointerException((part == thrown ? prefix : "") + original.getMessage()), original);
+                            new NullPointerException((parts.contains(original) ? prefix : "") + original.getMessage()), original);
                 }
-                return part == message ? prefix + message : part instanceof Serializable ? part : null;
+                return messages.stream().anyMatch(each -> each == part) ? prefix + part : part instanceof Serializable ? part : null;
             });
             Throwable copy = (Throwable) Objects.requireNonNull(ArgumentSerializer.unpack(bytes));
             if (!String.valueOf(copy.getMessage()).contains(prefix)) {
@@ -65,6 +68,13 @@ final class Failures {
             standIn.setStackTrace(thrown.getStackTrace());
             return standIn;
         }
+    }
+
+    /** The message of a group of assertions is made of theirs, so it is those that get the label. */
+    private static Stream<Throwable> failuresIn(Throwable thrown) {
+        return thrown instanceof MultipleFailuresError group
+                ? group.getFailures().stream().flatMap(Failures::failuresIn)
+                : Stream.of(thrown);
     }
 
     private static Throwable alike(Throwable copy, Throwable original) {

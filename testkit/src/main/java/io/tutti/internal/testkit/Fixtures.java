@@ -69,6 +69,7 @@ final class Fixtures {
     /** The classes of a test, outermost first. */
     static List<Fixture> of(ExtensionContext test, JobSpec spec) throws IllegalAccessException {
         List<Fixture> fixtures = new ArrayList<>();
+        boolean hasMocks = RankValues.hasMockitoExtension(test);
         for (Object instance : test.getRequiredTestInstances().getAllInstances()) {
             Class<?> type = instance.getClass();
             ExtensionContext owner = test;
@@ -86,7 +87,8 @@ final class Fixtures {
             Predicate<Method> isForRanks = method -> !spec.hasThreads() || ModifierSupport.isNotStatic(method);
             fixtures.add(new Fixture(
                     constructor,
-                    injected(instance),
+                    injected(instance, hasMocks),
+ hasMocks,
                     isPerClass(owner),
                     calls(type, BeforeAll.class, HierarchyTraversalMode.TOP_DOWN, isForRanks, test),
                     calls(type, AfterAll.class, HierarchyTraversalMode.BOTTOM_UP, isForRanks, test)));
@@ -119,13 +121,13 @@ final class Fixtures {
         return new TestMethodCall(target, Collections.nCopies(implicitArguments, null));
     }
 
-    private static Map<Field, Object> injected(Object instance) throws IllegalAccessException {
+    private static Map<Field, Object> injected(Object instance, boolean hasMocks) throws IllegalAccessException {
         Map<Field, Object> values = new HashMap<>();
         for (Field field :
                 fields(instance.getClass()).filter(Fixtures::mayBeInjected).toList()) {
             field.setAccessible(true);
             Object value = field.get(instance);
-            if (value != null) {
+            if (value != null && !RankValues.fills(field, hasMocks)) {
                 values.put(field, value);
             }
         }

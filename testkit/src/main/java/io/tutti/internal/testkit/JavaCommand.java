@@ -23,7 +23,8 @@ final class JavaCommand {
     /** Not debuggers and the agents of IDEs, which would all want the same port. */
     private static final String INHERITED_OPTIONS =
             "-(ea|da|enableassertions|disableassertions|Xm[sx]|Xss|-add-[oer]|-enable-"
-                    + "|Duser\\.|Dfile\\.|Djava\\.(io|library|util)|javaagent:.*jacoco).*";
+                    + "|Duser\\.|Dfile\\.|Djava\\.(io|library|util)|XX:\\+EnableDynamicAgentLoading"
+ + "|javaagent:.*(jacoco|mockito|byte-buddy)).*";
 
     private static final String OWN_PROPERTIES =
             "(java|jdk|sun|os|user|file|line|path|native|std(in|out|err)|surefire|idea)\\..*";

@@ -4,7 +4,6 @@ import io.tutti.testkit.MpiTest;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -41,7 +40,9 @@ public final class RanksExtension
     private static final String LEFT_TO_PROCESSES = "a static @BeforeAll method that has not run in this JVM";
 
     /** JUnit makes the one instance that a test needs. */
-    public RanksExtension() {}
+    public RanksExtension() {
+        JUnitVersion.check();
+    }
 
     /** Beside another template, such as {@code @ParameterizedTest}, that one makes the invocations. */
     @Override
@@ -200,7 +201,7 @@ public final class RanksExtension
                 .orElseThrow()
                 .invoke(new TestCalls.Step(
                         call.getTarget().orElseThrow().getClass(),
-                        new TestMethodCall(call.getExecutable(), new ArrayList<>(call.getArguments())),
+                        new TestMethodCall(call.getExecutable(), call.getArguments()),
                         isCleanUp));
     }
 

@@ -59,7 +59,7 @@ final class TestExecution {
         }
         isReady = true;
         closesFields = fixtures.stream()
-                .anyMatch(fixture -> !Fixtures.autoClosed(fixture.type()).isEmpty());
+                .anyMatch(fixture -> fixture.hasMocks() || !Fixtures.autoClosed(fixture.type()).isEmpty());
     }
 
     private void tag(Supplier<PrintStream> stream, Consumer<PrintStream> setter) {
@@ -93,7 +93,8 @@ final class TestExecution {
             if (opensFor(List.of(call))) {
                 pool.open(worker -> {});
             }
-            pool.run(worker -> worker.invoke(type, call), limits.of(call.target()));
+            boolean isTest = call.target().equals(context.getRequiredTestMethod());
+            pool.run(isTest ? worker -> worker.invokeTest(type, call) : worker -> worker.invoke(type, call), limits.of(call.target()));
             hasFailed = isAftermath;
         } catch (Throwable thrown) {
             // An @AfterEach that finds the job ended would turn an unmet assumption into a failure.

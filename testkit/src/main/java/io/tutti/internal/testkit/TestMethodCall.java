@@ -6,6 +6,7 @@ import io.tutti.testkit.RankControl;
 import java.io.Serializable;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Parameter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,16 @@ import org.jspecify.annotations.Nullable;
  * @param arguments null where the rank has its own
  */
 record TestMethodCall(Executable target, List<@Nullable Object> arguments) implements Serializable {
+    TestMethodCall {
+        Parameter[] parameters = target.getParameters();
+        arguments = new ArrayList<>(arguments);
+        for (int i = 0; i < arguments.size(); i++) {
+            if (RankValues.fills(parameters[i])) {
+                arguments.set(i, null);
+            }
+        }
+    }
+
     static boolean isRanksOwn(Class<?> type) {
         return type == Communicator.class || type == Mpi.class || type == RankControl.class;
     }

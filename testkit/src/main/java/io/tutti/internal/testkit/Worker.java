@@ -10,6 +10,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Parameter;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AutoClose;
@@ -39,6 +41,7 @@ final class Worker {
 
     private final Map<Path, IpcDriver> drivers = new HashMap<>();
     private final Deque<Class<?>> ofThisTest = new ArrayDeque<>();
+    private RankValues values = new RankValues();
     private @Nullable Mpi mpi;
     private @Nullable Communicator world;
 
@@ -62,6 +65,7 @@ final class Worker {
     /** Makes the instances for a test, and before the first test also runs {@code @BeforeAll}. */
     void instantiate(List<Fixture> fixtures) throws Throwable {
         ofThisTest.clear();
+        values = new RankValues();
         Object outer = null;
         for (Fixture fixture : fixtures) {
             Class<?> type = fixture.type();
@@ -77,6 +81,7 @@ final class Worker {
             }
             outer = instances.get(type);
             inject(fixture, outer);
+            values.fill(Objects.requireNonNull(outer), fixture.hasMocks());
             if (isFirst && fixture.isPerClass()) {
                 prepare(fixture);
             }
@@ -115,6 +120,11 @@ final class Worker {
         }
     }
 
+    /** Calls the test method itself, after which soft assertions are due. */
+    void invokeTest(Class<?> type, TestMethodCall call) {
+        Failures.runAll(List.of(() -> invoke(type, call), values::assertAll));
+    }
+
     void invoke(Class<?> type, TestMethodCall call) throws Throwable {
         try {
             ((Method) call.target()).invoke(instances.get(type), argumentsOf(call));
@@ -126,17 +136,21 @@ final class Worker {
     private @Nullable Object[] argumentsOf(TestMethodCall call) {
         call.target().setAccessible(true);
         Class<?>[] types = call.target().getParameterTypes();
+        Parameter[] parameters = call.target().getParameters();
         @Nullable Object[] arguments = call.arguments().toArray();
         for (int i = 0; i < types.length; i++) {
             if (TestMethodCall.isRanksOwn(types[i])) {
                 arguments[i] = types[i] == Mpi.class ? mpi : types[i] == Communicator.class ? world : control;
+            } else if (RankValues.fills(parameters[i])) {
+                arguments[i] = values.argumentFor(parameters[i]);
             }
         }
         return arguments;
     }
 
-    /** Closes the {@code @AutoClose} fields of the test's instances. */
+    /** Closes the mocks and the {@code @AutoClose} fields of the test's instances. */
     void closeFields() throws ReflectiveOperationException {
+        values.close();
         for (Class<?> type : ofThisTest) {
             for (Field field : Fixtures.autoClosed(type)) {
                 Object value = ReflectionSupport.makeAccessible(field).get(instances.get(type));
