@@ -15,7 +15,10 @@ descendants=$([ $# = 0 ] || ps -A -o pid= -o ppid= | awk -v ranks="$*" '
   function visit(pid, child) { for (child in parent) if (parent[child] == pid) { print child; visit(child) } }
   { parent[$1] = $2 }
   END { for (i = split(ranks, pids); i > 0; i--) visit(pids[i]) }')
-orphans=$(grep -lsxzF "TUTTI_JOB=$job" /proc/[0-9]*/environ | cut -d / -f 3)
+# Only Linux shows the variables of a process. Those of another job may begin alike, so the match must be whole.
+orphans=$(grep -lsF "TUTTI_JOB=$job" /proc/[0-9]*/environ | while read -r file; do
+  tr '\000' '\n' <"$file" | grep -qxF "TUTTI_JOB=$job" && echo "$file"
+done | cut -d / -f 3)
 kill -s KILL "$@" $descendants $orphans
 
 cd /

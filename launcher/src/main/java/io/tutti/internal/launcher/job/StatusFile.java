@@ -4,6 +4,7 @@ import io.tutti.internal.control.net.ControlAddress;
 import io.tutti.internal.control.net.ControlChannel;
 import io.tutti.internal.control.protocol.ControlMessage;
 import io.tutti.internal.control.protocol.ControlMessage.Kind;
+import io.tutti.internal.runtime.bootstrap.JobDirectory;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.DirectoryStream;
@@ -44,16 +45,15 @@ public final class StatusFile {
 
     /** Those of this user's jobs that were launched on this machine. */
     public static List<StatusFile> findAll(Path root) throws IOException {
-        if (!Files.isDirectory(root)) {
+        if (!Files.isDirectory(root) || !Files.isWritable(root)) {
             return List.of();
         }
-        // Not by name: in a container, the user may have none.
-        UserPrincipal user = Files.getOwner(Path.of("/proc/self"));
+        UserPrincipal user = ownerOfNewFiles(root);
         List<StatusFile> found = new ArrayList<>();
         try (DirectoryStream<Path> jobs = Files.newDirectoryStream(root, "tutti-job-*")) {
             for (Path job : jobs) {
                 try {
-                    if (Files.getOwner(job).equals(user)) {
+                    if (Files.getOwner(job).equals(user) && JobDirectory.isInUse(job)) {
                         found.add(read(job.resolve(NAME)));
                     }
                 } catch (FileSystemException noLauncher) {
@@ -61,9 +61,19 @@ public final class StatusFile {
                 }
             }
         }
-        found.removeIf(job -> ProcessHandle.of(job.pid()).isEmpty());
+        found.removeIf(job -> !job.entries.containsKey(PID));
         found.sort(Comparator.comparingLong(StatusFile::pid));
         return found;
+    }
+
+    /** Not by name: in a container, the user may have none. */
+    private static UserPrincipal ownerOfNewFiles(Path directory) throws IOException {
+        Path probe = Files.createTempFile(directory, "tutti-status-", "");
+        try {
+            return Files.getOwner(probe);
+        } finally {
+            Files.delete(probe);
+        }
     }
 
     private static StatusFile read(Path path) throws IOException {

@@ -74,8 +74,12 @@ public final class JobDirectory implements AutoCloseable {
         return new JobDirectory(path);
     }
 
-    /** Where jobs keep their directories. */
+    /** Where jobs keep their directories. Each way to start a job asks this first, so Windows is refused here. */
     public static Path root(Settings settings) {
+        if (System.getProperty("os.name").startsWith("Windows")) {
+            throw new MpiException(
+                    ErrorClass.UNSUPPORTED_OPERATION, "Tutti does not run on Windows; use WSL 2 or a Linux container");
+        }
         String chosen = settings.get(Settings.SHARED_MEMORY_DIRECTORY);
         if (!chosen.isEmpty()) {
             return Path.of(chosen).toAbsolutePath();
@@ -115,7 +119,8 @@ public final class JobDirectory implements AutoCloseable {
                 locks(path).stream().filter(file -> !file.equals(lockFile)).toList());
     }
 
-    private static boolean isInUse(Path job) throws IOException {
+    /** Whether a process that uses the directory still runs. */
+    public static boolean isInUse(Path job) throws IOException {
         return isAnyHeld(locks(job));
     }
 
