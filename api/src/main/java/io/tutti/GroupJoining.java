@@ -61,7 +61,8 @@ public final class GroupJoining {
                     return group;
                 }
             } catch (IOException e) {
-                throw new MpiException(ErrorClass.OTHER, "cannot join the group at " + address + ": " + e.getMessage(), e);
+                throw new MpiException(
+                        ErrorClass.OTHER, "cannot join the group at " + address + ": " + e.getMessage(), e);
             } finally {
                 if (group == null) {
                     mpi.close();

@@ -91,7 +91,8 @@ public final class Joining {
      */
     public Mpi join(String address, String secret) {
         checkAddress(address, secret);
-        return open((place, all) -> Bootstraps.join(new Rendezvous(parseAddress(address, secret), place, rank == 0, all.get(Settings.ENCRYPTION)), all));
+        return open((place, all) -> Bootstraps.join(
+                new Rendezvous(parseAddress(address, secret), place, rank == 0, all.get(Settings.ENCRYPTION)), all));
     }
 
     static void checkAddress(String address, String secret) {

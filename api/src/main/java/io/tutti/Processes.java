@@ -41,10 +41,12 @@ public final class Processes {
      */
     public Intercommunicator spawn(int root, Command... commands) {
         return join(
-                "spawn",
-                ErrorClass.SPAWN,
-                root,
-                () -> Optional.of(SpawnedJob.spawn(context.instance().rank(), List.of(Arguments.present(commands, "commands"))))).orElseThrow();
+                        "spawn",
+                        ErrorClass.SPAWN,
+                        root,
+                        () -> Optional.of(SpawnedJob.spawn(
+                                context.instance().rank(), List.of(Arguments.present(commands, "commands")))))
+                .orElseThrow();
     }
 
     /** Waits for a job that connects to the root's port, for as long as that is open. */
@@ -78,7 +80,8 @@ public final class Processes {
     public ValueRequest<Intercommunicator> startAccept(@Nullable Port port, int root) {
         return context.call("startAccept", () -> {
             CompletableFuture<?> cancellation = new CompletableFuture<>();
-            PendingAccept accept = new PendingAccept(context, root, () -> awaitCaller(port, cancellation), cancellation);
+            PendingAccept accept =
+                    new PendingAccept(context, root, () -> awaitCaller(port, cancellation), cancellation);
             return local.nonBlocking()
                     .launch(new ValueRequest<>(local, "startAccept", accept, () -> adopt(accept.joined())));
         });
@@ -94,11 +97,12 @@ public final class Processes {
     /** Joins the job that has the {@linkplain Port#name named} port, which must accept by the deadline. */
     public Intercommunicator connect(@Nullable String portName, int root) {
         return join(
-                "connect",
-                ErrorClass.PORT,
-                root,
-                () -> Optional.of(PortListener.connect(
-                        Arguments.present(portName, "port name").strip(), deadline))).orElseThrow();
+                        "connect",
+                        ErrorClass.PORT,
+                        root,
+                        () -> Optional.of(PortListener.connect(
+                                Arguments.present(portName, "port name").strip(), deadline)))
+                .orElseThrow();
     }
 
     /**
@@ -111,10 +115,13 @@ public final class Processes {
         context.disconnect();
     }
 
-    private Optional<Intercommunicator> join(String call, ErrorClass errorClass, int root, ConnectAccept.Opening opening) {
+    private Optional<Intercommunicator> join(
+            String call, ErrorClass errorClass, int root, ConnectAccept.Opening opening) {
         return context.call(
                 call,
-                () -> new ConnectAccept(context, root, errorClass).make(context, opening).map(this::adopt));
+                () -> new ConnectAccept(context, root, errorClass)
+                        .make(context, opening)
+                        .map(this::adopt));
     }
 
     private Intercommunicator adopt(CommunicatorState joined) {

@@ -101,6 +101,7 @@ public final class Streams {
      * @param key as for {@link #rankOf}
      */
     public int consistentRankOf(@Nullable Object key) {
-        return context.call("streams.consistentRankOf", () -> channels.consistentPlacement().applyAsInt(key));
+        return context.call(
+                "streams.consistentRankOf", () -> channels.consistentPlacement().applyAsInt(key));
     }
 }

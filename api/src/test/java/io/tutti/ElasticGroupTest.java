@@ -8,7 +8,7 @@ import io.tutti.buffer.Buffer;
 import io.tutti.buffer.ObjectPolicy;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import io.tutti.internal.collectives.protocol.CollectiveSettings;
+import io.tutti.internal.api.GroupEntry;
 import io.tutti.internal.control.group.Announcement;
 import io.tutti.internal.control.group.DirectoryClient;
 import io.tutti.internal.control.net.ControlAddress;
@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -51,7 +52,9 @@ class ElasticGroupTest {
             assertThatThrownBy(first::barrier).hasMessageContaining("closed");
             assertThat(group.all.get(0).communicator()).hasToString("shards");
             assertThat(group.all.get(0).communicator().objectPolicy()).isSameAs(policy);
-            assertThat(moved(ofTwo, ofThree).map(ofThree::get)).hasSizeBetween(1700, 2300).containsOnly(group.all.get(2));
+            assertThat(moved(ofTwo, ofThree).map(ofThree::get))
+                    .hasSizeBetween(1700, 2300)
+                    .containsOnly(group.all.get(2));
 
             // The founder, who has the address.
             ElasticGroup founder = group.all.get(0);
@@ -66,7 +69,9 @@ class ElasticGroupTest {
     }
 
     private static Stream<Integer> moved(List<ElasticGroup> before, List<ElasticGroup> after) {
-        return IntStream.range(0, before.size()).boxed().filter(key -> !before.get(key).equals(after.get(key)));
+        return IntStream.range(0, before.size())
+                .boxed()
+                .filter(key -> !before.get(key).equals(after.get(key)));
     }
 
     @Test
@@ -110,7 +115,10 @@ class ElasticGroupTest {
     @Test
     void aNewcomerThatDiesHalfwayChangesNothing() throws Exception {
         try (GroupMembers group = new GroupMembers(2, PATIENT);
-                PortListener port = new PortListener(Network.ANY, InetAddress.getLoopbackAddress());
+                PortListener port = new PortListener(
+                        Network.ANY,
+                        InetAddress.getLoopbackAddress(),
+                        Announcement.Newcomer.portSecret(GroupMembers.SECRET, 0));
                 DirectoryClient posted = post(group, port)) {
             CompletableFuture<Boolean> called = Embedded.start(() -> {
                 try (PortListener.LeaderChannel call = port.accept(Duration.ofSeconds(60), () -> {})) {
@@ -131,16 +139,18 @@ class ElasticGroupTest {
 
     private static DirectoryClient post(GroupMembers group, PortListener port) throws IOException {
         Rank rank = group.all.get(0).communicator().context.instance().rank();
-        String terms = Mpi.libraryVersion() + " with " + CollectiveSettings.of(rank.settings()).digest();
+        String terms = GroupEntry.termsOf(rank.settings());
         return new DirectoryClient(
                 new ControlAddress(Network.parseEndpoint(group.address), GroupMembers.SECRET),
+                false,
                 Duration.ofSeconds(60),
-                new Announcement.Newcomer(terms, 0, port.name(), Announcement.Newcomer.ENDLESS));
+                new Announcement.Newcomer(terms, 0, port.endpoint(), Announcement.Newcomer.ENDLESS));
     }
 
     @Test
-    void ofSeveralThatStartAtOnceOneFoundsTheGroup() {
-        GroupJoining joining = ElasticGroup.at(GroupMembers.freeAddress(), "secret");
+    void ofSeveralThatStartAtOnceOneFoundsAnEncryptedGroup() {
+        GroupJoining joining =
+                ElasticGroup.at(GroupMembers.freeAddress(), "secret").withSetting("encryption", "on");
         List<Integer> ranks = Embedded.onEach(3, any -> {
             try (ElasticGroup member = joining.joinOrFound(Duration.ZERO)) {
                 while (member.communicator().size() < 3) {
@@ -157,14 +167,19 @@ class ElasticGroupTest {
         Duration brief = Duration.ofMillis(1500);
         try (GroupMembers group = new GroupMembers(1, PATIENT)) {
             List<Runnable> attempts = List.of(
-                    () -> ElasticGroup.at(GroupMembers.freeAddress(), "secret").withDeadline(brief).join(),
+                    () -> ElasticGroup.at(GroupMembers.freeAddress(), "secret")
+                            .withDeadline(brief)
+                            .join(),
                     () -> group.joining.withDeadline(brief).join(),
-                    () -> ElasticGroup.at(group.address, "guess").withDeadline(brief).joinOrFound(Duration.ZERO),
+                    () -> ElasticGroup.at(group.address, "guess")
+                            .withDeadline(brief)
+                            .joinOrFound(Duration.ZERO),
                     () -> group.joining.withSetting("check-collectives", "true").join(),
                     () -> Mpi.joining(1, 2).join(group.address, GroupMembers.SECRET));
             List<String> errors = Embedded.onEach(
                     attempts.size(),
-                    index -> catchThrowableOfType(MpiException.class, attempts.get(index)::run).getMessage());
+                    index -> catchThrowableOfType(MpiException.class, attempts.get(index)::run)
+                            .getMessage());
 
             assertThat(errors.get(0)).endsWith("it did not get in within 1500 ms: no group runs there");
             assertThat(errors.get(1)).contains(group.address, "no update of it has taken this process in");
@@ -177,6 +192,26 @@ class ElasticGroupTest {
         assertThatThrownBy(() -> ElasticGroup.at("node0:7000", " ")).hasMessage("the secret is empty");
         assertThatThrownBy(() -> ElasticGroup.at("127.0.0.1:7000", "secret").joinOrFound(Duration.ofSeconds(-1)))
                 .hasMessageContaining("the patience is PT-1S");
+    }
+
+    @Test
+    void theSmallerOfTwoGroupsAtAnAddressEnds() throws Exception {
+        try (GroupMembers group = new GroupMembers(1, PATIENT);
+                DirectoryClient larger = new DirectoryClient(
+                        new ControlAddress(Network.parseEndpoint(group.address), GroupMembers.SECRET),
+                        false,
+                        Duration.ofSeconds(1),
+                        new Announcement.Newcomer("", 1, "", Announcement.Newcomer.ENDLESS))) {
+            assertThatThrownBy(() -> {
+                        for (long updates = 0; ; updates++) {
+                            larger.announce(new Announcement.Member("", updates, Set.of(1L, 2L)));
+                            group.all.get(0).update();
+                            Thread.sleep(10);
+                        }
+                    })
+                    .hasMessage("update: the group has ended: another group, of size 2, has the address");
+            assertThat(larger.eviction()).isEmpty();
+        }
     }
 
     @Test

@@ -48,7 +48,9 @@ class GroupChaosTest {
                     lastSum.set(members.allreduce(1, IntOp.SUM));
                     assertThat(lastSum).hasValue(members.size());
                 } catch (MpiException e) {
-                    assertThat(isCrashed || List.of(ErrorClass.PROC_FAILED, ErrorClass.REVOKED).contains(e.errorClass()))
+                    assertThat(isCrashed
+                                    || List.of(ErrorClass.PROC_FAILED, ErrorClass.REVOKED)
+                                            .contains(e.errorClass()))
                             .as("%s", e)
                             .isTrue();
                 }

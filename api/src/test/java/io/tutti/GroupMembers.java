@@ -25,7 +25,9 @@ final class GroupMembers implements AutoCloseable {
     final List<ElasticGroup> all = new ArrayList<>();
 
     GroupMembers(int size, String deadline) {
-        joining = ElasticGroup.at(address, SECRET).withSetting("deadline", deadline).withDeadline(Duration.ofSeconds(60));
+        joining = ElasticGroup.at(address, SECRET)
+                .withSetting("deadline", deadline)
+                .withDeadline(Duration.ofSeconds(60));
         all.add(joining.joinOrFound(Duration.ZERO));
         while (all.size() < size) {
             add();
@@ -70,7 +72,8 @@ final class GroupMembers implements AutoCloseable {
     /** Checks that all have one communicator, in the order of their coming. */
     void assertWhole() {
         int size = all.size();
-        assertThat(onEach(member -> member.communicator().allreduce(1, IntOp.SUM))).containsOnly(size);
+        assertThat(onEach(member -> member.communicator().allreduce(1, IntOp.SUM)))
+                .containsOnly(size);
         for (int rank = 0; rank < size; rank++) {
             assertThat(all.get(rank).communicator().rank()).isEqualTo(rank);
         }

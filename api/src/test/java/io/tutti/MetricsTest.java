@@ -45,12 +45,14 @@ class MetricsTest {
             Communicator world = mpi.world();
             boolean sends = world.rank() == 0;
             try (PerformanceSession session = mpi.tools().session()) {
-                PerformanceHandle elements = session.handle(sends ? "stream-elements-sent" : "stream-elements-received");
+                PerformanceHandle elements =
+                        session.handle(sends ? "stream-elements-sent" : "stream-elements-received");
                 PerformanceHandle backlog = session.handle(sends ? "stream-send-backlog" : "stream-receive-backlog");
                 PerformanceHandle blocked = session.handle("stream-blocked-time");
                 session.start();
                 if (sends) {
-                    CompletionStage<Void> done = pipe(generate(COUNT, n -> n), world.streams().send(Long.class, 1, 7));
+                    CompletionStage<Void> done =
+                            pipe(generate(COUNT, n -> n), world.streams().send(Long.class, 1, 7));
                     until(() -> backlog.read() > 0 && blocked.read() > 0);
                     long soFar = blocked.read();
                     until(() -> blocked.read() > soFar);
@@ -85,7 +87,9 @@ class MetricsTest {
     }
 
     private static double total(Mpi mpi, String variable) {
-        return mpi.tools().measure(variable).stream().mapToDouble(Tools.Measurement::value).sum();
+        return mpi.tools().measure(variable).stream()
+                .mapToDouble(Tools.Measurement::value)
+                .sum();
     }
 
     @Test
@@ -98,21 +102,32 @@ class MetricsTest {
             int other = 1 - world.rank();
             Tags link = Tags.of("job", "test", "rank", "" + world.rank(), "peer", "" + other);
             world.sendReceive(Buffer.of(new byte[100]), other, 0, Buffer.of(new byte[100]), other, 0);
-            until(() -> registry.get("tutti.bytes.sent").tags(link).functionCounter().count() == 100);
-            assertThat(registry.get("tutti.credit.used").tags(link).gauge().value()).isBetween(0.0, 1.0);
-            assertThat(registry.get("tutti.idle.time").meter().getId().getBaseUnit()).isEqualTo("seconds");
+            until(() -> registry.get("tutti.bytes.sent")
+                            .tags(link)
+                            .functionCounter()
+                            .count()
+                    == 100);
+            assertThat(registry.get("tutti.credit.used").tags(link).gauge().value())
+                    .isBetween(0.0, 1.0);
+            assertThat(registry.get("tutti.idle.time").meter().getId().getBaseUnit())
+                    .isEqualTo("seconds");
 
             Flow.Processor<Long, Long> shuffle = world.streams().consistentShuffle(Long.class, n -> n, 3);
             generate(100, n -> n).subscribe(shuffle);
-            assertThat(collect(shuffle).all())
-                    .allMatch(n -> world.streams().consistentRankOf(n) == world.rank());
+            assertThat(collect(shuffle).all()).allMatch(n -> world.streams().consistentRankOf(n) == world.rank());
             try (Window<?> window = world.windows().allocate(Datatype.INT, 1)) {
                 for (PerformanceVariable variable : mpi.tools().performanceVariables()) {
-                    until(() -> registry.find("tutti." + variable.name().replace('-', '.')).meter() != null);
+                    until(() -> registry.find("tutti." + variable.name().replace('-', '.'))
+                                    .meter()
+                            != null);
                 }
             }
             until(() -> registry.find("tutti.window.requests").meter() == null);
-            until(() -> registry.get("tutti.stream.elements.sent").tag("element", "shuffle 3 on world").functionCounter().count() == 100);
+            until(() -> registry.get("tutti.stream.elements.sent")
+                            .tag("element", "shuffle 3 on world")
+                            .functionCounter()
+                            .count()
+                    == 100);
 
             metrics.close();
             assertThat(registry.getMeters()).isEmpty();

@@ -53,7 +53,8 @@ class ReplacementTest {
             replaceFromCold(group, 20);
             JvmResources before = JvmResources.now();
             replace(group, 200);
-            // A control server keeps a timer for each connection of the last minute. The heap is for the tables of closed
+            // A control server keeps a timer for each connection of the last minute. The heap is for the tables of
+            // closed
             // contexts, which grow to a fixed size.
             before.awaitReturn("200 replacements", Duration.ofSeconds(120), OF_MEMBERS, 512 << 10);
         }

@@ -8,13 +8,13 @@ import io.tutti.Mpi;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import io.tutti.internal.api.Arguments;
+import io.tutti.internal.transport.Daemons;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import io.tutti.internal.transport.Daemons;
 
 /**
  * Binds all performance variables of a rank to Micrometer registries.

@@ -107,7 +107,9 @@ public record JvmResources(Map<String, Long> counts) {
         awaitReturn(
                 after,
                 patience.toNanos(),
-                kind -> kind.equals(HEAP) ? heapSlackBytes : unpooled.matcher(kind).matches() ? 0 : slackOf(kind));
+                kind -> kind.equals(HEAP)
+                        ? heapSlackBytes
+                        : unpooled.matcher(kind).matches() ? 0 : slackOf(kind));
     }
 
     private void awaitReturn(String after, long patienceNs, ToLongFunction<String> slack) {

@@ -14,7 +14,8 @@ import java.util.concurrent.TimeUnit;
  */
 public final class Service {
     private static final String SECRET = "SERVICE_SECRET";
-    private static final String USAGE = "usage: service HOST:PORT, with the same secret in " + SECRET + " on all members";
+    private static final String USAGE =
+            "usage: service HOST:PORT, with the same secret in " + SECRET + " on all members";
     private static final Duration PATIENCE = Duration.ofSeconds(3);
     private static final long PAUSE_MILLIS = 50;
 
@@ -33,7 +34,8 @@ public final class Service {
         try (ElasticGroup group = ElasticGroup.at(args[0], secret).joinOrFound(PATIENCE)) {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                 stop.complete(null);
-                left.completeOnTimeout(false, PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+                left.completeOnTimeout(false, PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                        .join();
             }));
             serve(group, stop);
         } finally {
@@ -53,7 +55,8 @@ public final class Service {
                 }
             } catch (MpiException e) {
                 // After the loss of a member, the next update gives a communicator without it.
-                if (!e.errorClass().equals(ErrorClass.PROC_FAILED) && !e.errorClass().equals(ErrorClass.REVOKED)) {
+                if (!e.errorClass().equals(ErrorClass.PROC_FAILED)
+                        && !e.errorClass().equals(ErrorClass.REVOKED)) {
                     throw e;
                 }
             }

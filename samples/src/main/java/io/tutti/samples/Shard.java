@@ -43,9 +43,11 @@ final class Shard {
                 .toList();
         toOwners(members, share).forEach(each -> counts.merge(each.key, each.count, Long::sum));
         offset += REQUESTS_PER_ROUND;
-        long total = members.allreduce(counts.values().stream().mapToLong(Long::longValue).sum(), LongOp.SUM);
+        long total = members.allreduce(
+                counts.values().stream().mapToLong(Long::longValue).sum(), LongOp.SUM);
         if (total != offset) {
-            throw new IllegalStateException("the counts add up to " + total + ", but there were " + offset + " requests");
+            throw new IllegalStateException(
+                    "the counts add up to " + total + ", but there were " + offset + " requests");
         }
     }
 
@@ -54,10 +56,13 @@ final class Shard {
         long latest = members.allreduce(offset, LongOp.MAX);
         // A round that a failure has cut short counted on some members only.
         Map<Integer, Long> current = offset == latest ? counts : Map.of();
-        List<Count> held = current.entrySet().stream().map(entry -> new Count(entry.getKey(), entry.getValue())).toList();
+        List<Count> held = current.entrySet().stream()
+                .map(entry -> new Count(entry.getKey(), entry.getValue()))
+                .toList();
         Map<Integer, Long> owned = new HashMap<>();
         toOwners(members, held).forEach(each -> owned.put(each.key, each.count));
-        int moved = (int) owned.keySet().stream().filter(key -> !current.containsKey(key)).count();
+        int moved = (int)
+                owned.keySet().stream().filter(key -> !current.containsKey(key)).count();
 
         Map<Integer, Long> rebuilt = new HashMap<>();
         for (int key = 0; key < KEYS; key++) {
@@ -72,7 +77,11 @@ final class Shard {
         counts = owned;
         offset = latest;
         return "of %d keys, %d moved and %d were rebuilt, after %d requests"
-                .formatted(KEYS, members.allreduce(moved, IntOp.SUM), members.allreduce(rebuilt.size(), IntOp.SUM), latest);
+                .formatted(
+                        KEYS,
+                        members.allreduce(moved, IntOp.SUM),
+                        members.allreduce(rebuilt.size(), IntOp.SUM),
+                        latest);
     }
 
     /** Returns the counts of all members whose keys this one owns. */

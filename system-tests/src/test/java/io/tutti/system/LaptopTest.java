@@ -13,7 +13,8 @@ import org.junit.jupiter.api.Test;
 
 /** The installed scripts, on machines that lack what GNU and Linux have. The tagged tests need root and BusyBox. */
 class LaptopTest extends Jobs {
-    private static final String NOT_ON_WINDOWS = "tutti: Tutti does not run on Windows; use WSL 2 or a Linux container\n";
+    private static final String NOT_ON_WINDOWS =
+            "tutti: Tutti does not run on Windows; use WSL 2 or a Linux container\n";
 
     /** Each command, and {@code /bin/sh} too, is BusyBox's. */
     private static final String BUSYBOX = """
@@ -54,12 +55,15 @@ class LaptopTest extends Jobs {
     @Tag("cluster")
     void jobsRunAndShowTheirStatusWithoutProcAndSharedMemory() throws Exception {
         String laptop = BUSYBOX + WITHOUT_LINUX;
-        assertThat(isolated(laptop, "tutti run -n 3 --local-nodes 2 hashtable 100").finish().cleanOutput())
+        assertThat(isolated(laptop, "tutti run -n 3 --local-nodes 2 hashtable 100")
+                        .finish()
+                        .cleanOutput())
                 .singleElement()
                 .asString()
                 .startsWith("hashtable: 100 inserts");
 
-        Running job = isolated(laptop, "tutti run -n 2 -cp " + TEST_CLASSES + " '" + CleanUpTest.Waiting.class.getName() + "'");
+        Running job = isolated(
+                laptop, "tutti run -n 2 -cp " + TEST_CLASSES + " '" + CleanUpTest.Waiting.class.getName() + "'");
         List<String> ranks = job.awaitLines(2);
         assertThat(jobDirectories()).hasSize(1);
         assertThat(isolated(laptop, "tutti status").finish().cleanOutput())
@@ -71,7 +75,9 @@ class LaptopTest extends Jobs {
     @Test
     @Tag("cluster")
     void busyBoxEndsTheDescendantsAndOrphansOfAKilledLauncher() throws Exception {
-        Running job = isolated(BUSYBOX, "tutti run -n 1 sh -c 'echo $$; (sleep 300 & echo $!); env -i /bin/sleep 300 & echo $!; wait'");
+        Running job = isolated(
+                BUSYBOX,
+                "tutti run -n 1 sh -c 'echo $$; (sleep 300 & echo $!); env -i /bin/sleep 300 & echo $!; wait'");
         killAndAwait(job, job.awaitLines(3));
     }
 
@@ -84,7 +90,8 @@ class LaptopTest extends Jobs {
     @Test
     void windowsGetsOneMessage() throws Exception {
         environment.put("OS", "Windows_NT");
-        assertThat(start(List.of("bin/tutti", "run", "hello")).finish().failure(2)).isEqualTo(NOT_ON_WINDOWS);
+        assertThat(start(List.of("bin/tutti", "run", "hello")).finish().failure(2))
+                .isEqualTo(NOT_ON_WINDOWS);
 
         environment.put("JAVA_TOOL_OPTIONS", QUICK_START + " -Dos.name=Windows11");
         assertThat(tutti("run -n 2 hello").finish().failure(2)).isEqualTo(NOT_ON_WINDOWS);

@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 
 /** The sample service, whose members are processes. It checks its own counts in every round. */
 class ServiceTest extends Jobs {
-    private static final Pattern CHANGE =
-            Pattern.compile("member (\\d of \\d): of 1200 keys, (\\d+) moved and (\\d+) were rebuilt, after (\\d+) requests");
+    private static final Pattern CHANGE = Pattern.compile(
+            "member (\\d of \\d): of 1200 keys, (\\d+) moved and (\\d+) were rebuilt, after (\\d+) requests");
 
     private String address;
 
@@ -34,7 +34,9 @@ class ServiceTest extends Jobs {
         assertThat(text).matches(CHANGE);
         MatchResult match = CHANGE.matcher(text).results().findFirst().orElseThrow();
         assertThat(match.group(1)).isEqualTo(place);
-        return List.of(2, 3, 4).stream().map(group -> Integer.valueOf(match.group(group))).toList();
+        return List.of(2, 3, 4).stream()
+                .map(group -> Integer.valueOf(match.group(group)))
+                .toList();
     }
 
     @Test

@@ -20,7 +20,11 @@ class OldJUnitTest {
                         Program.JAVA,
                         "-XX:TieredStopAtLevel=1",
                         "-cp",
-                        String.join(File.pathSeparator, "target/dependency/old-junit.jar", "target/classes", "target/test-classes"),
+                        String.join(
+                                File.pathSeparator,
+                                "target/dependency/old-junit.jar",
+                                "target/classes",
+                                "target/test-classes"),
                         "org.junit.platform.console.ConsoleLauncher",
                         "execute",
                         "--select-class=" + Subject.class.getName())

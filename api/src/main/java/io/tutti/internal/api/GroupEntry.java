@@ -56,12 +56,15 @@ public final class GroupEntry {
         } catch (LinkException e) {
             throw new IOException(e.getMessage(), e);
         }
-        String terms = Mpi.libraryVersion() + " with " + CollectiveSettings.of(settings).digest();
-        try (PortListener port = new PortListener(settings.network(), peerTable.address())) {
+        String terms = termsOf(settings);
+        long identity = peerTable.identityOf(0);
+        String portSecret = Announcement.Newcomer.portSecret(address.secret(), identity);
+        try (PortListener port = new PortListener(settings.network(), peerTable.address(), portSecret)) {
             DirectoryClient directory = new DirectoryClient(
                     address,
+                    settings.get(Settings.ENCRYPTION),
                     settings.get(Settings.DEADLINE),
-                    new Announcement.Newcomer(terms, peerTable.identityOf(0), port.name(), patience));
+                    new Announcement.Newcomer(terms, identity, port.endpoint(), patience));
             Optional<GroupMembership> membership = Optional.empty();
             try {
                 membership = await(instance, port, directory, terms);
@@ -70,6 +73,15 @@ public final class GroupEntry {
                 CloseHelper.close(membership.isPresent() ? null : directory);
             }
         }
+    }
+
+    /** What all members must have alike, in words. */
+    public static String termsOf(Settings settings) {
+        return "%s with encryption %s, and %s"
+                .formatted(
+                        Mpi.libraryVersion(),
+                        settings.get(Settings.ENCRYPTION) ? "on" : "off",
+                        CollectiveSettings.of(settings).digest());
     }
 
     private Optional<GroupMembership> await(

@@ -51,7 +51,11 @@ public final class GroupMembership implements AutoCloseable {
     private long updates;
 
     GroupMembership(
-            DirectoryClient directory, String terms, CommunicatorState control, @Nullable GuestTree tree, long updates) {
+            DirectoryClient directory,
+            String terms,
+            CommunicatorState control,
+            @Nullable GuestTree tree,
+            long updates) {
         this.directory = directory;
         this.terms = terms;
         this.control = control;
@@ -176,7 +180,9 @@ public final class GroupMembership implements AutoCloseable {
         Optional<String> expulsion = tree == null ? Optional.empty() : tree.expulsion();
         if (expulsion.isPresent()) {
             throw new MpiException(
-                    ErrorClass.PROC_ABORTED, "the group has gone on without this member: " + expulsion.get().replaceFirst("^rank \\d+", "it"));
+                    ErrorClass.PROC_ABORTED,
+                    "the group has gone on without this member: "
+                            + expulsion.get().replaceFirst("^rank \\d+", "it"));
         }
         return agreement;
     }

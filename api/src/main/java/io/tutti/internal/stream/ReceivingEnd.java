@@ -53,7 +53,8 @@ final class ReceivingEnd<T> implements BatchPublisher<T>, Flow.Subscription {
             StreamTermination termination,
             Batches<T> batches,
             List<StreamChannel> channels,
-            CompletionStage<?> ownSending, StreamMeter meter) {
+            CompletionStage<?> ownSending,
+            StreamMeter meter) {
         this.termination = termination;
         this.batches = batches;
         this.channels = channels;

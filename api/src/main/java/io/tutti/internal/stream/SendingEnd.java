@@ -41,7 +41,11 @@ final class SendingEnd<T> extends Upstream<T> implements StreamSender<T> {
     private int meteredBlocked;
 
     SendingEnd(
-            StreamTermination termination, Batches<T> batches, List<StreamChannel> channels, ToIntFunction<T> router, StreamMeter meter) {
+            StreamTermination termination,
+            Batches<T> batches,
+            List<StreamChannel> channels,
+            ToIntFunction<T> router,
+            StreamMeter meter) {
         super(termination);
         this.termination = termination;
         this.batches = batches;

@@ -36,20 +36,29 @@ public final class StreamCalls {
     public <T> StreamSender<T> send(Class<? super T> type, int destination, int tag) {
         Batches<T> batches = new Batches<>(context, type);
         StreamTermination termination = new StreamTermination(context, "streams.send");
-        return new SendingEnd<>(termination, batches, channelTo(destination, true, tag), element -> 0, meter("channel", tag)).start();
+        return new SendingEnd<>(
+                        termination, batches, channelTo(destination, true, tag), element -> 0, meter("channel", tag))
+                .start();
     }
 
     public <T> Flow.Publisher<T> receive(Class<? super T> type, int source, int tag) {
         Batches<T> batches = new Batches<>(context, type);
         StreamTermination termination = new StreamTermination(context, "streams.receive");
         return new ReceivingEnd<>(
-                        termination, batches, channelTo(source, false, tag), CompletableFuture.completedFuture(null), meter("channel", tag))
+                        termination,
+                        batches,
+                        channelTo(source, false, tag),
+                        CompletableFuture.completedFuture(null),
+                        meter("channel", tag))
                 .start();
     }
 
     /** @param placement gives the rank of a key */
     public <T> Flow.Processor<T, T> shuffle(
-            Class<? super T> type, Function<? super T, ? extends @Nullable Object> key, int tag, ToIntFunction<@Nullable Object> placement) {
+            Class<? super T> type,
+            Function<? super T, ? extends @Nullable Object> key,
+            int tag,
+            ToIntFunction<@Nullable Object> placement) {
         Batches<T> batches = new Batches<>(context, type);
         Arguments.present(key, "key function");
         Arguments.tag(tag);

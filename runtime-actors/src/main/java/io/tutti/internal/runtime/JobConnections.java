@@ -125,7 +125,8 @@ public final class JobConnections {
     }
 
     private void disconnectUnlessInTree(int guest) {
-        if (communicators.containsKey(guest) && trees.values().stream().noneMatch(tree -> tree.guests.contains(guest))) {
+        if (communicators.containsKey(guest)
+                && trees.values().stream().noneMatch(tree -> tree.guests.contains(guest))) {
             links.onDisconnected(guest);
         }
     }

@@ -84,7 +84,9 @@ public final class PeerTable implements JobListener {
 
     /** A number that peers share if they share memory, which those of different jobs never do. Never negative. */
     public int nodeOf(int peer) {
-        return isGuest(peer) ? guest(peer).node : shortened(job + placement.nodes().get(peer));
+        return isGuest(peer)
+                ? guest(peer).node
+                : shortened(job + placement.nodes().get(peer));
     }
 
     private Guest guest(int peer) {

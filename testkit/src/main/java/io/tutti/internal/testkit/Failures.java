@@ -52,9 +52,12 @@ final class Failures {
                     // Its message is worked out from the JVM's own record of the stack, which stays behind.
                     Throwable original = (Throwable) part;
                     return alike(
-                            new NullPointerException((parts.contains(original) ? prefix : "") + original.getMessage()), original);
+                            new NullPointerException((parts.contains(original) ? prefix : "") + original.getMessage()),
+                            original);
                 }
-                return messages.stream().anyMatch(each -> each == part) ? prefix + part : part instanceof Serializable ? part : null;
+                return messages.stream().anyMatch(each -> each == part)
+                        ? prefix + part
+                        : part instanceof Serializable ? part : null;
             });
             Throwable copy = (Throwable) Objects.requireNonNull(ArgumentSerializer.unpack(bytes));
             if (!String.valueOf(copy.getMessage()).contains(prefix)) {

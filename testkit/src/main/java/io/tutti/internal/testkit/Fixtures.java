@@ -88,7 +88,7 @@ final class Fixtures {
             fixtures.add(new Fixture(
                     constructor,
                     injected(instance, hasMocks),
- hasMocks,
+                    hasMocks,
                     isPerClass(owner),
                     calls(type, BeforeAll.class, HierarchyTraversalMode.TOP_DOWN, isForRanks, test),
                     calls(type, AfterAll.class, HierarchyTraversalMode.BOTTOM_UP, isForRanks, test)));

@@ -15,8 +15,10 @@ final class JUnitVersion {
         try {
             Class.forName(NEWEST_NEEDED, false, Extension.class.getClassLoader());
         } catch (ClassNotFoundException old) {
-            throw new ExtensionConfigurationException("@MpiTest needs JUnit Jupiter 5.12 or later, but the class path has "
-                    + Objects.requireNonNullElse(Extension.class.getPackage().getImplementationVersion(), "an older one"));
+            throw new ExtensionConfigurationException(
+                    "@MpiTest needs JUnit Jupiter 5.12 or later, but the class path has "
+                            + Objects.requireNonNullElse(
+                                    Extension.class.getPackage().getImplementationVersion(), "an older one"));
         }
     }
 }

@@ -24,7 +24,7 @@ final class JavaCommand {
     private static final String INHERITED_OPTIONS =
             "-(ea|da|enableassertions|disableassertions|Xm[sx]|Xss|-add-[oer]|-enable-"
                     + "|Duser\\.|Dfile\\.|Djava\\.(io|library|util)|XX:\\+EnableDynamicAgentLoading"
- + "|javaagent:.*(jacoco|mockito|byte-buddy)).*";
+                    + "|javaagent:.*(jacoco|mockito|byte-buddy)).*";
 
     private static final String OWN_PROPERTIES =
             "(java|jdk|sun|os|user|file|line|path|native|std(in|out|err)|surefire|idea)\\..*";

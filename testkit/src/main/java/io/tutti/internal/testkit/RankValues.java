@@ -23,7 +23,8 @@ final class RankValues {
     private static final String MOCKITO_EXTENSION = "org.mockito.junit.jupiter.MockitoExtension";
     private static final Set<String> MOCKITO_ANNOTATIONS =
             Set.of("org.mockito.Mock", "org.mockito.Spy", "org.mockito.Captor", "org.mockito.InjectMocks");
-    private static final Set<String> SOFT_ANNOTATION = Set.of("org.assertj.core.api.junit.jupiter.InjectSoftAssertions");
+    private static final Set<String> SOFT_ANNOTATION =
+            Set.of("org.assertj.core.api.junit.jupiter.InjectSoftAssertions");
     private static final String SOFT_TYPE = "org.assertj.core.api.SoftAssertionsProvider";
 
     private final List<Object> softAssertions = new ArrayList<>();
@@ -31,8 +32,10 @@ final class RankValues {
 
     /** Without the extension, a test opens its mocks by itself, and so on the ranks. */
     static boolean hasMockitoExtension(ExtensionContext test) {
-        return Stream.iterate(test, Objects::nonNull, context -> context.getParent().orElse(null))
-                .flatMap(context -> AnnotationSupport.findRepeatableAnnotations(context.getElement(), ExtendWith.class).stream())
+        return Stream.iterate(
+                        test, Objects::nonNull, context -> context.getParent().orElse(null))
+                .flatMap(context ->
+                        AnnotationSupport.findRepeatableAnnotations(context.getElement(), ExtendWith.class).stream())
                 .flatMap(extensions -> Stream.of(extensions.value()))
                 .anyMatch(extension -> extension.getName().equals(MOCKITO_EXTENSION));
     }
@@ -47,7 +50,8 @@ final class RankValues {
 
     private static boolean has(AnnotatedElement element, Set<String> annotations) {
         return Stream.of(element.getAnnotations())
-                .anyMatch(annotation -> annotations.contains(annotation.annotationType().getName()));
+                .anyMatch(annotation ->
+                        annotations.contains(annotation.annotationType().getName()));
     }
 
     private static boolean isSoft(Class<?> type) {
@@ -67,7 +71,9 @@ final class RankValues {
     }
 
     Object argumentFor(Parameter parameter) {
-        return has(parameter, MOCKITO_ANNOTATIONS) ? Mocks.argumentFor(parameter) : newSoftAssertions(parameter.getType());
+        return has(parameter, MOCKITO_ANNOTATIONS)
+                ? Mocks.argumentFor(parameter)
+                : newSoftAssertions(parameter.getType());
     }
 
     private Object newSoftAssertions(Class<?> type) {
@@ -79,7 +85,8 @@ final class RankValues {
     /** Throws what the soft assertions have collected. */
     void assertAll() {
         Failures.runAll(softAssertions.stream()
-                .<Executable>map(softly -> () -> ReflectionSupport.invokeMethod(softly.getClass().getMethod("assertAll"), softly))
+                .<Executable>map(softly ->
+                        () -> ReflectionSupport.invokeMethod(softly.getClass().getMethod("assertAll"), softly))
                 .toList());
     }
 

@@ -59,7 +59,8 @@ final class TestExecution {
         }
         isReady = true;
         closesFields = fixtures.stream()
-                .anyMatch(fixture -> fixture.hasMocks() || !Fixtures.autoClosed(fixture.type()).isEmpty());
+                .anyMatch(fixture -> fixture.hasMocks()
+                        || !Fixtures.autoClosed(fixture.type()).isEmpty());
     }
 
     private void tag(Supplier<PrintStream> stream, Consumer<PrintStream> setter) {
@@ -94,7 +95,9 @@ final class TestExecution {
                 pool.open(worker -> {});
             }
             boolean isTest = call.target().equals(context.getRequiredTestMethod());
-            pool.run(isTest ? worker -> worker.invokeTest(type, call) : worker -> worker.invoke(type, call), limits.of(call.target()));
+            pool.run(
+                    isTest ? worker -> worker.invokeTest(type, call) : worker -> worker.invoke(type, call),
+                    limits.of(call.target()));
             hasFailed = isAftermath;
         } catch (Throwable thrown) {
             // An @AfterEach that finds the job ended would turn an unmet assumption into a failure.

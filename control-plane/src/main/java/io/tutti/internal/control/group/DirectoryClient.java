@@ -29,6 +29,7 @@ public final class DirectoryClient implements AutoCloseable {
 
     private final ControlServer server = new ControlServer();
     private final ControlAddress address;
+    private final boolean isEncrypted;
     private final Duration deadline;
     private final CompletableFuture<Optional<String>> answer = new CompletableFuture<>();
     private volatile Announcement announcement;
@@ -43,8 +44,10 @@ public final class DirectoryClient implements AutoCloseable {
     private Duration pause = MIN_PAUSE;
 
     /** @param deadline how long the directory and its callers may be silent */
-    public DirectoryClient(ControlAddress address, Duration deadline, Announcement.Newcomer newcomer) {
+    public DirectoryClient(
+            ControlAddress address, boolean isEncrypted, Duration deadline, Announcement.Newcomer newcomer) {
         this.address = address;
+        this.isEncrypted = isEncrypted;
         this.deadline = deadline;
         announcement = newcomer;
         server.execute(this::connect);
@@ -73,7 +76,8 @@ public final class DirectoryClient implements AutoCloseable {
 
     /** New members are announced at once, and a mere count of updates with the next heartbeat. */
     public void announce(Announcement.Member view) {
-        boolean isNews = !(announcement instanceof Announcement.Member last && last.members().equals(view.members()));
+        boolean isNews = !(announcement instanceof Announcement.Member last
+                && last.members().equals(view.members()));
         announcement = view;
         if (isNews) {
             server.execute(this::send);
@@ -112,7 +116,7 @@ public final class DirectoryClient implements AutoCloseable {
             Optional<ServerSocketChannel> socket = found.listenIfOwn();
             if (socket.isPresent()) {
                 hosted = new DirectoryServer(deadline);
-                server.listen(socket.get(), address.secret(), hosted);
+                server.listen(socket.get(), address.secret(), isEncrypted, hosted);
             }
         } catch (IOException e) {
             // Most often another member has the address, and its answer will replace this.
@@ -137,7 +141,9 @@ public final class DirectoryClient implements AutoCloseable {
         lastHeardNs = System.nanoTime();
         switch (message.kind()) {
             case ALL_CARDS -> {
-                newcomerPorts = message.texts();
+                newcomerPorts = message.texts().stream()
+                        .map(listing -> Announcement.Newcomer.portNameOf(listing, address.secret()))
+                        .toList();
                 pause = MIN_PAUSE;
             }
             case JOB_FAILED -> eviction = message.text();
@@ -160,7 +166,8 @@ public final class DirectoryClient implements AutoCloseable {
         send();
         // A newcomer asks more often, since only an answer tells it that a group has come or its patience is over.
         Duration longest = announcement instanceof Announcement.Member ? MAX_HEARTBEAT_INTERVAL : MAX_PAUSE;
-        server.schedule(Collections.min(List.of(longest, deadline.dividedBy(HEARTBEATS_PER_DEADLINE))), this::onHeartbeat);
+        server.schedule(
+                Collections.min(List.of(longest, deadline.dividedBy(HEARTBEATS_PER_DEADLINE))), this::onHeartbeat);
     }
 
     /** Gives the address up, if this process holds it. */

@@ -30,7 +30,8 @@ public record GroupAddress(ControlAddress named, InetAddress host) {
         if (!host.isLoopbackAddress() && NetworkInterface.getByInetAddress(host) == null) {
             return Optional.empty();
         }
-        return Optional.of(new Network("", port(), port()).listen(Network.namesLoopback(named.endpoint()) ? host : null));
+        return Optional.of(
+                new Network("", port(), port()).listen(Network.namesLoopback(named.endpoint()) ? host : null));
     }
 
     /** Where the other members reach this one. */

@@ -109,8 +109,10 @@ final class GroupDirectory<C> {
             String reason = "the group has %s, but this process has %s".formatted(current.terms(), newcomer.terms());
             send.accept(caller, ControlMessage.of(Kind.REFUSED, reason));
         } else if (!members.contains(caller)) {
-            send.accept(caller, ControlMessage.of(Kind.RETRY, "a group runs there, but no update of it has taken this process in"));
-            if (newcomerPorts.put(caller, newcomer.port()) == null) {
+            send.accept(
+                    caller,
+                    ControlMessage.of(Kind.RETRY, "a group runs there, but no update of it has taken this process in"));
+            if (newcomerPorts.put(caller, newcomer.listing()) == null) {
                 ControlMessage news = newcomers();
                 members.forEach(member -> send.accept(member, news));
             }

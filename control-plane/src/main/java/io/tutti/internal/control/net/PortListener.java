@@ -35,15 +35,23 @@ public final class PortListener implements AutoCloseable {
     private final Set<Selector> waiters = ConcurrentHashMap.newKeySet();
 
     public PortListener(Network network, InetAddress host) throws IOException {
+        this(network, host, UUID.randomUUID().toString());
+    }
+
+    public PortListener(Network network, InetAddress host, String secret) throws IOException {
         server = network.listen(host);
         server.configureBlocking(false);
-        address = new ControlAddress(
-                host, server.socket().getLocalPort(), UUID.randomUUID().toString());
+        address = new ControlAddress(host, server.socket().getLocalPort(), secret);
         credentials = Credentials.of(address.secret(), network.isEncrypted());
     }
 
     public String name() {
         return address.withSecret();
+    }
+
+    /** The name without its secret: {@code host:port}. */
+    public String endpoint() {
+        return address.toString();
     }
 
     /** Whether anything still listens behind a name. */

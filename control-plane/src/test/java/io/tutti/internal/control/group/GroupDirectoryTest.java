@@ -14,14 +14,19 @@ import org.junit.jupiter.api.Test;
 class GroupDirectoryTest {
     private final Map<Character, ControlMessage> answers = new HashMap<>();
     private long nowNs;
-    private final GroupDirectory<Character> directory = new GroupDirectory<>(Duration.ofSeconds(60), () -> nowNs, answers::put);
+    private final GroupDirectory<Character> directory =
+            new GroupDirectory<>(Duration.ofSeconds(60), () -> nowNs, answers::put);
 
     private Kind member(char caller, long updates, String members) {
-        return tell(caller, new Announcement.Member("", updates, members.chars().mapToObj(Long::valueOf).collect(Collectors.toSet())));
+        return tell(
+                caller,
+                new Announcement.Member(
+                        "", updates, members.chars().mapToObj(Long::valueOf).collect(Collectors.toSet())));
     }
 
     private Kind newcomer(char caller, int patienceSeconds) {
-        return tell(caller, new Announcement.Newcomer("", caller, "port " + caller, Duration.ofSeconds(patienceSeconds)));
+        return tell(
+                caller, new Announcement.Newcomer("", caller, "port " + caller, Duration.ofSeconds(patienceSeconds)));
     }
 
     private Kind tell(char caller, Announcement announcement) {
@@ -39,7 +44,7 @@ class GroupDirectoryTest {
         pass(5);
         assertThat(newcomer('a', 5)).isEqualTo(Kind.WELCOME);
         assertThat(newcomer('b', 0)).isEqualTo(Kind.RETRY);
-        assertThat(answers.get('a').texts()).containsExactly("port b");
+        assertThat(answers.get('a').texts()).containsExactly("98 port b");
 
         member('b', 1, "ab");
         member('a', 1, "ab");
