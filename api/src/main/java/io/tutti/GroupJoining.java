@@ -40,7 +40,8 @@ public final class GroupJoining {
      * Like {@link #join}, but founds the group if there is none. Of several that call it at once, one does.
      *
      * @param patience how long no group must have shown itself at the address; it adds to the deadline. After the
-     *     member that listened there has gone, the others need a moment to find the next. Zero suits only a first start.
+     *     member that listened there has gone, the others need a moment to find the next. Zero suits only a first
+     *     start.
      */
     public ElasticGroup joinOrFound(Duration patience) {
         if (Arguments.present(patience, "patience").isNegative() || patience.compareTo(Joining.MAX_DEADLINE) > 0) {

@@ -24,7 +24,7 @@ final class VariableMeters {
     private final MeterRegistry registry;
     private final Tags commonTags;
 
-    /** Guarded by the binder. A registry is never called under this object's lock, since it calls back under its own. */
+    /** Guarded by the binder. The registry is not called under this object's lock: it calls back under its own. */
     private final Map<Tags, Meter> meters = new HashMap<>();
 
     // Guarded by this.

@@ -32,7 +32,7 @@ final class Shard {
 
     /** The log. */
     private static int keyOfRequest(long offset) {
-        return (int) ((offset * 0x9E3779B97F4A7C15L >>> Integer.SIZE) % KEYS);
+        return (int) (((offset * 0x9E3779B97F4A7C15L) >>> Integer.SIZE) % KEYS);
     }
 
     /** Each member reads a share of the next requests, and the owners of their keys count them. */

@@ -220,7 +220,7 @@ public final class Variables {
                         "stream-elements-received",
                         COUNTER,
                         StreamMeter::received,
-                        "Elements that streams have received. A batch counts when the subscriber asks for its first element."),
+                        "Elements that streams have received. A batch counts when its first element is asked for."),
                 ofStreams(
                         "stream-send-backlog",
                         LEVEL,

@@ -16,8 +16,9 @@ import org.junit.platform.commons.support.HierarchyTraversalMode;
 import org.junit.platform.commons.support.ReflectionSupport;
 
 /**
- * The mocks and soft assertions of one test on one rank. Their extensions make them in JUnit's JVM, but they record what
- * happens, so a rank can neither share nor copy them and makes its own. Both libraries are optional, and known by name.
+ * The mocks and soft assertions of one test on one rank. Their extensions make them in JUnit's JVM, but they record
+ * what happens, so a rank can neither share nor copy them and makes its own. Both libraries are optional, and are known
+ * by name.
  */
 final class RankValues {
     private static final String MOCKITO_EXTENSION = "org.mockito.junit.jupiter.MockitoExtension";

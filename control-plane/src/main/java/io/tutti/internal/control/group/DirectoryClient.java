@@ -15,8 +15,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A member's or newcomer's connection to the {@link GroupDirectory}. It connects anew whenever the holder of the address
- * goes, and first tries to become the holder itself. Any thread may call it.
+ * A member's or newcomer's connection to the {@link GroupDirectory}. It connects anew whenever the holder of the
+ * address goes, and first tries to become the holder itself. Any thread may call it.
  */
 public final class DirectoryClient implements AutoCloseable {
     private static final Duration MIN_PAUSE = Duration.ofMillis(5);
@@ -54,7 +54,7 @@ public final class DirectoryClient implements AutoCloseable {
         server.execute(this::onHeartbeat);
     }
 
-    /** Completes if the newcomer need not wait for a group: with why it is refused, or with nothing if it is to found one. */
+    /** Completes with why the newcomer is refused, or with nothing if it is to found the group. */
     public CompletableFuture<Optional<String>> answer() {
         return answer;
     }
