@@ -34,7 +34,9 @@ public final class GuestLinks {
 
     /** Whether a send or a receive that names the guest is under way. */
     public boolean hasTransfers(int guest) {
-        return messaging.peer(guest).isBusy()
+        Peer peer = messaging.peer(guest);
+        return !peer.sends().isEmpty()
+                || !peer.streamingIn.isEmpty()
                 || messaging.posted.all().stream().anyMatch(receive -> receive.wantedPeer == guest);
     }
 
@@ -62,6 +64,10 @@ public final class GuestLinks {
     /** Releases the link if the guest is gone, or is disconnected and in no communicator here. Returns whether so. */
     public boolean releaseIfIdle(int guest, boolean isInUse) {
         Peer peer = messaging.peer(guest);
+        if (peer.departure != null && peer.linkLoss != null && peer.streamingIn.isEmpty()) {
+            // It closed before the link had opened, and a ping or a vote would wait for it for ever.
+            peer.cutOff();
+        }
         return messaging.faults().breakdown() == null
                 && (peer.departure != null || (peer.isDisconnected && !isInUse))
                 && peer.releaseLinkIfIdle();
