@@ -16,10 +16,12 @@ class LaptopTest extends Jobs {
     private static final String NOT_ON_WINDOWS =
             "tutti: Tutti does not run on Windows; use WSL 2 or a Linux container\n";
 
-    /** Each command, and {@code /bin/sh} too, is BusyBox's. */
+    /** The shell and all commands are BusyBox's, but for POSIX's {@code cksum}, which Debian's build lacks. */
     private static final String BUSYBOX = """
             mkdir -p tools
-            busybox --install -s tools 2>/dev/null || true
+            mount -t tmpfs none tools
+            busybox --install -s tools
+            ln -sf "$(command -v cksum)" tools
             mount --bind "$(command -v busybox)" "$(readlink -f /bin/sh)"
             PATH=$PWD/tools:$PWD/bin
             """;
