@@ -15,10 +15,13 @@ descendants=$([ $# = 0 ] || ps -A -o pid= -o ppid= | awk -v ranks="$*" '
   function visit(pid, child) { for (child in parent) if (parent[child] == pid) { print child; visit(child) } }
   { parent[$1] = $2 }
   END { for (i = split(ranks, pids); i > 0; i--) visit(pids[i]) }')
-# Only Linux shows the variables of a process. Those of another job may begin alike, so the match must be whole.
-orphans=$(grep -lsF "TUTTI_JOB=$job" /proc/[0-9]*/environ | while read -r file; do
-  tr '\000' '\n' <"$file" | grep -qxF "TUTTI_JOB=$job" && echo "$file"
-done | cut -d / -f 3)
+# Only Linux shows variables, with null bytes between them, which only GNU's grep reads past. Head names each file that
+# it copies. A variable could imitate such a name, so each find is checked in its own file.
+orphans=$(head -c 1000000 /proc/[0-9]*/environ | tr '\000' '\n' | WANTED="TUTTI_JOB=$job" awk -F / '
+  /^==> / { pid = $3 + 0 }
+  $0 == ENVIRON["WANTED"] { print pid }' | while read -r pid; do
+  tr '\000' '\n' <"/proc/$pid/environ" | grep -qxF "TUTTI_JOB=$job" && echo "$pid"
+done)
 kill -s KILL "$@" $descendants $orphans
 
 cd /
