@@ -12,9 +12,11 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Members crash and leave at any moment, also while a newcomer is being taken in. */
+@Tag("cluster")
 class GroupChaosTest {
     private static final int SIZE = 4;
     private static final int REPLACEMENTS = 12;

@@ -8,9 +8,11 @@ import java.net.ServerSocket;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The sample service, whose members are processes. It checks its own counts in every round. */
+@Tag("cluster")
 class ServiceTest extends Jobs {
     private static final Pattern CHANGE = Pattern.compile(
             "member (\\d of \\d): of 1200 keys, (\\d+) moved and (\\d+) were rebuilt, after (\\d+) requests");

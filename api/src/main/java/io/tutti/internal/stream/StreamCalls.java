@@ -53,7 +53,7 @@ public final class StreamCalls {
                 .start();
     }
 
-    /** @param placement gives the rank of a key */
+    /** The {@code placement} is gives the rank of a key */
     public <T> Flow.Processor<T, T> shuffle(
             Class<? super T> type,
             Function<? super T, ? extends @Nullable Object> key,

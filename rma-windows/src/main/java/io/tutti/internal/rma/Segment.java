@@ -47,7 +47,8 @@ final class Segment {
             return shielded(() -> map(bytes));
         } catch (SharedMemoryException e) {
             unlink();
-            throw new MpiException(ErrorClass.NO_MEM, "cannot allocate %d bytes: %s".formatted(bytes, e.getMessage()), e);
+            throw new MpiException(
+                    ErrorClass.NO_MEM, "cannot allocate %d bytes: %s".formatted(bytes, e.getMessage()), e);
         } catch (IOException e) {
             unlink();
             throw failure("allocate", bytes, e);
@@ -102,13 +103,6 @@ final class Segment {
 
     private MpiException failure(String verb, long bytes, IOException cause) {
         return new MpiException(
-                ErrorClass.NO_MEM,
-                "cannot %s %d bytes in %s: %s"
-                        .formatted(
-                                verb,
-                                bytes,
-                                directory,
-                                cause),
-                cause);
+                ErrorClass.NO_MEM, "cannot %s %d bytes in %s: %s".formatted(verb, bytes, directory, cause), cause);
     }
 }

@@ -1,21 +1,19 @@
 package io.tutti.internal.transport;
 
-import java.nio.channels.FileChannel;
 import io.aeron.LogBuffers;
 import io.aeron.Publication;
-
-import org.agrona.concurrent.Agent;
-import org.agrona.concurrent.CompositeAgent;
-import org.agrona.LangUtil;
 import io.aeron.driver.MediaDriver;
+import io.aeron.driver.NetworkPublication;
+import io.aeron.driver.PublicationImage;
+import io.aeron.driver.Receiver;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import io.aeron.driver.NetworkPublication;
-import io.aeron.driver.PublicationImage;
 import java.lang.invoke.VarHandle;
-
-import io.aeron.driver.Receiver;
+import java.nio.channels.FileChannel;
+import org.agrona.LangUtil;
+import org.agrona.concurrent.Agent;
+import org.agrona.concurrent.CompositeAgent;
 
 /** What Tutti needs of Aeron and Agrona that they do not make public. It is why only one version of Aeron will do. */
 final class AeronInternals {

@@ -1,7 +1,5 @@
 package io.tutti.internal.transport;
 
-import org.agrona.CloseHelper;
-
 import static io.aeron.protocol.DataHeaderFlyweight.HEADER_LENGTH;
 
 import io.aeron.ExclusivePublication;
@@ -10,6 +8,7 @@ import io.aeron.logbuffer.BufferClaim;
 import io.aeron.logbuffer.FrameDescriptor;
 import io.aeron.logbuffer.LogBufferDescriptor;
 import org.agrona.BitUtil;
+import org.agrona.CloseHelper;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,11 @@
 package io.tutti.internal.transport;
 
-import org.agrona.CloseHelper;
-
 import io.aeron.Image;
 import io.aeron.Subscription;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.agrona.CloseHelper;
 import org.agrona.collections.Int2ObjectHashMap;
 
 /** Links over Aeron: one subscription for all that comes in, and a publication to each peer that gets a frame. */

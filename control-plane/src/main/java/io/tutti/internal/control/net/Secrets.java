@@ -1,12 +1,12 @@
 package io.tutti.internal.control.net;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
-import java.util.HexFormat;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Arrays;
+import java.util.HexFormat;
 
 /** What is computed from a secret, which itself never travels. */
 public final class Secrets {

@@ -1,15 +1,15 @@
 package io.tutti.internal.control.net;
 
-import java.security.GeneralSecurityException;
-import javax.crypto.Mac;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import javax.crypto.spec.SecretKeySpec;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.security.GeneralSecurityException;
+import java.util.Random;
+import java.util.stream.Stream;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SecretsTest {
     @ParameterizedTest
