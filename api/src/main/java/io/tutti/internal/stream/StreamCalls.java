@@ -53,7 +53,7 @@ public final class StreamCalls {
                 .start();
     }
 
-    /** The {@code placement} is gives the rank of a key */
+    /** Brings each element to the rank that {@code placement} gives for its key. */
     public <T> Flow.Processor<T, T> shuffle(
             Class<? super T> type,
             Function<? super T, ? extends @Nullable Object> key,
