@@ -124,7 +124,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
      *
      * @param color any number from 0 up
      */
-    public final Communicator split(int color, int key) {
+    public Communicator split(int color, int key) {
         return split(OptionalInt.of(color), key)
                 .orElseThrow(() -> context.report(
                         "split",
@@ -144,7 +144,7 @@ public sealed class Communicator extends Collectives implements AutoCloseable
     }
 
     /** Divides the ranks into those that can share memory, as {@link #split(int, int)} does. */
-    public final Communicator splitByNode(int key) {
+    public Communicator splitByNode(int key) {
         return split(CommunicatorFactory.node(context), key);
     }
 
