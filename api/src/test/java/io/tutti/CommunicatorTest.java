@@ -162,6 +162,12 @@ class CommunicatorTest {
             pair.ifPresent(made -> assertMembers(
                     ((Intercommunicator) made).merge(!isEven), world, world.rank() & 2, world.rank() | 1));
             assertThat(inter.create(inter.group().include(0)).isPresent()).isEqualTo(world.rank() < 2);
+            assertThat(inter.split(0, 0).remoteSize()).isEqualTo(inter.remoteSize());
+            Optional<Integer> ofPair = inter.rank() < 2 ? Optional.of(1) : Optional.empty();
+            assertThat(inter.splitInter(OptionalInt.of(inter.rank()), 0).map(Intercommunicator::remoteSize))
+                    .isEqualTo(ofPair);
+            assertThat(inter.createInter(inter.group().include(0, 1)).map(made -> made.remoteSize() - 1))
+                    .isEqualTo(ofPair);
             assertFails(ErrorClass.COMM, "intracommunicator", () -> inter.cartesian(Grid.of(1)));
         });
     }
