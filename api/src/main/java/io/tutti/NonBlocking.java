@@ -60,10 +60,7 @@ public sealed class NonBlocking extends Operations<Request> permits RequestScope
         return launchObjectReceive(receive, type);
     }
 
-    /**
-     * Receives a message of any length into a new array, for programs with an encoding of their own. The object policy
-     * limits its size. From {@link PointToPoint#PROC_NULL} it is empty.
-     */
+    /** Like {@link PointToPoint#receiveBytes}. */
     public final ValueRequest<byte[]> receiveBytes(int source, int tag) {
         Operation receive = communicator.context.call(
                 "receiveBytes", () -> communicator.messages.newArrayReceive(Datatype.BYTE, source, tag));

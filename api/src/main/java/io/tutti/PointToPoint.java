@@ -116,6 +116,20 @@ public abstract sealed class PointToPoint permits ExchangeCollectives {
         }
     }
 
+    /**
+     * Receives a message of any length into a new array, for programs with an encoding of their own. The object policy
+     * limits its size. From {@link #PROC_NULL} it is empty. To learn its source and tag too, {@link #claim} it.
+     */
+    public final byte[] receiveBytes(int source, int tag) {
+        try {
+            Operation receive = messages.newArrayReceive(Datatype.BYTE, source, tag);
+            messages.run("receiveBytes", receive);
+            return PointToPointCalls.bytesOf(receive);
+        } catch (MpiException e) {
+            throw context.report("receiveBytes", e);
+        }
+    }
+
     final <T> ObjectType<T> typeOf(Class<T> expected) {
         try {
             return ObjectType.of(expected);

@@ -2,6 +2,7 @@ package io.tutti;
 
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
+import io.tutti.internal.api.Arguments;
 import io.tutti.internal.api.CommunicatorState;
 import io.tutti.internal.api.ErrorReporter;
 import io.tutti.internal.api.Partitioned;
@@ -12,6 +13,7 @@ import io.tutti.internal.runtime.progress.Operation;
 import io.tutti.internal.runtime.progress.Progress;
 import io.tutti.internal.tracing.record.Location;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
@@ -272,6 +274,21 @@ public sealed class Request permits PersistentRequest, ValueRequest {
     /** Like {@link #awaitAll(Request...)}, but returns false when the time is up. The operations then go on. */
     public static boolean awaitAll(Duration timeout, Request... requests) {
         return new Waits(requests).all(Waits.nanos(timeout));
+    }
+
+    /** Like {@link #awaitAll(Request...)}, for a collection. */
+    public static void awaitAll(Collection<? extends Request> requests) {
+        awaitAll(arrayOf(requests));
+    }
+
+    /** Like {@link #awaitAll(Duration, Request...)}, for a collection. */
+    public static boolean awaitAll(Duration timeout, Collection<? extends Request> requests) {
+        return awaitAll(timeout, arrayOf(requests));
+    }
+
+    private static Request[] arrayOf(Collection<? extends Request> requests) {
+        return Arguments.present(requests, "collection of requests", ErrorClass.REQUEST)
+                .toArray(Request[]::new);
     }
 
     /** Like {@link #awaitAll(Request...)}, but returns false instead of waiting. */

@@ -237,4 +237,24 @@ class RequestTest {
         self.send(one(0), 0, 9);
         assertThat(self.probe(0, Communicator.ANY_TAG).tag()).isEqualTo(9);
     }
+
+    @Test
+    void aCollectionIsAwaitedLikeAnArray() {
+        List<ValueRequest<byte[]>> both = List.of(
+                self.nonBlocking().receiveBytes(0, 0), self.nonBlocking().receiveBytes(0, 1));
+        self.send(one(1), 0, 0);
+        assertThat(Request.awaitAll(Duration.ofMillis(1), both)).isFalse();
+        self.send(one(1), 0, 1);
+        Request.awaitAll(both);
+        assertThat(Request.awaitAny(both.get(0), both.get(1))).isEmpty();
+        assertFails(ErrorClass.REQUEST, "collection", () -> Request.awaitAll((List<Request>) null));
+    }
+
+    @Test
+    void bytesOfUnknownLengthAreReceivedWithoutARequest() {
+        self.send(Buffer.of(new byte[] {1, 2, 3}), 0, 4);
+        assertThat(self.receiveBytes(Communicator.ANY_SOURCE, 4)).containsExactly(1, 2, 3);
+        assertThat(self.receiveBytes(Communicator.PROC_NULL, 4)).isEmpty();
+        assertFails(ErrorClass.RANK, "receiveBytes", () -> self.receiveBytes(1, 4));
+    }
 }
