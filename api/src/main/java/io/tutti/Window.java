@@ -14,8 +14,11 @@ import io.tutti.internal.data.Region;
 import io.tutti.internal.rma.OpenWindow;
 import io.tutti.internal.runtime.messaging.Envelope;
 import io.tutti.internal.runtime.progress.Operation;
+import io.tutti.internal.runtime.progress.Progress;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Locale;
+import java.util.OptionalLong;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 
@@ -104,12 +107,24 @@ public final class Window<A> extends WindowEpochs<A> implements AutoCloseable {
      * @param sender who gives the signal, or {@link PointToPoint#ANY_SOURCE}. The wait fails if they are gone
      */
     public long awaitSignal(int sender, long displacement, LongPredicate condition) {
+        return awaitSignal(sender, displacement, condition, Progress.FOREVER).orElseThrow();
+    }
+
+    /** Like {@link #awaitSignal(int, long, LongPredicate)}, but returns nothing when the time is up. */
+    public OptionalLong awaitSignal(int sender, long displacement, LongPredicate condition, Duration timeout) {
+        return awaitSignal(sender, displacement, condition, Waits.nanos(timeout));
+    }
+
+    private OptionalLong awaitSignal(int sender, long displacement, LongPredicate condition, long timeoutNs) {
         return call("awaitSignal", () -> {
             int from = sender == PointToPoint.ANY_SOURCE
                     ? Envelope.ANY
                     : Arguments.rank(sender, size(), "sender", ErrorClass.RANK);
-            long value = window.awaitSignal(displacement, Arguments.present(condition, "condition"), from);
-            tracer.onSignal(sender);
+            OptionalLong value =
+                    window.awaitSignal(displacement, Arguments.present(condition, "condition"), from, timeoutNs);
+            if (value.isPresent()) {
+                tracer.onSignal(sender);
+            }
             return value;
         });
     }

@@ -14,6 +14,7 @@ import io.tutti.op.LongOp;
 import io.tutti.op.ShortOp;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -182,6 +183,23 @@ class WindowAtomicsTest extends OnWindows {
                     window.putAndSignal(longs(), previous, 0, count + 1, Signal.SET, round);
                     window.awaitSignal(PointToPoint.ANY_SOURCE, count + 1, signal -> signal == expected);
                 }
+            }
+        });
+    }
+
+    @Test
+    void aWaitForASignalMayHaveADeadline() {
+        onWindows(Datatype.LONG, 1, (world, window, next) -> {
+            int any = PointToPoint.ANY_SOURCE;
+            try (Epoch epoch = window.lockAll()) {
+                assertThat(window.awaitSignal(any, 0, signal -> signal > 0, Duration.ZERO))
+                        .isEmpty();
+                assertThat(window.awaitSignal(any, 0, signal -> signal > 0, Duration.ofMillis(2)))
+                        .isEmpty();
+                world.barrier();
+                window.putAndSignal(longs(), next, 0, 0, Signal.SET, 7);
+                assertThat(window.awaitSignal(any, 0, signal -> signal > 0, Duration.ofMinutes(1)))
+                        .hasValue(7);
             }
         });
     }

@@ -10,6 +10,7 @@ import io.tutti.error.ErrorClass;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -163,6 +164,8 @@ class WindowLifeTest {
                             ErrorClass.RMA_SYNC,
                             () -> window.start(window.group().include(2)));
                     assertFails(ErrorClass.RMA_SYNC, () -> window.awaitSignal(0, 0, signal -> signal > 0));
+                    assertFails(
+                            ErrorClass.RMA_SYNC, () -> window.awaitSignal(0, 0, signal -> signal > 0, Duration.ZERO));
                     assertFails(
                             ErrorClass.RMA_SYNC,
                             () -> window.awaitSignal(PointToPoint.ANY_SOURCE, 0, signal -> signal > 0));

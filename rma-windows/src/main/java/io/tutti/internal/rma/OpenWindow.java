@@ -7,6 +7,7 @@ import io.tutti.internal.runtime.Rank;
 import io.tutti.internal.runtime.messaging.Envelope;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongPredicate;
 import java.util.function.LongSupplier;
@@ -85,16 +86,18 @@ public final class OpenWindow {
         }
     }
 
-    /** Waits until a {@code long} of this rank's part satisfies a condition, and returns the value that did. */
-    public long awaitSignal(long displacement, LongPredicate condition, int sender) {
+    /** Returns the value with which a {@code long} of this rank's part satisfies a condition, if it does in time. */
+    public OptionalLong awaitSignal(long displacement, LongPredicate condition, int sender, long timeoutNs) {
         Extent cell = new Extent(targets.at(state.self).offsetOf(displacement, Long.BYTES), 1, AtomicType.LONG.type());
         SignalWatch watch = new SignalWatch(state.locked(() -> state.store().watch(cell)), condition);
-        state.runLocked(() -> state.awaitSignal(
-                watch, () -> sender == Envelope.ANY ? desertion() : state.absence(sender, "it gave the signal")));
+        boolean isGiven = state.locked(() -> state.awaitSignal(
+                watch,
+                () -> sender == Envelope.ANY ? desertion() : state.absence(sender, "it gave the signal"),
+                timeoutNs));
         if (watch.thrown != null) {
             throw watch.thrown;
         }
-        return watch.seen;
+        return isGiven ? OptionalLong.of(watch.seen) : OptionalLong.empty();
     }
 
     /** Another thread of this rank could still give the signal, if there is one. */

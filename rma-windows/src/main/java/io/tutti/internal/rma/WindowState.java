@@ -189,27 +189,35 @@ final class WindowState {
 
     /** Polls until a condition holds, or throws the obstacle that is found first. Needs the progress lock. */
     void await(BooleanSupplier condition, Supplier<@Nullable MpiException> obstacle) {
-        await(new Wait(condition, obstacle, false));
+        await(new Wait(condition, obstacle, false), Progress.FOREVER);
     }
 
-    /** The same for a condition on the program's own data, which another rank may write without a call. */
-    void awaitSignal(BooleanSupplier condition, Supplier<@Nullable MpiException> obstacle) {
+    /**
+     * The same for a condition on the program's own data, which another rank may write without a call. Returns false if
+     * the time ran out.
+     */
+    boolean awaitSignal(BooleanSupplier condition, Supplier<@Nullable MpiException> obstacle, long timeoutNs) {
         SyncState block = sync;
         block.addSignalWaiters(1);
         try {
-            await(new Wait(condition, obstacle, true));
+            return await(new Wait(condition, obstacle, true), timeoutNs);
         } finally {
             block.addSignalWaiters(-1);
         }
     }
 
-    private void await(Wait wait) {
-        if (!progress.await(wait, Progress.FOREVER)) {
-            throw new MpiException(ErrorClass.OTHER, "the thread was interrupted", new InterruptedException());
+    private boolean await(Wait wait, long timeoutNs) {
+        if (!progress.await(wait, timeoutNs)) {
+            if (timeoutNs == Progress.FOREVER || Thread.currentThread().isInterrupted()) {
+                throw new MpiException(ErrorClass.OTHER, "the thread was interrupted", new InterruptedException());
+            }
+            // A loop of waits that are too short to stall must also learn that its peer is gone.
+            wait.onStall();
         }
         if (wait.failure != null) {
             throw wait.failure;
         }
+        return wait.isOver;
     }
 
     <T extends @Nullable Object> T locked(Supplier<T> work) {

@@ -91,7 +91,8 @@ class WindowServerTest {
             assertThat(List.of(memory.getLong(0), memory.getLong(9))).containsOnly(0L);
             accumulateLock.exit();
 
-            assertThat(window.awaitSignal(9, value -> value != 0, 0)).isEqualTo(7);
+            assertThat(window.awaitSignal(9, value -> value != 0, 0, Progress.FOREVER))
+                    .hasValue(7);
             assertThat(memory.getLong(0)).isEqualTo(5);
         }
     }
