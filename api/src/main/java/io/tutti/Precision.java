@@ -1,11 +1,12 @@
 package io.tutti;
 
+import io.tutti.internal.api.Average;
 import io.tutti.internal.api.ConvertingOperator;
 import io.tutti.op.FloatOp;
 import io.tutti.op.HalfFloat;
 import io.tutti.op.Op;
 
-/** Operators that trade speed against accuracy. They serve every collective reduction, in every form. */
+/** Operators for floating-point numbers: exact, 16-bit and averaging. They serve every collective reduction, in every form. */
 public final class Precision {
     private Precision() {}
 
@@ -23,5 +24,15 @@ public final class Precision {
      */
     public static Op<float[]> half(FloatOp op, HalfFloat format, HalfFloat.Rounding rounding) {
         return new ConvertingOperator.Half(op, format, rounding);
+    }
+
+    /**
+     * Returns an operator that adds with {@code sum}, and then divides by the number of ranks that were added, as
+     * data-parallel training does with its gradients. The sum must not overflow.
+     *
+     * @param sum such as {@link FloatOp#SUM}, {@link #exactSum} or a {@link #half} sum
+     */
+    public static <A> Op<A> average(Op<A> sum) {
+        return new Average<>(sum);
     }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The blocking collectives that combine data, element by element. The result may be the input itself. An operator that
- * is not commutative is applied in rank order. {@link Precision} has operators for exact and for 16-bit reductions.
+ * is not commutative is applied in rank order. {@link Precision} has exact, 16-bit and averaging operators.
  */
 public abstract sealed class ReducingCollectives extends ExchangeCollectives permits ScalarCollectives {
 

@@ -3,11 +3,17 @@ package io.tutti;
 import io.tutti.buffer.Buffer;
 import io.tutti.buffer.Datatype;
 import io.tutti.internal.api.CommunicatorState;
+import io.tutti.op.FloatOp;
 import io.tutti.op.Op;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The blocking collectives on one number from each rank. */
+/**
+ * The blocking collectives on one number from each rank.
+ *
+ * <p>Java widens a {@code float} that is given to {@code broadcast}, {@code gather} or {@code allgather}, and they
+ * return doubles. The forms that return floats say so in their names.
+ */
 public abstract sealed class ScalarCollectives extends ReducingCollectives permits Collectives {
     // One set of operands is enough, since a communicator's collectives are called one at a time.
     private final Cell<int[]> ints = new Cell<>(int[]::new, Datatype.INT);
@@ -44,6 +50,12 @@ public abstract sealed class ScalarCollectives extends ReducingCollectives permi
         return booleans.in[0];
     }
 
+    /** Returns the root's value. */
+    public final float broadcastFloat(float value, int root) {
+        broadcast(load(value), root);
+        return floats.in[0];
+    }
+
     /** Returns the values of all ranks at the root, and an empty array elsewhere. */
     public final int[] gather(int value, int root) {
         int[] all = new int[blocksAt(root)];
@@ -65,6 +77,13 @@ public abstract sealed class ScalarCollectives extends ReducingCollectives permi
         return all;
     }
 
+    /** Returns the values of all ranks at the root, and an empty array elsewhere. */
+    public final float[] gatherFloats(float value, int root) {
+        float[] all = new float[blocksAt(root)];
+        gather(load(value), Buffer.of(all), root);
+        return all;
+    }
+
     /** Returns this rank's one of the root's values. */
     public final int scatter(int @Nullable [] values, int root) {
         scatter(values == null ? null : Buffer.of(values), ints.output, root);
@@ -75,6 +94,12 @@ public abstract sealed class ScalarCollectives extends ReducingCollectives permi
     public final long scatter(long @Nullable [] values, int root) {
         scatter(values == null ? null : Buffer.of(values), longs.output, root);
         return longs.out[0];
+    }
+
+    /** Returns this rank's one of the root's values. */
+    public final float scatter(float @Nullable [] values, int root) {
+        scatter(values == null ? null : Buffer.of(values), floats.output, root);
+        return floats.out[0];
     }
 
     /** Returns this rank's one of the root's values. */
@@ -104,6 +129,16 @@ public abstract sealed class ScalarCollectives extends ReducingCollectives permi
         return all;
     }
 
+    /** Returns the values of all ranks. */
+    public final float[] allgatherFloats(float value) {
+        float[] all = new float[context.addressees().size()];
+        allgather(load(value), Buffer.of(all));
+        return all;
+    }
+
+    // The float forms of reduce, scan and exscan take a FloatOp. With any Op<float[]>, a call that gives a float and
+    // Precision.exactSum() to the double form would be ambiguous.
+
     /** Returns the values of all ranks, combined, at the root, and 0 elsewhere. */
     public final int reduce(int value, Op<int[]> op, int root) {
         reduce(load(value), ints.output, op, root);
@@ -114,6 +149,12 @@ public abstract sealed class ScalarCollectives extends ReducingCollectives permi
     public final long reduce(long value, Op<long[]> op, int root) {
         reduce(load(value), longs.output, op, root);
         return longs.out[0];
+    }
+
+    /** Returns the values of all ranks, combined, at the root, and 0 elsewhere. */
+    public final float reduce(float value, FloatOp op, int root) {
+        reduce(load(value), floats.output, op, root);
+        return floats.out[0];
     }
 
     /** Returns the values of all ranks, combined, at the root, and 0 elsewhere. */
@@ -165,6 +206,12 @@ public abstract sealed class ScalarCollectives extends ReducingCollectives permi
     }
 
     /** Returns the values of the ranks up to this one, combined. */
+    public final float scan(float value, FloatOp op) {
+        scan(load(value), floats.output, op);
+        return floats.out[0];
+    }
+
+    /** Returns the values of the ranks up to this one, combined. */
     public final double scan(double value, Op<double[]> op) {
         scan(load(value), doubles.output, op);
         return doubles.out[0];
@@ -180,6 +227,12 @@ public abstract sealed class ScalarCollectives extends ReducingCollectives permi
     public final long exscan(long value, Op<long[]> op) {
         exscan(load(value), longs.output, op);
         return longs.out[0];
+    }
+
+    /** Returns the values of the ranks before this one, combined, and 0 on rank 0. */
+    public final float exscan(float value, FloatOp op) {
+        exscan(load(value), floats.output, op);
+        return floats.out[0];
     }
 
     /** Returns the values of the ranks before this one, combined, and 0 on rank 0. */

@@ -13,6 +13,8 @@ import io.tutti.op.DoubleOp;
 import io.tutti.op.FloatOp;
 import io.tutti.op.HalfFloat;
 import io.tutti.op.IntOp;
+import io.tutti.op.Op;
+import io.tutti.op.ShortOp;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -84,6 +86,75 @@ class CollectiveConveniencesTest {
             assertThat(world.allreduce(me + 1f, FloatOp.PROD)).isEqualTo(120);
             assertThat(world.allreduce(me == 4, BooleanOp.LOR)).isTrue();
             assertThat(world.exscan(10, IntOp.SUM)).isEqualTo(10 * me);
+        });
+    }
+
+    @Test
+    void floatScalarsLeaveTheCallsThatWidenAFloatAlone() {
+        run(world -> {
+            int me = world.rank();
+            float own = me + 0.5f;
+            float[] all = {0.5f, 1.5f, 2.5f, 3.5f, 4.5f};
+            assertThat(world.broadcastFloat(own, 3)).isEqualTo(3.5f);
+            assertThat(world.gatherFloats(own, 1)).isEqualTo(me == 1 ? all : new float[0]);
+            assertThat(world.scatter(me == 2 ? all : null, 2)).isEqualTo(own);
+            assertThat(world.allgatherFloats(own)).isEqualTo(all);
+            assertThat(world.reduce(own, FloatOp.SUM, 4)).isEqualTo(me == 4 ? 12.5f : 0);
+            assertThat(world.scan(own, FloatOp.MAX)).isEqualTo(own);
+            assertThat(world.exscan(own, FloatOp.MAX)).isEqualTo(me == 0 ? 0 : own - 1);
+
+            double[] widened = world.allgather(own);
+            assertThat(world.scan(own, Precision.exactSum()))
+                    .isEqualTo(DoubleStream.of(widened).limit(me + 1).sum());
+        });
+    }
+
+    @Test
+    void anAverageDividesByTheRanksThatWereAdded() {
+        run(world -> {
+            int me = world.rank();
+            Op<double[]> mean = Precision.average(DoubleOp.SUM);
+            assertThat(world.reduce(me + 0.0, mean, 3)).isEqualTo(me == 3 ? 2 : 0);
+            assertThat(world.scan(me + 0.0, mean)).isEqualTo(me / 2.0);
+            double[] before = {me + 1};
+            world.exscan(Buffer.of(before), Buffer.of(before), mean);
+            assertThat(before[0]).isEqualTo(me == 0 ? 1 : (me + 1) / 2.0);
+            double[] shards = {me, me + 1, me + 2, me + 3, me + 4};
+            world.reduceScatterBlock(Buffer.of(shards), Buffer.of(shards), mean);
+            assertThat(shards[0]).isEqualTo(me + 2);
+            assertThat(world.allreduce(me + 0.0, DoubleOp.SUM)).isEqualTo(10);
+
+            Communicator inter = world.split(me < 2 ? 0 : 1, 0).intercommunicator(0, world, me < 2 ? 2 : 0, 0);
+            assertThat(inter.allreduce(me + 0.0, mean)).isEqualTo(me < 2 ? 3 : 0.5);
+            Buffer<double[]> one = Buffer.of(before);
+            Checks.assertFails(ErrorClass.OP, "does not apply", () -> mean.reduce(one, one));
+            Checks.assertFails(ErrorClass.OP, "needs a sum", () -> Precision.average(DoubleOp.MAX));
+            Checks.assertFails(
+                    ErrorClass.OP, "floating-point", () -> world.allreduce(me, Precision.average(IntOp.SUM)));
+        });
+    }
+
+    @Test
+    void gradientsAreAveragedInEveryPrecision() {
+        run(world -> {
+            float[] gradients = new float[5000];
+            Buffer<float[]> buffer = Buffer.of(gradients);
+            Op<float[]> half = Precision.half(FloatOp.SUM, HalfFloat.BFLOAT16, HalfFloat.Rounding.NEAREST_EVEN);
+            for (Op<float[]> sum : List.<Op<float[]>>of(FloatOp.SUM, half, Precision.exactSum())) {
+                PersistentRequest step = world.persistent().allreduce(buffer, buffer, Precision.average(sum));
+                for (int round = 1; round <= 2; round++) {
+                    Arrays.fill(gradients, round * world.rank());
+                    step.start();
+                    step.await();
+                    assertThat(gradients).containsOnly(2 * round);
+                }
+            }
+            for (HalfFloat format : HalfFloat.values()) {
+                short[] bits = {format.fromFloat(world.rank())};
+                Buffer<short[]> halves = Buffer.of(bits, format.datatype());
+                world.allreduce(halves, halves, Precision.average(ShortOp.SUM));
+                assertThat(format.toFloat(bits[0])).isEqualTo(2);
+            }
         });
     }
 

@@ -28,19 +28,25 @@ public abstract sealed class ConvertingOperator<A> implements Op<A> {
 
     abstract void decode(Region<?> coded, Region<?> values);
 
-    /** Makes the call work on recoded copies of its buffers. */
+    /** Makes the call work on recoded copies of its buffers. {@code finish} runs once the result is decoded. */
     final CollectiveCall describe(
             CollectiveCall call,
             Collective collective,
             Datatype<?> type,
             Region<?> input,
             Region<?> result,
-            boolean keepsResult) {
+            boolean keepsResult,
+            Runnable finish) {
         Reducer reducer = reducer(type);
         Region<?> codedInput = allocate(type, input.bytes());
         Region<?> codedResult = allocate(type, result.bytes());
         Runnable encode = input.bytes() == 0 ? () -> {} : () -> encode(input, codedInput);
-        Runnable decode = result.bytes() == 0 || keepsResult ? () -> {} : () -> decode(codedResult, result);
+        Runnable decode = result.bytes() == 0 || keepsResult
+                ? () -> {}
+                : () -> {
+                    decode(codedResult, result);
+                    finish.run();
+                };
         return call.of(collective, codedInput, codedResult).reducing(reducer).converting(encode, decode);
     }
 

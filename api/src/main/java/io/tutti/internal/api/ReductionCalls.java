@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@link CollectiveCalls} that combine data. */
 public final class ReductionCalls {
+    private static final Runnable NOTHING = () -> {};
+
     private final CollectiveCalls calls;
 
     ReductionCalls(CollectiveCalls calls) {
@@ -116,13 +118,28 @@ public final class ReductionCalls {
         }
         Datatype<?> type = (input == null ? out : in).datatype();
         Operands.describe(call, collective, inPlace ? Region.EMPTY : in, out);
-        if (op instanceof ConvertingOperator<?> recoding) {
-            // The first rank of an exscan has no result.
-            boolean keepsResult =
-                    collective == Collective.EXSCAN && calls.layout().rank() == 0;
-            Region<?> target = out.bytes() > resultBytes ? out.slice(0, resultBytes / type.size()) : out;
-            return recoding.describe(call, collective, type, in, target, keepsResult);
+        // The first rank of an exscan has no result.
+        boolean keepsResult = collective == Collective.EXSCAN && calls.layout().rank() == 0;
+        Op<?> combining = op;
+        Runnable finish = NOTHING;
+        if (op instanceof Average<?> average) {
+            combining = average.sum();
+            long bytes = keepsResult ? 0 : Math.min(out.bytes(), resultBytes);
+            finish = average.division(type, out, bytes, termsOf(collective));
         }
-        return call.inPlace(inPlace).reducing(Reducer.of(op, type));
+        if (combining instanceof ConvertingOperator<?> recoding) {
+            Region<?> target = out.bytes() > resultBytes ? out.slice(0, resultBytes / type.size()) : out;
+            return recoding.describe(call, collective, type, in, target, keepsResult, finish);
+        }
+        return call.inPlace(inPlace).reducing(Reducer.of(combining, type)).converting(NOTHING, finish);
+    }
+
+    /** How many ranks' inputs make up this rank's result. */
+    private int termsOf(Collective collective) {
+        return switch (collective) {
+            case SCAN -> calls.layout().rank() + 1;
+            case EXSCAN -> calls.layout().rank();
+            default -> calls.context.addressees().size();
+        };
     }
 }
