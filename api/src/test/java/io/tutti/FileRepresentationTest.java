@@ -67,6 +67,42 @@ class FileRepresentationTest extends OnFiles {
             assertThat(read).isEqualTo(memory.array());
         });
         assertThat(Files.readAllBytes(path)).isEqualTo(expected.array());
+
+        DataRepresentation external = DataRepresentation.EXTERNAL32;
+        Buffer<byte[]> records = Buffer.of(memory.array(), record);
+        byte[] packed = new byte[3 + (int) external.packedBytes(records)];
+        assertThat(external.pack(records, Buffer.of(packed), 3)).isEqualTo(packed.length);
+        assertThat(ByteBuffer.wrap(packed).position(3)).isEqualTo(expected.clear());
+        byte[] unpacked = new byte[memory.capacity()];
+        assertThat(external.unpack(Buffer.of(packed), 3, Buffer.of(unpacked, record)))
+                .isEqualTo(packed.length);
+        assertThat(unpacked).isEqualTo(memory.array());
+    }
+
+    @Test
+    void packingTakesTheRoomThatTheRepresentationNeeds() {
+        byte[] bytes = new byte[8];
+        Buffer<byte[]> packed = Buffer.of(bytes);
+        Buffer<long[]> two = Buffer.of(new long[] {1, 258});
+        assertThat(NARROW.pack(two, packed, 0)).isEqualTo(8);
+        assertThat(bytes).containsExactly(0, 0, 0, 1, 0, 0, 1, 2);
+        assertThat(NARROW.pack(two.slice(0, 0), packed, 8)).isEqualTo(8);
+        fails(ErrorClass.TRUNCATE, "takes 16 bytes", () -> DataRepresentation.EXTERNAL32.pack(two, packed, 0));
+        fails(ErrorClass.TRUNCATE, "position 1", () -> NARROW.unpack(packed, 1, two));
+        fails(ErrorClass.ARG, "position -1", () -> NARROW.pack(two, packed, -1));
+        fails(ErrorClass.CONVERSION, "narrow", () -> NARROW.pack(Buffer.of(new long[] {1L << 40}), packed, 0));
+    }
+
+    @Test
+    void aRankWithNoRowsTakesPartWithAnEmptySubarray() throws IOException {
+        onFile((world, file) -> {
+            long[] rows = world.rank() == 0 ? new long[] {5} : new long[0];
+            Datatype<long[]> own = Datatype.LONG.subarray(
+                    new long[] {1}, new long[] {rows.length}, new long[] {world.rank()}, Order.ROW_MAJOR);
+            file.setView(new FileView(0, Datatype.LONG, own));
+            file.writeAll(Buffer.of(rows));
+        });
+        assertThat(storedLongs()).containsExactly(5);
     }
 
     @Test

@@ -248,6 +248,14 @@ public interface Buffer<A> {
         return Regions.untyped(memory, byteOffset, count, type);
     }
 
+    /**
+     * Like {@link #untyped}, but the items may also lie before index 0 of a slice, as far back as the start of the
+     * array or direct buffer that it was cut from. That memory must be the caller's too.
+     */
+    static <A> Buffer<A> untypedAround(java.nio.Buffer slice, long byteOffset, long count, Datatype<A> type) {
+        return Regions.untypedAround(slice, byteOffset, count, type);
+    }
+
     /** Returns the number of bytes that the items take in a message, or when packed. */
     long bytes();
 

@@ -186,7 +186,10 @@ public interface Datatype<A> {
     /** Returns blocks of one length, at displacements that count bytes. */
     Datatype<A> hindexedBlock(long blockLength, long... byteDisplacements);
 
-    /** Returns a box within an array of {@code sizes}. Its extent is that of the whole array. */
+    /**
+     * Returns a box within an array of {@code sizes}. Its extent is that of the whole array. Sizes may be 0, and where
+     * a subsize is 0 the start may lie past the end, so a rank with no share needs no special case.
+     */
     Datatype<A> subarray(long[] sizes, long[] subsizes, long[] starts, Order order);
 
     /** Returns the share of {@code rank} in an array that is dealt out over a row-major grid of processes. */

@@ -20,6 +20,7 @@ final class RepresentationCodec {
     private static final Map<Element, Datatype<?>> BASIC_TYPES = Stream.<Datatype<?>>of(
                     Datatype.BYTE,
                     Datatype.PACKED,
+                    Datatype.OBJECT_BYTES,
                     Datatype.BOOLEAN,
                     Datatype.CHAR,
                     Datatype.SHORT,

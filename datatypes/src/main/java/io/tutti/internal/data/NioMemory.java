@@ -8,6 +8,7 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.Arrays;
+import java.util.Set;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
@@ -15,13 +16,15 @@ import org.jspecify.annotations.Nullable;
 final class NioMemory {
     private static final long ADDRESS = UnsafeApi.objectFieldOffset(java.nio.Buffer.class, "address");
 
-    /** The field of a heap buffer that leads to its array: {@code bb} in a view of bytes, else {@code hb}. */
+    /** A heap buffer's array, the bytes beneath a view, and what a direct buffer was cut from. */
+    private static final Set<String> STORAGE_FIELDS = Set.of("hb", "bb", "att");
+
+    /** The one of those fields that leads to the memory of each class of buffer. */
     private static final ClassValue<Long> STORAGE = new ClassValue<>() {
         @Override
         protected Long computeValue(Class<?> type) {
             return Arrays.stream(type.getDeclaredFields())
-                    .filter(field ->
-                            field.getName().equals("bb") || field.getName().equals("hb"))
+                    .filter(field -> STORAGE_FIELDS.contains(field.getName()))
                     .map(UnsafeApi::objectFieldOffset)
                     .findFirst()
                     .orElseGet(() -> get(type.getSuperclass()));
@@ -37,6 +40,12 @@ final class NioMemory {
         }
         Object storage = UnsafeApi.getReference(buffer, STORAGE.get(buffer.getClass()));
         return storage instanceof ByteBuffer viewed ? base(viewed) : storage;
+    }
+
+    /** Returns the direct buffer that this one is a slice or view of, or else this one. */
+    static java.nio.Buffer uncut(java.nio.Buffer direct) {
+        Object storage = UnsafeApi.getReference(direct, STORAGE.get(direct.getClass()));
+        return storage instanceof java.nio.Buffer whole ? uncut(whole) : direct;
     }
 
     /** Returns the address of index 0, relative to {@link #base}. */

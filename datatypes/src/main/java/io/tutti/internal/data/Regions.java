@@ -107,20 +107,32 @@ public final class Regions {
     public static <A> Region<A> untyped(Object memory, long byteOffset, long count, Datatype<A> datatype) {
         TypeMap<A> type = TypeMap.of(datatype);
         if (memory instanceof java.nio.Buffer nio) {
-            java.nio.Buffer buffer = NioMemory.addressable(nio);
-            checkFit(buffer.capacity() * NioMemory.width(buffer), byteOffset, count, type);
-            return new Region<>(
-                    type,
-                    count,
-                    NioMemory.base(buffer),
-                    NioMemory.address(buffer) + byteOffset,
-                    buffer,
-                    false,
-                    !buffer.isReadOnly());
+            return untypedNio(NioMemory.addressable(nio), 0, byteOffset, count, type);
         }
         Primitive primitive = primitiveOf(present(memory));
         checkFit((long) Array.getLength(memory) << primitive.shift, byteOffset, count, type);
         return new Region<>(type, count, memory, primitive.base + byteOffset, null, false, true);
+    }
+
+    public static <A> Region<A> untypedAround(java.nio.Buffer slice, long byteOffset, long count, Datatype<A> type) {
+        java.nio.Buffer buffer = NioMemory.addressable(present(slice));
+        Object array = NioMemory.base(buffer);
+        long first = array == null ? NioMemory.address(NioMemory.uncut(buffer)) : primitiveOf(array).base;
+        return untypedNio(buffer, NioMemory.address(buffer) - first, byteOffset, count, TypeMap.of(type));
+    }
+
+    /** The items may reach {@code bytesBefore} back from index 0. */
+    private static <A> Region<A> untypedNio(
+            java.nio.Buffer buffer, long bytesBefore, long byteOffset, long count, TypeMap<A> type) {
+        checkFit(bytesBefore + buffer.capacity() * NioMemory.width(buffer), bytesBefore + byteOffset, count, type);
+        return new Region<>(
+                type,
+                count,
+                NioMemory.base(buffer),
+                NioMemory.address(buffer) + byteOffset,
+                buffer,
+                false,
+                !buffer.isReadOnly());
     }
 
     private static Primitive primitiveOf(Object array) {

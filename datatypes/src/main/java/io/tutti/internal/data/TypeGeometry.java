@@ -68,7 +68,7 @@ record TypeGeometry(Layout layout, Bounds bounds, Element unit) {
 
     /** Returns one dimension of a subarray: {@code length} of {@code size} items, from {@code start} on. */
     TypeGeometry window(long size, long start, long length) {
-        if (size < 1 || length < 0 || start < 0 || start > size - length) {
+        if (size < 0 || length < 0 || start < 0 || (length > 0 && start > size - length)) {
             throw new MpiException(
                     ErrorClass.ARG,
                     "a subarray of %d items from %d does not fit a dimension of %d".formatted(length, start, size));

@@ -113,4 +113,21 @@ class BufferTest {
         assertFails(ErrorClass.BUFFER, "null", () -> Buffer.ofRows(new int[1][]));
         assertFails(ErrorClass.BUFFER, "String[]", () -> Buffer.untyped(new String[1], 0, 1, Datatype.BYTE));
     }
+
+    @Test
+    void onlyTheFormThatSaysSoReachesBeforeASlice() {
+        Datatype<double[]> backward = Datatype.DOUBLE.vector(3, 1, -1);
+        List<DoubleBuffer> kinds = List.of(
+                DoubleBuffer.allocate(4),
+                ByteBuffer.allocate(32).order(ByteOrder.nativeOrder()).asDoubleBuffer(),
+                ByteBuffer.allocateDirect(32).order(ByteOrder.nativeOrder()).asDoubleBuffer());
+        for (DoubleBuffer whole : kinds) {
+            DoubleBuffer outer = whole.put(new double[] {1, 2, 3, 4}).slice(1, 2);
+            DoubleBuffer inner = outer.slice(1, 1).asReadOnlyBuffer();
+            assertThat(values(Buffer.untypedAround(inner, 0, 1, backward))).containsExactly(3, 2, 1);
+            assertFails(ErrorClass.BUFFER, "-16", () -> Buffer.untyped(inner, 0, 1, backward));
+            assertFails(ErrorClass.BUFFER, "-8", () -> Buffer.untypedAround(outer, 0, 1, backward));
+            assertFails(ErrorClass.BUFFER, "of only 24", () -> Buffer.untypedAround(inner, 8, 1, backward));
+        }
+    }
 }

@@ -14,6 +14,7 @@ import io.tutti.error.MpiException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -143,5 +144,31 @@ class DatatypeTest {
         assertThat(Elements.name((byte) -7)).contains("-7");
         assertThat(ErrorClass.predefined()).allMatch(each -> ErrorClass.ofCode(each.code()) == each);
         assertThat(ErrorClass.ofCode(-1)).isSameAs(ErrorClass.UNKNOWN);
+    }
+
+    @Test
+    void aSubarrayMayBeEmpty() {
+        // A size, a start with no items from it, and the extent of three such rows.
+        for (long[] rows : new long[][] {{4, 2, 48}, {4, 4, 48}, {4, 6, 48}, {0, 0, 0}}) {
+            for (Datatype.Order order : Datatype.Order.values()) {
+                Datatype<int[]> box = Datatype.INT.subarray(
+                        new long[] {3, rows[0]}, new long[] {2, 0}, new long[] {1, rows[1]}, order);
+                assertThat(List.of(box.size(), box.lowerBound(), box.extent())).containsExactly(0L, 0L, rows[2]);
+                assertThat(Buffer.of(new int[0], 0, 1, box).bytes()).isZero();
+            }
+        }
+    }
+
+    @Test
+    void theManualsSubarrayAndDarraySelectWhatItSays() {
+        int[] grid = IntStream.range(0, 24).toArray();
+        Datatype<int[]> interior = Datatype.INT.subarray(
+                new long[] {4, 6}, new long[] {2, 4}, new long[] {1, 1}, Datatype.Order.ROW_MAJOR);
+        Datatype<int[]> share = Datatype.INT.darray(
+                1, List.of(Distribution.block(4, 2), Distribution.cyclic(6, 2, 1)), Datatype.Order.ROW_MAJOR);
+        int[] chosen = new int[14];
+        Buffer<byte[]> packed = Buffer.untyped(chosen, 0, 56, Datatype.BYTE);
+        Buffer.of(grid, share).packInto(packed, Buffer.of(grid, interior).packInto(packed, 0));
+        assertThat(chosen).containsExactly(7, 8, 9, 10, 13, 14, 15, 16, 1, 3, 5, 7, 9, 11);
     }
 }
