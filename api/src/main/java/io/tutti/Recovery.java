@@ -12,16 +12,31 @@ import java.util.function.Supplier;
  * The calls with which the ranks of a communicator go on after some have failed, as in MPI's user-level failure
  * mitigation (ULFM). They work on a communicator that is revoked or has lost ranks.
  *
+ * <p>A collective may succeed on some ranks and fail on others, so all must agree on its outcome before any shrinks:
+ *
  * <pre>{@code
- * try {
- *     sum = ranks.allreduce(part, LongOp.SUM);
- * } catch (MpiException e) {
- *     ranks.recovery().revoke();
+ * while (true) {
+ *     OptionalLong sum = OptionalLong.empty();
+ *     try {
+ *         sum = OptionalLong.of(ranks.allreduce(part, LongOp.SUM));
+ *     } catch (MpiException e) {
+ *         ranks.recovery().revoke(); // so that nobody goes on waiting for this rank
+ *     }
+ *     try {
+ *         if (ranks.recovery().agree(sum.isPresent())) {
+ *             return sum.getAsLong();
+ *         }
+ *     } catch (MpiException e) {
+ *         // A rank has failed, and agree has thrown on all that are left.
+ *     }
  *     ranks = ranks.recovery().shrink();
  * }
  * }</pre>
  *
- * Agreeing and shrinking are collective over the ranks that are left, which make these calls in the same order.
+ * <p>In both catch blocks, rethrow an error whose class is neither {@link ErrorClass#PROC_FAILED} nor {@link
+ * ErrorClass#REVOKED}, since trying again would not mend it.
+ *
+ * <p>Agreeing and shrinking are collective over the ranks that are left, which make these calls in the same order.
  */
 public final class Recovery {
     private final Communicator communicator;
