@@ -4,7 +4,7 @@ import io.tutti.error.MpiException;
 
 /** What becomes of a failed call: it throws, or it ends the job. */
 public final class Errhandler {
-    /** What communicators and windows start with. Unlike under {@link #RETURN}, {@code callErrhandler} throws too. */
+    /** What communicators and windows start with. Failed calls throw, but {@code callErrhandler} ends the job. */
     static final Errhandler DEFAULT = new Errhandler(false);
 
     static final Errhandler RETURN = new Errhandler(false);

@@ -52,11 +52,11 @@ abstract class Handle {
         return handler;
     }
 
-    /** Hands an error to the handler. It returns only under {@link MPI#ERRORS_RETURN}. */
+    /** Hands an error to the handler. It returns under {@link MPI#ERRORS_RETURN}, and else ends the job. */
     public void callErrhandler(int errorCode) {
         if (!getErrhandler().equals(Errhandler.RETURN)) {
             ErrorClass kind = ErrorClass.ofCode(errorCode);
-            throw handler.handle(
+            throw Errhandler.FATAL.handle(
                     new MpiException(kind, "the program raised error " + errorCode + ": " + kind.description()));
         }
     }

@@ -70,14 +70,14 @@ public final class Info implements Freeable, Cloneable {
         return dup();
     }
 
+    /** Makes this object null, unless it is {@link MPI#INFO_ENV}, which stays as it is. */
     @Override
     public void free() {
         Job.run(() -> {
             open();
-            if (equals(MPI.INFO_ENV)) {
-                throw new MpiException(ErrorClass.INFO, "MPI.INFO_ENV cannot be freed");
+            if (!equals(MPI.INFO_ENV)) {
+                hints = null;
             }
-            hints = null;
         });
     }
 

@@ -50,7 +50,7 @@ public final class Message {
         Request request = origin.call(() -> {
             io.tutti.Message message = Arguments.present(claimed, ErrorClass.REQUEST, "message");
             if (!Datatype.isObject(type)) {
-                return new Request(origin, message.startReceive(Views.of(buf, count, type)), type);
+                return new Request(origin, message.startReceive(Views.ofAtMost(buf, 0, count, type)), type);
             }
             Slots slots = origin.slots(buf, 0, count, type);
             byte[] bytes = slots.roomFor(message.status().bytes());

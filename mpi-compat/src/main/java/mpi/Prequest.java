@@ -28,7 +28,9 @@ public final class Prequest extends Request {
     /** Starts the operation, with what its buffer holds now. Its last run must have ended. */
     public void start() {
         owner.run(() -> {
-            checkNotNull();
+            if (isFreed) {
+                throw new MpiException(ErrorClass.REQUEST, "the persistent request is freed");
+            }
             if (operation != null && !test()) {
                 throw new MpiException(ErrorClass.REQUEST, "the persistent request is still active");
             }

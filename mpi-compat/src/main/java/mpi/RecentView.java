@@ -1,7 +1,6 @@
 package mpi;
 
 import io.tutti.buffer.Buffer;
-import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a view that a call made, since loops repeat their arguments and making one costs a tenth of a message. */
@@ -18,6 +17,20 @@ final class RecentView {
     private @Nullable Entry recent;
     private int misses;
 
+    private final Maker maker;
+
+    interface Maker {
+        Buffer<Object> of(@Nullable Object buf, long offset, long count, Datatype type);
+    }
+
+    RecentView() {
+        this(Views::of);
+    }
+
+    RecentView(Maker maker) {
+        this.maker = maker;
+    }
+
     @SuppressWarnings("ReferenceEquality") // the very same memory
     Buffer<Object> of(@Nullable Object buf, long offset, long count, Datatype type) {
         Entry entry = recent;
@@ -29,14 +42,10 @@ final class RecentView {
                 && !type.isNull()) {
             return entry.view;
         }
-        Buffer<Object> view = Views.of(buf, offset, count, type);
-        if (misses++ % MISSES_PER_ENTRY == 0 && buf != null && count > 0 && lengthOf(buf) <= MAX_LENGTH) {
+        Buffer<Object> view = maker.of(buf, offset, count, type);
+        if (misses++ % MISSES_PER_ENTRY == 0 && buf != null && count > 0 && Views.lengthOf(buf) <= MAX_LENGTH) {
             recent = new Entry(buf, offset, count, type, view);
         }
         return view;
-    }
-
-    private static int lengthOf(Object buf) {
-        return buf instanceof java.nio.Buffer nio ? nio.capacity() : Array.getLength(buf);
     }
 }

@@ -1,6 +1,5 @@
 package mpi;
 
-import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -24,7 +23,10 @@ public class Request implements Freeable {
     /** What a receive counts. */
     private final @Nullable Datatype type;
 
-    /** Tutti reports an end to an "any" call only if nobody has seen it, so one that was seen is kept here. */
+    /** Whether Tutti has reported the end, so that its "any" and "some" calls pass over the operation. */
+    boolean isCollected;
+
+    /** The outcome, once it is delivered but the request is still active. */
     @Nullable
     Status seen;
 
@@ -58,6 +60,7 @@ public class Request implements Freeable {
 
     final void retire() {
         operation = null;
+        isCollected = false;
         seen = null;
     }
 
@@ -119,43 +122,38 @@ public class Request implements Freeable {
             return null;
         }
         Status status = outcome();
-        seen = operation == null ? null : status;
+        isCollected = operation != null;
+        seen = isCollected ? status : null;
         return status;
     }
 
-    /** Asks the operation to end without effect. Complete it as usual: its status says whether it did. */
+    /**
+     * Asks the operation to end without effect. Complete it as usual: its status says whether it did. It is harmless
+     * on a null request.
+     */
     public void cancel() {
-        owner.run(() -> {
-            checkNotNull();
-            if (operation != null) {
-                operation.cancel();
-            }
-        });
-    }
-
-    /** Like {@link #cancel}, and harmless on a null request. */
-    public void Cancel() {
-        if (!isNull()) {
-            cancel();
+        io.tutti.Request active = operation;
+        if (active != null) {
+            owner.run(active::cancel);
         }
     }
 
-    /** Makes this object null. The operation goes on. */
+    /** Same as {@link #cancel}. */
+    public void Cancel() {
+        cancel();
+    }
+
+    /** Makes this object null, if completing it has not. The operation goes on. */
     @Override
     public void free() {
-        owner.run(this::checkNotNull);
-        Free();
+        if (!isNull()) {
+            owner.run(this::Free);
+        }
     }
 
-    /** Like {@link #free}, and harmless on a null request. */
+    /** Like {@link #free}, also after {@link MPI#Finalize}. */
     public void Free() {
         retire();
-    }
-
-    final void checkNotNull() {
-        if (isNull()) {
-            throw new MpiException(ErrorClass.REQUEST, "the request is null");
-        }
     }
 
     /** Returns whether it was completed or freed. */
@@ -225,7 +223,7 @@ public class Request implements Freeable {
 
     /** Completes one request. If none is active, the status has the index {@link MPI#UNDEFINED}. */
     public static Status waitAnyStatus(Request[] requests) {
-        Status[] ended = Requests.any(requests, io.tutti.Request::awaitAny);
+        Status[] ended = Requests.any(requests, io.tutti.Request::awaitAny, io.tutti.Request::awaitSome);
         return ended == null ? new Status() : ended[0];
     }
 
@@ -241,7 +239,7 @@ public class Request implements Freeable {
 
     /** Like {@link #waitAnyStatus}, but returns null instead of waiting. */
     public static @Nullable Status testAnyStatus(Request[] requests) {
-        Status[] ended = Requests.any(requests, io.tutti.Request::testAny);
+        Status[] ended = Requests.any(requests, io.tutti.Request::testAny, io.tutti.Request::testSome);
         if (ended == null) {
             return new Status();
         }

@@ -10,6 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The waits for arrays of {@link Request}s, which may hold Java nulls and inactive requests. */
 final class Requests {
+    /** Fewer are quickly looked at, and then the first that has ended is chosen. */
+    private static final int MANY = 64;
+
+    /** Where a thread has last found a request among many. It is only a hint, since the array may be another. */
+    private static final ThreadLocal<int[]> LAST_INDEX = ThreadLocal.withInitial(() -> new int[1]);
+
     private Requests() {}
 
     static <R extends Request> R[] checked(R[] requests) {
@@ -36,52 +42,89 @@ final class Requests {
             io.tutti.Request.awaitAll(active == operations.length ? operations : Arrays.copyOf(operations, active));
             return true;
         } catch (MpiException e) {
+            // It has ended them all.
+            IntStream.of(activeIn(requests)).forEach(i -> requests[i].isCollected = true);
             throw retireFailed(requests, e);
         }
     }
 
-    /** Completes the one request that {@code choice} finds to have ended, if any. Returns null if none is active. */
-    static Status @Nullable [] any(Request[] requests, Function<io.tutti.Request[], OptionalInt> choice) {
-        return complete(
-                requests, 1, operations -> choice.apply(operations).stream().toArray());
+    /**
+     * Completes one request that has ended, if any. Returns null if none is active.
+     *
+     * <p>Asking Tutti takes a look at every request. So among many it is asked for {@code all} that have ended instead
+     * of {@code one}, and the next calls take those in turn, each going on where the last has stopped.
+     */
+    static Status @Nullable [] any(
+            Request[] requests,
+            Function<io.tutti.Request[], OptionalInt> one,
+            Function<io.tutti.Request[], int[]> all) {
+        boolean areMany = checked(requests).length >= MANY;
+        int[] start = areMany ? LAST_INDEX.get() : new int[1];
+        int index = nextCollected(requests, start[0]);
+        if (index < 0) {
+            if (!collect(
+                    requests,
+                    areMany ? all : one.andThen(found -> found.stream().toArray()))) {
+                return null;
+            }
+            index = nextCollected(requests, start[0]);
+        }
+        if (index < 0) {
+            return new Status[0];
+        }
+        start[0] = index;
+        return new Status[] {complete(requests, index)};
     }
 
     /** Completes the requests that {@code choice} finds to have ended. Returns null if none is active. */
     static Status @Nullable [] some(Request[] requests, Function<io.tutti.Request[], int[]> choice) {
-        return complete(requests, Integer.MAX_VALUE, choice);
-    }
-
-    private static Status @Nullable [] complete(
-            Request[] requests, int limit, Function<io.tutti.Request[], int[]> choice) {
-        int[] active = activeIn(checked(requests));
-        if (active.length == 0) {
+        if (nextCollected(checked(requests), 0) < 0 && !collect(requests, choice)) {
             return null;
         }
-        int[] ended = IntStream.of(active)
-                .filter(i -> requests[i].seen != null)
-                .limit(limit)
+        int[] ended = IntStream.of(activeIn(requests))
+                .filter(i -> requests[i].isCollected)
                 .toArray();
-        if (ended.length == 0) {
-            io.tutti.Request[] operations =
-                    IntStream.of(active).mapToObj(i -> requests[i].operation).toArray(io.tutti.Request[]::new);
-            try {
-                ended = IntStream.of(choice.apply(operations))
-                        .map(i -> active[i])
-                        .toArray();
-            } catch (MpiException e) {
-                throw retireFailed(requests, e);
-            }
-        }
         // All are delivered before any is retired, so that one failure loses no other's end.
         for (int index : ended) {
             requests[index].seen = requests[index].outcome();
         }
-        Status[] statuses = new Status[ended.length];
-        for (int i = 0; i < ended.length; i++) {
-            statuses[i] = requests[ended[i]].waitStatus();
-            statuses[i].index = ended[i];
+        return IntStream.of(ended).mapToObj(i -> complete(requests, i)).toArray(Status[]::new);
+    }
+
+    /** Searches from {@code start} round the array, and returns -1 if it finds none. */
+    private static int nextCollected(Request[] requests, int start) {
+        int index = start < requests.length ? start : 0;
+        for (int left = requests.length; left > 0; left--) {
+            if (requests[index] != null && requests[index].isCollected) {
+                return index;
+            }
+            index = index + 1 < requests.length ? index + 1 : 0;
         }
-        return statuses;
+        return -1;
+    }
+
+    /** Marks the requests that {@code choice} finds to have ended. Returns false if none is active. */
+    private static boolean collect(Request[] requests, Function<io.tutti.Request[], int[]> choice) {
+        int[] active = activeIn(requests);
+        if (active.length == 0) {
+            return false;
+        }
+        io.tutti.Request[] operations =
+                IntStream.of(active).mapToObj(i -> requests[i].operation).toArray(io.tutti.Request[]::new);
+        try {
+            for (int ended : choice.apply(operations)) {
+                requests[active[ended]].isCollected = true;
+            }
+            return true;
+        } catch (MpiException e) {
+            throw retireFailed(requests, e);
+        }
+    }
+
+    private static Status complete(Request[] requests, int index) {
+        Status status = requests[index].waitStatus();
+        status.index = index;
+        return status;
     }
 
     private static int[] activeIn(Request[] requests) {

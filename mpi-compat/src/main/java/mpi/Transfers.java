@@ -27,7 +27,7 @@ final class Transfers {
 
     private final CommHandle ranks;
     private final RecentView sent = new RecentView();
-    private final RecentView received = new RecentView();
+    private final RecentView received = new RecentView(Views::ofAtMost);
 
     Transfers(CommHandle ranks) {
         this.ranks = ranks;
@@ -155,7 +155,7 @@ final class Transfers {
                 return Prequest.of(
                         ranks,
                         type,
-                        ranks.comm().persistent().receive(Views.of(buf, offset, count, type), source, tag));
+                        ranks.comm().persistent().receive(Views.ofAtMost(buf, offset, count, type), source, tag));
             }
             Slots slots = ranks.slots(buf, offset, count, type);
             Prequest request = describeObjects(type, calls -> calls.receiveBytes(source, tag));

@@ -5,6 +5,12 @@ import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
 import java.lang.reflect.Array;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -42,14 +48,57 @@ final class Views {
                     "a datatype of %s does not suit a %s"
                             .formatted(type.base, memory.getClass().getTypeName()));
         }
-        return Buffer.untyped(memory, byteOffset, count, layout);
+        boolean mayReachBack = byteOffset < 0 || layout.trueLowerBound() < 0 || layout.extent() < 0;
+        // A slice is how Open MPI's programs point into the middle of a buffer.
+        return mayReachBack && memory instanceof java.nio.Buffer slice
+                ? Buffer.untypedAround(slice, byteOffset, count, layout)
+                : Buffer.untyped(memory, byteOffset, count, layout);
     }
 
-    /** An array must be of the base type, unless it or the type is made of bytes, which stand for any memory. */
+    /** Any primitive array is plain memory, except that the bytes of a wider number would not be valid booleans. */
     private static boolean suits(Class<?> arrayType, Datatype type) {
-        return arrayType == type.base.arrayType
-                || arrayType == byte[].class
-                || type.openMpiBase.arrayType == byte[].class;
+        return arrayType.isArray()
+                && arrayType.getComponentType().isPrimitive()
+                && (arrayType != boolean[].class || type.openMpiBase.bytes == 1);
+    }
+
+    /** For a receive, whose count is only a limit: a message that would pass the buffer's end is then too long. */
+    static Buffer<Object> ofAtMost(@Nullable Object buf, long offset, long count, Datatype type) {
+        io.tutti.buffer.Datatype<Object> layout = Datatype.layoutOf(type);
+        long afterFirst = bytesIn(buf) - (offset << type.base.shift) - layout.trueLowerBound() - layout.trueExtent();
+        boolean isTooShort = afterFirst >= 0 && layout.extent() > 0 && afterFirst / layout.extent() < count - 1;
+        return of(buf, offset, isTooShort ? afterFirst / layout.extent() + 1 : count, type);
+    }
+
+    /** The capacity of an array or NIO buffer, and 0 for anything else. */
+    static int lengthOf(@Nullable Object buf) {
+        if (buf instanceof java.nio.Buffer nio) {
+            return nio.capacity();
+        }
+        return buf != null && buf.getClass().isArray() ? Array.getLength(buf) : 0;
+    }
+
+    static long bytesIn(@Nullable Object buf) {
+        return lengthOf(buf) * widthOf(buf);
+    }
+
+    /** The bytes of one element of an array or NIO buffer. */
+    static long widthOf(@Nullable Object buf) {
+        if (buf instanceof double[]
+                || buf instanceof long[]
+                || buf instanceof DoubleBuffer
+                || buf instanceof LongBuffer) {
+            return Long.BYTES;
+        }
+        if (buf instanceof int[] || buf instanceof float[] || buf instanceof IntBuffer || buf instanceof FloatBuffer) {
+            return Integer.BYTES;
+        }
+        return buf instanceof short[]
+                        || buf instanceof char[]
+                        || buf instanceof ShortBuffer
+                        || buf instanceof CharBuffer
+                ? Short.BYTES
+                : Byte.BYTES;
     }
 
     /** Blocks of their own types, at displacements that count bytes. */

@@ -5,18 +5,11 @@ import io.tutti.WindowEpochs.Assertion;
 import io.tutti.buffer.Buffer;
 import io.tutti.error.ErrorClass;
 import io.tutti.error.MpiException;
-import java.nio.CharBuffer;
-import java.nio.DoubleBuffer;
-import java.nio.FloatBuffer;
-import java.nio.IntBuffer;
-import java.nio.LongBuffer;
-import java.nio.ShortBuffer;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Memory that other ranks read and update. Sizes and units count elements of the buffer that made the window. */
 public final class Win extends WinAccess implements Freeable {
@@ -38,17 +31,18 @@ public final class Win extends WinAccess implements Freeable {
 
     private final Map<java.nio.Buffer, Long> addresses = Collections.synchronizedMap(new IdentityHashMap<>());
 
-    /** Exposes the first {@code size} elements of a buffer. It is collective. */
+    /** Exposes the first {@code size} elements of a buffer, or all if it has fewer. It is collective. */
     public Win(java.nio.Buffer base, int size, int dispUnit, Info info, Comm comm) {
-        this(comm, windows -> windows.create(memory(base, size), dispUnit * widthOf(base), Info.hintsOf(info)));
+        this(comm, windows -> windows.create(memory(base, size), dispUnit * Views.widthOf(base), Info.hintsOf(info)));
     }
 
     /** Allocates {@code size} elements like those of {@code base}, which is not used otherwise. It is collective. */
     public Win(int size, int dispUnit, Info info, Comm comm, java.nio.Buffer base, int flavor) {
         this(comm, windows -> switch (flavor) {
-            case FLAVOR_PRIVATE -> windows.allocate(size * widthOf(base), dispUnit * widthOf(base), Info.hintsOf(info));
+            case FLAVOR_PRIVATE ->
+                windows.allocate(size * Views.widthOf(base), dispUnit * Views.widthOf(base), Info.hintsOf(info));
             case FLAVOR_SHARED ->
-                windows.allocateShared(size * widthOf(base), dispUnit * widthOf(base), Info.hintsOf(info));
+                windows.allocateShared(size * Views.widthOf(base), dispUnit * Views.widthOf(base), Info.hintsOf(info));
             default -> throw new MpiException(ErrorClass.ARG, flavor + " is not a flavor of window");
         });
     }
@@ -71,21 +65,12 @@ public final class Win extends WinAccess implements Freeable {
                 (int) made.unitOf(made.rank())));
     }
 
-    private static long widthOf(java.nio.@Nullable Buffer base) {
-        if (base instanceof LongBuffer || base instanceof DoubleBuffer) {
-            return 8;
-        }
-        if (base instanceof IntBuffer || base instanceof FloatBuffer) {
-            return 4;
-        }
-        return base instanceof ShortBuffer || base instanceof CharBuffer ? 2 : 1;
-    }
-
     private static Buffer<byte[]> memory(java.nio.Buffer base, int size) {
         if (size < 0) {
             throw new MpiException(ErrorClass.SIZE, "a window cannot have the size " + size);
         }
-        return Views.bytes(base, size * widthOf(base));
+        // Programs declare more than they have on ranks that nobody targets. An access past the buffer is out of range.
+        return Views.bytes(base, base == null ? size : Math.min(size, base.capacity()) * Views.widthOf(base));
     }
 
     private static Assertion[] assertions(int bits) {

@@ -56,6 +56,9 @@ class DialectsTest {
     class Topologies extends TopologyCases {}
 
     @Nested
+    class Habits extends HabitCases {}
+
+    @Nested
     class Mpj extends MpjCases {}
 
     @Nested

@@ -3,6 +3,7 @@ package io.tutti.system.compat;
 import static mpi.MPI.INT;
 
 import java.util.Arrays;
+import mpi.Errhandler;
 import mpi.MPI;
 import mpi.MPIException;
 
@@ -20,6 +21,17 @@ public final class Ending {
                 MPI.COMM_WORLD.send(null, 0, INT, 99, 0);
             } catch (MPIException e) {
                 System.out.println("the handler returned");
+            }
+        }
+        if (own[0].equals("raise")) {
+            Errhandler first = MPI.COMM_WORLD.getErrhandler();
+            MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
+            MPI.COMM_WORLD.callErrhandler(MPI.ERR_ARG);
+            MPI.COMM_WORLD.setErrhandler(first);
+            try {
+                MPI.COMM_WORLD.callErrhandler(MPI.ERR_TAG);
+            } catch (MPIException e) {
+                System.out.println("the handler threw");
             }
         }
         MPI.Finalize();

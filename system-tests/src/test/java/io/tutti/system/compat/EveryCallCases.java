@@ -147,6 +147,7 @@ abstract class EveryCallCases extends OnEachRank {
     void validArgumentsSucceed() {
         assertThat(BufferCall.all()).hasSizeGreaterThan(130);
         expect(MPI.SUCCESS, Map.of());
+        expect(MPI.SUCCESS, Map.of(Role.BUFFER, Optional.of(new double[1])));
     }
 
     @Test
@@ -165,14 +166,18 @@ abstract class EveryCallCases extends OnEachRank {
         expect(MPI.ERR_BUFFER, Map.of(Role.BUFFER, Optional.of(new int[0])));
         expect(MPI.ERR_BUFFER, Map.of(Role.OFFSET, Optional.of(-1)));
         expect(MPI.ERR_BUFFER, Map.of(Role.OFFSET, Optional.of(1)));
-        expect(MPI.ERR_TYPE, Map.of(Role.BUFFER, Optional.of(new double[1])));
+        expect(MPI.ERR_BUFFER, Map.of(Role.BUFFER, Optional.of(new short[1])));
+        expect(MPI.ERR_TYPE, Map.of(Role.BUFFER, Optional.of(new boolean[4])));
+        expect(MPI.ERR_TYPE, Map.of(Role.BUFFER, Optional.of(new Integer[1])));
         expect(MPI.ERR_TYPE, Map.of(Role.BUFFER, Optional.of("no array")));
     }
 
     @Test
     void badCounts() {
         expect(MPI.ERR_COUNT, counts(-1));
-        expect(MPI.ERR_BUFFER, counts(Integer.MAX_VALUE));
+        Predicate<BufferCall> onlyReceives = call -> call.is("(?i)i?recv(_?init)?");
+        expect(MPI.ERR_BUFFER, onlyReceives.negate(), counts(Integer.MAX_VALUE));
+        expect(MPI.SUCCESS, onlyReceives, counts(Integer.MAX_VALUE));
         for (Role array : List.of(Role.COUNTS, Role.DISPLACEMENTS)) {
             expect(MPI.ERR_ARG, Map.of(array, NULL));
             expect(MPI.ERR_ARG, Map.of(array, Optional.of(ints())));

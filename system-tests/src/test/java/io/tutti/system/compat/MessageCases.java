@@ -15,6 +15,7 @@ import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
@@ -167,7 +168,6 @@ abstract class MessageCases extends OnEachRank {
         none[0].Cancel();
         none[1].free();
         fails(MPI.ERR_REQUEST, ((Prequest) none[1])::start);
-        fails(MPI.ERR_REQUEST, none[0]::free);
     }
 
     @Test
@@ -186,6 +186,41 @@ abstract class MessageCases extends OnEachRank {
                     .containsExactly(1);
             assertThat(ints(got.get(0), Request.waitAny(all))).containsExactly(round, UNDEFINED);
         }
+    }
+
+    /** A look at all of them in each call would be 20 billion looks, and take longer than any test may. */
+    @Test
+    void aDrainOfManyRequestsReportsEachOnce() {
+        int count = rank == 0 ? 200_000 : 100;
+        int[] cell = new int[1];
+        Request[] all = new Request[count];
+        Arrays.setAll(all, tag -> comm.iRecv(cell, 1, INT, rank, tag));
+        BitSet unreported = new BitSet();
+        for (int parity = 1; parity >= 0; parity--) {
+            for (int tag = parity; tag < count; tag += 2) {
+                comm.send(cell, 1, INT, rank, tag);
+                unreported.set(tag);
+            }
+            for (int step = 0; step < count / 2; step++) {
+                Status status = Request.waitAnyStatus(all);
+                unreported.flip(status.getIndex() == status.getTag() ? status.getIndex() : count);
+            }
+            assertThat(unreported.cardinality()).isZero();
+            assertThat(Request.testAny(all)).isEqualTo(UNDEFINED);
+        }
+    }
+
+    @Test
+    void anEndThatWaitAnyHasPassedOverFollowsItsRequest() {
+        Request[] all = new Request[100];
+        Arrays.setAll(all, tag -> comm.iRecv(ints(0), 1, INT, rank, tag));
+        IntStream.range(0, all.length).forEach(tag -> comm.sSend(ints(0), 1, INT, rank, tag));
+        int first = Request.waitAny(all);
+        int moved = (first + 1) % all.length;
+        Request[] other = {all[moved]};
+        all[moved] = null;
+        assertThat(Request.waitAnyStatus(other).getTag()).isEqualTo(moved);
+        assertThat(Request.waitSome(all)).hasSize(all.length - 2).doesNotContain(first, moved);
     }
 
     @Test
@@ -229,7 +264,7 @@ abstract class MessageCases extends OnEachRank {
             if (errorsReturn) {
                 comm.send(ints(3), 1, INT, rank, 1);
             }
-            assertThat(List.of(both[0].isNull(), both[1].waitStatus().isCancelled()))
+            assertThat(List.of(both[0].isNull(), Request.waitAnyStatus(both).isCancelled()))
                     .containsExactly(true, !errorsReturn);
         }
     }
@@ -328,7 +363,6 @@ abstract class MessageCases extends OnEachRank {
         comm.recv(got, got.length, INT, previous, 0);
         assertThat(send.isNull()).isTrue();
         assertThat(got).isEqualTo(data);
-        fails(MPI.ERR_REQUEST, send::cancel);
     }
 
     @Test

@@ -165,7 +165,7 @@ abstract class WinCases extends OnEachRank {
     @Test
     void misuseIsRefused() {
         fails(MPI.ERR_SIZE, () -> new Win(direct(1), -1, 1, null, MPI.COMM_SELF));
-        fails(MPI.ERR_BUFFER, () -> new Win(direct(1), 2, 1, null, MPI.COMM_SELF));
+        fails(MPI.ERR_BUFFER, () -> new Win(null, 2, 1, null, MPI.COMM_SELF));
         fails(MPI.ERR_DISP, () -> new Win(direct(1), 1, 0, null, MPI.COMM_SELF));
         fails(MPI.ERR_ARG, () -> new Win(1, 1, null, MPI.COMM_SELF, direct(), 7));
         fails(MPI.ERR_COMM, () -> new Win(MPI.INFO_NULL, MPI.COMM_NULL));
@@ -182,7 +182,6 @@ abstract class WinCases extends OnEachRank {
         win.lock(MPI.LOCK_SHARED, next, 0);
         fails(ErrorClass.RMA_RANGE.code(), () -> win.put(direct(1), 1, INT, next, 1, 1, INT));
         fails(MPI.ERR_OP, () -> win.accumulate(direct(1), 1, INT, next, 0, 1, INT, userSum()));
-        fails(MPI.ERR_WIN, () -> win.callErrhandler(MPI.ERR_WIN));
         win.unlock(next);
         win.free();
     }
