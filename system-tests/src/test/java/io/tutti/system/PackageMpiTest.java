@@ -27,6 +27,12 @@ class PackageMpiTest extends Jobs {
     }
 
     @Test
+    void callingTheHandlerThatACommunicatorStartsWithEndsTheJob() throws Exception {
+        assertThat(run("-n 1", Ending.class, "raise").finish().failure(MPI.ERR_TAG))
+                .contains("the program raised error " + MPI.ERR_TAG);
+    }
+
+    @Test
     void theBenchmarkRunsThroughThePackage() throws Exception {
         assertThat(tutti("bench --api mpi --sizes 8 --warmup 0 --seconds 0 --csv")
                         .finish()
