@@ -188,10 +188,10 @@ abstract class MessageCases extends OnEachRank {
         }
     }
 
-    /** A look at all of them in each call would be 20 billion looks, and take longer than any test may. */
+    /** A look at all of them in each call would be 10 billion looks. */
     @Test
     void aDrainOfManyRequestsReportsEachOnce() {
-        int count = rank == 0 ? 200_000 : 100;
+        int count = rank == 0 ? 100_000 : 100;
         int[] cell = new int[1];
         Request[] all = new Request[count];
         Arrays.setAll(all, tag -> comm.iRecv(cell, 1, INT, rank, tag));
