@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@link CollectiveCalls} that combine data. */
 public final class ReductionCalls {
-    private static final Runnable NOTHING = () -> {};
-
     private final CollectiveCalls calls;
 
     ReductionCalls(CollectiveCalls calls) {
@@ -121,7 +119,7 @@ public final class ReductionCalls {
         // The first rank of an exscan has no result.
         boolean keepsResult = collective == Collective.EXSCAN && calls.layout().rank() == 0;
         Op<?> combining = op;
-        Runnable finish = NOTHING;
+        Runnable finish = () -> {};
         if (op instanceof Average<?> average) {
             combining = average.sum();
             long bytes = keepsResult ? 0 : Math.min(out.bytes(), resultBytes);
@@ -131,7 +129,7 @@ public final class ReductionCalls {
             Region<?> target = out.bytes() > resultBytes ? out.slice(0, resultBytes / type.size()) : out;
             return recoding.describe(call, collective, type, in, target, keepsResult, finish);
         }
-        return call.inPlace(inPlace).reducing(Reducer.of(combining, type)).converting(NOTHING, finish);
+        return call.inPlace(inPlace).reducing(Reducer.of(combining, type)).converting(() -> {}, finish);
     }
 
     /** How many ranks' inputs make up this rank's result. */
