@@ -32,7 +32,11 @@ class ReportCommandTest {
         Path page = directory.resolve("report.html");
         assertThat(page).content().startsWith("<!DOCTYPE html>");
         assertThat(out.toString().strip()).isEqualTo(page.toString());
-        assertThat(err.toString().strip()).isEqualTo("tutti: Ranks without events, which may have died: 1.");
+        assertThat(err.toString().replaceAll("\\d+\\.\\d{3} s", "T").lines())
+                .containsExactly(
+                        "tutti: 1 of 2 ranks ended early or had not ended yet.",
+                        "tutti: Rank 0: killed or still running, last seen at T, outside MPI, after MPI_Init.",
+                        "tutti: Ranks without events, which may have died: 1.");
     }
 
     @Test

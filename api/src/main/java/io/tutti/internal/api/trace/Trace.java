@@ -30,14 +30,26 @@ public final class Trace {
     private final int size;
     private final ThreadLocal<InnerCallRecord> memos = ThreadLocal.withInitial(InnerCallRecord::new);
 
+    private final StatusSampler sampler;
+
     /** Ends the trace of a rank that exits without closing, or is asked to end. */
     private final Thread exitHook;
 
-    private Trace(Recorder recorder, int size) {
+    private Trace(Recorder recorder, Rank rank) {
         this.recorder = recorder;
-        this.size = size;
-        exitHook = new Thread(recorder::close, "tutti-trace");
+        size = rank.placement().size();
+        sampler = new StatusSampler(rank.progress(), recorder);
+        exitHook = new Thread(this::onExit, "tutti-trace");
         Runtime.getRuntime().addShutdownHook(exitHook);
+        sampler.start();
+    }
+
+    private void onExit() {
+        try {
+            sampler.sample();
+        } finally {
+            recorder.exit(sampler.sawWaits());
+        }
     }
 
     /** Returns where the rank is to record, if anywhere. It comes before joining, so no rank records there yet. */
@@ -91,7 +103,7 @@ public final class Trace {
             Recorder recorder =
                     new Recorder(directory, new Member(rank.number(), placement.size(), placement.host()), offset);
             recorder.location().enterCall(Routines.INIT, false, startNs).close();
-            return new Trace(recorder, placement.size());
+            return new Trace(recorder, rank);
         } catch (IOException e) {
             throw unwritable(directory, e);
         }
@@ -121,6 +133,7 @@ public final class Trace {
             leave.run();
         } finally {
             recorder.close();
+            sampler.wake();
             try {
                 Runtime.getRuntime().removeShutdownHook(exitHook);
             } catch (IllegalStateException exiting) {

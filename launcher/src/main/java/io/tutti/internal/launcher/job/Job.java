@@ -100,7 +100,7 @@ public final class Job implements NodeLauncher.Listener {
                 outcome = job.supervise(tasks);
             }
             job.printer.drain();
-            job.finishTrace();
+            job.finishTrace(outcome);
             // A rank that fails leaves work behind as a matter of course.
             if (outcome.status() == 0) {
                 job.supervisor.warnings().forEach(warning -> job.printer.say("warning: " + warning));
@@ -139,11 +139,16 @@ public final class Job implements NodeLauncher.Listener {
     }
 
     /** Adds the events of the ranks that could not do so themselves. */
-    private void finishTrace() {
+    private void finishTrace(Outcome outcome) {
         String directory = plan.settings().get(Settings.TRACE);
         try {
             if (!directory.isEmpty()) {
-                new TraceDirectory(Path.of(directory)).finish();
+                TraceDirectory trace = new TraceDirectory(Path.of(directory));
+                trace.finish();
+                // Until the ranks have met, the directory may hold the trace of an earlier job.
+                if (supervisor.hasStarted()) {
+                    trace.noteOutcome(outcome.message());
+                }
             }
         } catch (IOException e) {
             printer.say("cannot finish the trace in " + directory + ": " + e);

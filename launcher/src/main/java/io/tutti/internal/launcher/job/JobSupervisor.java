@@ -178,6 +178,10 @@ final class JobSupervisor implements Hub.Owner {
         }
     }
 
+    synchronized boolean hasStarted() {
+        return hasStarted;
+    }
+
     /** What the ranks have left undone, once all have closed. */
     synchronized List<String> warnings() {
         return warnings;

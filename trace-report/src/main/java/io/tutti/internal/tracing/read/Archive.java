@@ -2,6 +2,7 @@ package io.tutti.internal.tracing.read;
 
 import io.tutti.internal.tracing.format.Anchor;
 import io.tutti.internal.tracing.format.Otf2;
+import io.tutti.internal.tracing.format.RankStatus;
 import io.tutti.internal.tracing.format.TuttiFormat;
 import io.tutti.internal.tracing.read.Definitions.Location;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -89,6 +91,29 @@ public final class Archive {
                 new Records(directory.resolve(id + ".evt"), eventChunkSize),
                 new Mappings(new Records(directory.resolve(id + ".def"), definitionChunkSize)),
                 definitions);
+    }
+
+    /** How a rank ended. Release 1.0.0 and other tools do not record that. */
+    public Optional<RankStatus> status(int rank) throws IOException {
+        Path file = anchor.resolveSibling(name).resolve(rank + RankStatus.SUFFIX);
+        if (!Files.isRegularFile(file)) {
+            return Optional.empty();
+        }
+        RankStatus status = RankStatus.parse(Files.readAllBytes(file))
+                .orElseThrow(() -> new ArchiveException(file + " is damaged"));
+        // A release that does not know the file leaves it in place when it replaces the trace.
+        return status.time() < definitions.clock().start() ? Optional.empty() : Optional.of(status);
+    }
+
+    /** What the launcher said of a job that went wrong. */
+    public Optional<String> outcome() throws IOException {
+        Path file = anchor.resolveSibling(name + TuttiFormat.OUTCOME_SUFFIX);
+        if (!Files.isRegularFile(file)) {
+            return Optional.empty();
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            return Optional.of(new String(in.readNBytes(MAX_TEXT_BYTES), StandardCharsets.UTF_8));
+        }
     }
 
     private void checkFormats(int ofAnchor, int ofTrace) throws ArchiveException {

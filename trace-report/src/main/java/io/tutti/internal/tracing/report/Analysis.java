@@ -1,9 +1,13 @@
 package io.tutti.internal.tracing.report;
 
 import io.tutti.internal.tracing.format.Otf2;
+import io.tutti.internal.tracing.format.RankStatus;
+import io.tutti.internal.tracing.format.RankStatus.Ending;
+import io.tutti.internal.tracing.format.RankStatus.Wait;
 import io.tutti.internal.tracing.read.Archive;
 import io.tutti.internal.tracing.read.ArchiveException;
 import io.tutti.internal.tracing.read.Definitions;
+import io.tutti.internal.tracing.read.Definitions.Clock;
 import io.tutti.internal.tracing.read.Definitions.Location;
 import io.tutti.internal.tracing.read.Events;
 import io.tutti.internal.tracing.read.Field;
@@ -11,10 +15,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.agrona.collections.LongArrayList;
 
@@ -31,10 +38,12 @@ final class Analysis {
     final List<Profile> profiles;
     final Waits waits = new Waits();
     final Communication communication;
+    final UnendedWaits unendedWaits = new UnendedWaits(timelines, this::waitsForAllMembers);
     final List<String> notes = new ArrayList<>();
     long events;
     long end;
 
+    private final Map<Integer, RankStatus> statuses = new HashMap<>();
     private final List<String> unreadable = new ArrayList<>();
 
     private record Source(ThreadTimeline timeline, Events events) {}
@@ -52,9 +61,75 @@ final class Analysis {
 
     static Analysis of(Archive archive, Excerpt excerpt) {
         Analysis analysis = new Analysis(archive, excerpt);
+        analysis.readStatuses(archive);
         analysis.merge(analysis.open(archive));
         analysis.finish();
         return analysis;
+    }
+
+    String nameOf(Span span) {
+        return definitions.regions().get(span.region).name();
+    }
+
+    boolean hasStatus(int rank) {
+        return statuses.containsKey(rank);
+    }
+
+    boolean hasCalled(int rank, String call) {
+        return IntStream.range(0, profiles.size())
+                .anyMatch(region -> categories.get(region) != Category.USER
+                        && definitions.regions().get(region).name().equals(call)
+                        && profiles.get(region).timeByRank.containsKey(rank));
+    }
+
+    /** The waiting that each rank is at the start of. Chains are followed through the calls that are still known. */
+    long[] causedByRank() {
+        List<Span> calls = Stream.concat(
+                        timelines.stream()
+                                .flatMap(timeline -> timeline.rows.get(0).stream())
+                                .filter(call -> call.cause != Cause.NEVER_CAME),
+                        unendedWaits.calls().stream())
+                .toList();
+        return WaitChains.causedByRank(timelines, definitions.ranks(), waits, calls);
+    }
+
+    private boolean waitsForAllMembers(Span call) {
+        return categories.get(call.region) != Category.ONE_SIDED
+                || nameOf(call).matches("MPI_Win_(fence|free|create.*)");
+    }
+
+    private void readStatuses(Archive archive) {
+        for (int rank = 0; rank < definitions.ranks(); rank++) {
+            try {
+                RankStatus status = archive.status(rank).orElse(null);
+                if (status != null) {
+                    statuses.put(rank, status);
+                }
+            } catch (IOException e) {
+                unreadable.add("How rank " + rank + " ended is not known: " + explain(e));
+            }
+        }
+        try {
+            // Without statuses it is that of an earlier job, whose trace an earlier release has replaced.
+            archive.outcome()
+                    .filter(outcome -> !statuses.isEmpty())
+                    .ifPresent(outcome -> notes.add("The launcher said: " + outcome));
+        } catch (IOException e) {
+            unreadable.add("What the launcher said is not known: " + explain(e));
+        }
+    }
+
+    private void applyStatus(ThreadTimeline timeline, RankStatus status) {
+        Clock clock = definitions.clock();
+        if (status.ending() != Ending.CLOSED) {
+            timeline.rankEnd = new RankEnd(status.ending(), clock.nanosAt(status.time()));
+        }
+        for (Wait wait : status.waits()) {
+            if (wait.location() == timeline.location.id()) {
+                timeline.sampledWaits.add(new Wait(
+                        wait.location(), clock.nanosAt(wait.since()), clock.nanosAt(wait.seen()), wait.needs()));
+            }
+        }
     }
 
     private Queue<Source> open(Archive archive) {
@@ -67,6 +142,10 @@ final class Analysis {
             ThreadTimeline timeline =
                     new ThreadTimeline(timelines.size(), location, pauses.get(location.rank()), excerpt, this::ended);
             timelines.add(timeline);
+            RankStatus status = statuses.get(timeline.rank);
+            if (status != null) {
+                applyStatus(timeline, status);
+            }
             try {
                 Events stream = archive.events(location);
                 if (stream.next()) {
@@ -74,6 +153,7 @@ final class Analysis {
                     communication.hearFrom(timeline.rank);
                 }
             } catch (IOException e) {
+                timeline.breakOff();
                 unreadable.add("A thread of rank " + timeline.rank + " is left out: " + explain(e));
             }
         }
@@ -112,6 +192,9 @@ final class Analysis {
     private void ended(Span span) {
         profiles.get(span.region).add(span);
         waits.ended(span);
+        if (categories.get(span.region) != Category.USER) {
+            unendedWaits.ended(span);
+        }
         if (categories.get(span.region) == Category.LIFECYCLE) {
             span.timeline.inLifecycle += span.length();
         }
@@ -119,9 +202,24 @@ final class Analysis {
 
     private void finish() {
         communication.finish();
+        extendToRankEnds();
         timelines.forEach(timeline -> timeline.finish(end));
+        unendedWaits.finish(waits);
         waits.totals().forEach((key, tally) -> profiles.get(key.region()).waiting += tally.amount);
         notes.addAll(Notes.about(this, unreadable));
+    }
+
+    /** A rank that computes has no events, but its first thread is drawn for as long as the rank lived. */
+    private void extendToRankEnds() {
+        int previousRank = -1;
+        for (ThreadTimeline timeline : timelines) {
+            RankEnd rankEnd = timeline.rankEnd;
+            if (rankEnd != null && timeline.rank != previousRank && timeline.first >= 0 && !timeline.isDamaged) {
+                timeline.advanceTo(Math.max(timeline.last, rankEnd.time()));
+                end = Math.max(end, timeline.last);
+            }
+            previousRank = timeline.rank;
+        }
     }
 
     private static String explain(IOException problem) {

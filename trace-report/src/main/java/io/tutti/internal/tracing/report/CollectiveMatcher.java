@@ -82,6 +82,10 @@ final class CollectiveMatcher {
         for (Part part : parts) {
             last = last == null || part.start.arrival() > last.arrival() ? part.start : last;
             root = part.isRoot ? part.start : root;
+            Span call = part.end.call();
+            if (call != null) {
+                call.hasMetAllMembers = true;
+            }
             if (part.needs == Needs.LOWER_RANKS) {
                 waits.blame(part.end, last, Cause.LATE_AT_COLLECTIVE);
             }

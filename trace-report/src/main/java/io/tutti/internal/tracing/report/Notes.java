@@ -1,16 +1,15 @@
 package io.tutti.internal.tracing.report;
 
+import static io.tutti.internal.tracing.report.Words.MOST_LISTED;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Words for what a trace lacks. */
 final class Notes {
-    private static final int MOST_LISTED = 5;
-
     private final Analysis analysis;
     private final List<String> notes = new ArrayList<>();
 
@@ -20,8 +19,9 @@ final class Notes {
 
     static List<String> about(Analysis analysis, List<String> unreadable) {
         Notes about = new Notes(analysis);
+        about.notes.addAll(new EarlyEnds(analysis).notes());
         about.notes.addAll(unreadable.subList(0, Math.min(MOST_LISTED, unreadable.size())));
-        about.count("More threads that cannot be read whole", unreadable.size() - MOST_LISTED);
+        about.count("More files that cannot be read whole", unreadable.size() - MOST_LISTED);
         about.threads();
         Communication communication = analysis.communication;
         about.count("Sends without a recorded receive", communication.messages.sendsWithoutReceive());
@@ -40,8 +40,8 @@ final class Notes {
         list(
                 "Never left, and so counted to the end of the trace",
                 analysis.timelines.stream()
-                        .filter(timeline -> !timeline.neverLeft.isEmpty())
-                        .map(timeline -> nameOf(timeline.neverLeft.get(0)) + " on rank " + timeline.rank));
+                        .filter(timeline -> timeline.rankEnd == null && !timeline.neverLeft.isEmpty())
+                        .map(timeline -> analysis.nameOf(timeline.neverLeft.get(0)) + " on rank " + timeline.rank));
         if (analysis.timelines.stream().anyMatch(timeline -> !timeline.pauses.isEmpty())) {
             notes.add("Measurement was off at times. Unless all ranks skipped the same operations,"
                     + " later ones may be paired wrongly.");
@@ -56,10 +56,6 @@ final class Notes {
         }
     }
 
-    private String nameOf(Span span) {
-        return analysis.definitions.regions().get(span.region).name();
-    }
-
     private void count(String what, long count) {
         if (count > 0) {
             notes.add(what + ": " + count + ".");
@@ -69,8 +65,7 @@ final class Notes {
     private void list(String what, Stream<String> items) {
         List<String> all = items.toList();
         if (!all.isEmpty()) {
-            String rest = all.size() > MOST_LISTED ? " and " + (all.size() - MOST_LISTED) + " more" : "";
-            notes.add(what + ": " + all.stream().limit(MOST_LISTED).collect(Collectors.joining(", ")) + rest + ".");
+            notes.add(what + ": " + Words.list(all) + ".");
         }
     }
 

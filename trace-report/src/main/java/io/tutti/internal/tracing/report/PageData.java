@@ -15,11 +15,13 @@ import java.util.function.ToLongFunction;
 /** The JSON that trace.js reads. Long lists go by column, and times as differences, since that compresses well. */
 final class PageData {
     private final Analysis analysis;
+    private final EarlyEnds earlyEnds;
     private final JsonGenerator json;
 
     private PageData(Analysis analysis, JsonGenerator json) {
         this.analysis = analysis;
         this.json = json;
+        earlyEnds = new EarlyEnds(analysis);
     }
 
     static void write(Analysis analysis, OutputStream out) throws IOException {
@@ -36,6 +38,7 @@ final class PageData {
         json.writeNumberField("duration", analysis.end);
         json.writeNumberField("from", analysis.excerpt.from);
         json.writeNumberField("to", analysis.excerpt.to(analysis.end));
+        strings("headline", earlyEnds.headline());
         strings("notes", analysis.notes);
         strings("comms", analysis.definitions.comms().stream().map(Comm::name).toList());
         json.writeArrayFieldStart("regions");
@@ -51,6 +54,8 @@ final class PageData {
         messages(analysis.communication.messages.arrows);
         traffic(analysis.communication.traffic.pairs());
         waits(analysis.waits.totals());
+        json.writeFieldName("caused");
+        json.writeArray(analysis.causedByRank(), 0, analysis.definitions.ranks());
         json.writeEndObject();
     }
 
@@ -81,12 +86,15 @@ final class PageData {
         json.writeNumberField("life", timeline.last - Math.max(0, timeline.first) - timeline.inLifecycle);
         json.writeNumberField("inCalls", timeline.inCalls - timeline.inLifecycle);
         json.writeNumberField("waiting", timeline.waiting);
+        json.writeStringField("ending", earlyEnds.of(timeline.rank));
+        if (timeline.rankEnd != null) {
+            json.writeNumberField("endedAt", timeline.rankEnd.time());
+        }
         column("switches", timeline.pauses, Long::longValue);
         json.writeArrayFieldStart("rows");
         for (List<Span> row : timeline.rows) {
             json.writeStartObject();
-            json.writeBooleanField(
-                    "unfinished", !row.isEmpty() && timeline.neverLeft.contains(row.get(row.size() - 1)));
+            json.writeBooleanField("unfinished", !row.isEmpty() && row.get(row.size() - 1).isNeverLeft);
             gaps(row, span -> span.start, span -> span.end);
             column("region", row, span -> span.region);
             column("bytes", row, span -> span.bytes);

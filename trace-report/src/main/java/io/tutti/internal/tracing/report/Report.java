@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 
 /** One HTML page about a trace, which needs no other file and no network. */
@@ -19,8 +20,8 @@ public final class Report {
     /** How many calls, regions and messages a timeline holds. */
     public static final int TIMELINE_CAPACITY = 1_000_000;
 
-    private static final List<String> SCRIPTS =
-            List.of("common", "trace", "raster", "timeline", "controls", "matrix", "table", "page");
+    private static final List<String> SCRIPTS = List.of(
+            "common", "tooltip", "trace", "raster", "timeline", "details", "controls", "matrix", "table", "page");
 
     private final Analysis analysis;
 
@@ -37,9 +38,10 @@ public final class Report {
         return Duration.ofNanos(analysis.end);
     }
 
-    /** What the reader of the page should know about gaps in the trace. The page shows these too. */
+    /** What went wrong with the job, and what the trace lacks. The page shows these too. */
     public List<String> notes() {
-        return analysis.notes;
+        return Stream.concat(new EarlyEnds(analysis).headline().stream(), analysis.notes.stream())
+                .toList();
     }
 
     /** The page. Whatever comes from the trace is in it only as Base64, which no HTML parser can mistake. */

@@ -11,9 +11,16 @@ final class Span {
     long inChildren;
     long bytes;
 
+    /** Whether its end is only that of its rank, or of the trace. */
+    boolean isNeverLeft;
+
+    /** Whether it ended a collective that all members took part in. */
+    boolean hasMetAllMembers;
+
     // A call waits from its start until the last of the ranks that it needs shows up.
     long waitedUntil;
     int culprit;
+    int culpritLane;
     Cause cause = Cause.LATE_SENDER;
 
     Span(ThreadTimeline timeline, int region, long start) {

@@ -1,5 +1,6 @@
 package io.tutti.internal.tracing.report;
 
+import io.tutti.internal.tracing.format.RankStatus.Wait;
 import io.tutti.internal.tracing.read.Definitions.Location;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,21 @@ final class ThreadTimeline {
     /** The moments at which measurement went off and on, in turn. The threads of a rank share them. */
     final LongArrayList pauses;
 
+    /** Innermost first. */
     final List<Span> neverLeft = new ArrayList<>();
+
+    /** What the rank's status says of this thread, with the times of the analysis. */
+    final List<Wait> sampledWaits = new ArrayList<>();
+
+    /** Null if the rank closed, or if the trace does not say. */
+    @Nullable
+    RankEnd rankEnd;
+
+    @Nullable
+    Span lastCall;
+
+    boolean wasPausedAtEnd;
+    boolean isDamaged;
     long first = -1;
     long last;
     long inCalls;
@@ -55,6 +70,7 @@ final class ThreadTimeline {
         open.add(span);
         if (isCall && call == null) {
             call = span;
+            lastCall = span;
         }
     }
 
@@ -65,7 +81,9 @@ final class ThreadTimeline {
             depth--;
         }
         while (depth >= 0 && open.size() > depth) {
-            leaveInnermost();
+            // The writer leaves what was open when the rank ended, so that other tools can read the trace.
+            long start = open.get(open.size() - 1).start;
+            leaveInnermost(rankEnd != null && start <= rankEnd.time() && rankEnd.time() <= last);
         }
     }
 
@@ -77,21 +95,23 @@ final class ThreadTimeline {
 
     /** Leaves whatever is open now, since the rest of the events cannot be read. */
     void breakOff() {
+        isDamaged = true;
         while (!open.isEmpty()) {
-            leaveInnermost();
+            leaveInnermost(false);
         }
     }
 
     /** Extends whatever is still open to the end of the trace. */
     void finish(long endOfTrace) {
-        if (isPaused()) {
+        wasPausedAtEnd = isPaused();
+        if (wasPausedAtEnd) {
             pauses.addLong(endOfTrace);
         }
         if (!open.isEmpty()) {
             last = endOfTrace;
         }
         while (!open.isEmpty()) {
-            neverLeft.add(leaveInnermost());
+            leaveInnermost(true);
         }
     }
 
@@ -99,9 +119,13 @@ final class ThreadTimeline {
         return pauses.size() % 2 == 1;
     }
 
-    private Span leaveInnermost() {
+    private void leaveInnermost(boolean isNeverLeft) {
         Span span = open.remove(open.size() - 1);
         span.end = last;
+        span.isNeverLeft = isNeverLeft;
+        if (isNeverLeft) {
+            neverLeft.add(span);
+        }
         int row = call == null ? open.size() + 1 : open.size();
         if (span == call) {
             call = null;
@@ -118,6 +142,5 @@ final class ThreadTimeline {
             rows.get(row).add(span);
         }
         onEnd.accept(span);
-        return span;
     }
 }

@@ -17,12 +17,22 @@ final class Waits {
         }
         // When two ranks swap messages, the late one is both sender and receiver. Only its send is sure to hold us up.
         if (late.arrival() > call.waitedUntil || cause == Cause.LATE_SENDER) {
-            book(call, -1);
-            call.waitedUntil = late.arrival();
-            call.culprit = late.rank();
-            call.cause = cause;
-            book(call, 1);
+            rebook(call, late.arrival(), late.timeline(), cause);
         }
+    }
+
+    /** Notes that a call waited to its end for a thread that never came. */
+    void blameAbsent(Span call, ThreadTimeline absent) {
+        rebook(call, call.end, absent, Cause.NEVER_CAME);
+    }
+
+    private void rebook(Span call, long until, ThreadTimeline late, Cause cause) {
+        book(call, -1);
+        call.waitedUntil = until;
+        call.culprit = late.rank;
+        call.culpritLane = late.index;
+        call.cause = cause;
+        book(call, 1);
     }
 
     void ended(Span span) {

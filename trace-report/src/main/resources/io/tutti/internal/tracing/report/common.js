@@ -1,10 +1,23 @@
 // Units, colours and the few ways in which anything gets into the page. Times are nanoseconds.
 
-const INK = "#1d2530",
-    FAINT = "#5f6b7a",
-    FONT = "11px system-ui, sans-serif";
-const WAITING = "#ee6a62",
-    OUTSIDE = "#eef1f5";
+const FONT = "11px system-ui, sans-serif";
+const WAITING = "#ee6a62";
+
+/** The colours that page.css gives for the light or the dark scheme. Canvases must be drawn again when they change. */
+const theme = {};
+const onThemeChange = (scheme => listener => scheme.addEventListener("change", listener))(
+    matchMedia("(prefers-color-scheme: dark)"),
+);
+
+function readTheme() {
+    const style = getComputedStyle(document.documentElement);
+    const names = "ink faint surface border accent alarm outside dimmed traffic-low traffic-high waits-low waits-high";
+    for (const name of names.split(" ")) theme[name] = style.getPropertyValue(`--${name}`).trim();
+}
+readTheme();
+onThemeChange(readTheme);
+
+const channelsOf = colour => [1, 3, 5].map(at => parseInt(colour.slice(at, at + 2), 16));
 
 const CATEGORIES = {
     POINT_TO_POINT: { label: "Point to point", colour: "#4a90e2" },
@@ -19,7 +32,8 @@ const CATEGORIES = {
 const USER_COLOURS = [CATEGORIES.USER.colour, "#d7e6a3", "#a7d8c8", "#cfe3cf", "#9fcb9a"];
 
 /** By their codes in Cause.java. */
-const CAUSES = ["late sender", "late receiver", "late at a collective"];
+const CAUSES = ["late sender", "late receiver", "late at a collective", "never came"];
+const NEVER_CAME = 3;
 
 const byId = id => document.getElementById(id);
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
@@ -29,7 +43,8 @@ const largest = (items, value) => items.reduce((most, item) => Math.max(most, va
 const formatCount = count => count.toLocaleString("en-US");
 const formatShare = (part, whole) => `${(whole ? (100 * part) / whole : 0).toFixed(1)}%`;
 const formatTime = time => withUnit(time, 1000, ["ns", "µs", "ms", "s"]);
-const formatBytes = bytes => withUnit(bytes, 1024, ["B", "KiB", "MiB", "GiB", "TiB"]);
+const formatBytes = bytes => `${bytes.toLocaleString("en-US", { maximumFractionDigits: 1 })} B`;
+const abbreviateBytes = bytes => withUnit(bytes, 1024, ["B", "KiB", "MiB", "GiB", "TiB"]);
 
 function withUnit(value, base, units) {
     let unit = 0;
@@ -78,7 +93,7 @@ function penFor(canvas, width, height) {
     return Object.assign(pen, { font: FONT, textBaseline: "middle", imageSmoothingEnabled: false });
 }
 
-function write(pen, text, x, y, textAlign = "left", fillStyle = FAINT) {
+function write(pen, text, x, y, textAlign = "left", fillStyle = theme.faint) {
     Object.assign(pen, { textAlign, fillStyle }).fillText(text, x, y);
 }
 
@@ -89,22 +104,4 @@ function fit(pen, text, width) {
     if (needed <= width) return characters.join("");
     const kept = Math.floor((characters.length * width) / needed) - 2;
     return kept < 3 ? "" : characters.slice(0, kept).join("") + "…";
-}
-
-/** Gives an element a tooltip. `describe(x, y)` returns its lines, or nothing. */
-function explain(target, describe) {
-    const tooltip = byId("tooltip");
-    const hide = () => (tooltip.hidden = true);
-    target.addEventListener("pointermove", event => {
-        const lines = event.buttons ? null : describe(event.offsetX, event.offsetY);
-        tooltip.hidden = !lines;
-        if (!lines) return;
-        const shorten = line => (line.length > 400 ? line.slice(0, 400) + "…" : line);
-        tooltip.replaceChildren(...lines.filter(Boolean).map(line => element("div", {}, shorten(line))));
-        const beside = (at, size, room) => `${Math.max(0, at + size + 30 < room ? at + 14 : at - size - 10)}px`;
-        tooltip.style.left = beside(event.clientX, tooltip.offsetWidth, innerWidth);
-        tooltip.style.top = beside(event.clientY, tooltip.offsetHeight, innerHeight);
-    });
-    target.addEventListener("pointerleave", hide);
-    target.addEventListener("wheel", hide, { passive: true });
 }

@@ -1,4 +1,4 @@
-// The mouse, the keyboard and the buttons of the timeline.
+// The mouse, touch, the keyboard and the buttons of the timeline.
 
 /** Calls `begin(event)` when a drag begins. It returns `move(x, y)`, and may return `end()`. */
 function onDrag(target, begin) {
@@ -14,7 +14,7 @@ function onDrag(target, begin) {
     };
 }
 
-function controlTimeline(timeline) {
+function controlTimeline(timeline, details) {
     const lanes = byId("lanes"),
         { scroller } = timeline;
     const ordered = (a, b) => [Math.min(a, b), Math.max(a, b)];
@@ -38,7 +38,13 @@ function controlTimeline(timeline) {
             [lastX, lastY] = [x, y];
         },
     });
-    onDrag(lanes, down => (down.shiftKey ? select(down) : pull(down)));
+    let pressed = null;
+    onDrag(lanes, down => ((pressed = down).shiftKey ? select(down) : pull(down)));
+    lanes.onclick = event => {
+        const reach = pressed?.pointerType === "touch" ? FINGER_REACH : MOUSE_REACH;
+        const dragged = pressed ? Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) : 0;
+        if (dragged <= reach) details.choose(timeline.choiceAt(event.offsetX, event.offsetY, reach));
+    };
     onDrag(byId("axis"), select);
     onDrag(byId("overview"), ({ offsetX }) => {
         const anchor = timeline.overviewTimeAt(offsetX),
@@ -65,9 +71,9 @@ function controlTimeline(timeline) {
     );
     lanes.ondblclick = event => {
         const span = timeline.spanAt(event.offsetX, event.offsetY);
-        if (span) timeline.visit(span);
+        if (span) details.visit(span);
     };
-    explain(lanes, (x, y) => timeline.describe(x, y));
+    explainOnHover(lanes, (x, y) => timeline.describe(x, y));
     scroller.onscroll = byId("arrows").onchange = () => timeline.redraw();
 
     const actions = [
@@ -78,14 +84,23 @@ function controlTimeline(timeline) {
         { button: "shorter", keys: ["["], act: () => timeline.resizeLanes(1 / 1.5) },
         { keys: ["a", "arrowleft"], act: () => timeline.pan(-timeline.width / 5) },
         { keys: ["d", "arrowright"], act: () => timeline.pan(timeline.width / 5) },
+        { button: "previous", keys: ["p"], act: () => details.stepSpan(-1) },
+        { button: "next", keys: ["n"], act: () => details.stepSpan(1) },
+        { keys: ["m"], act: event => details.stepMessage(event.shiftKey ? -1 : 1) },
+        { keys: ["escape"], act: () => details.choose(null) },
+        // Elsewhere these keys scroll the page and press buttons.
+        { keys: ["arrowup"], needsFocus: true, act: () => details.stepRow(-1) },
+        { keys: ["arrowdown"], needsFocus: true, act: () => details.stepRow(1) },
+        { keys: ["enter"], needsFocus: true, act: () => timeline.marked && timeline.zoomTo(timeline.marked) },
     ];
     actions.filter(action => action.button).forEach(action => (byId(action.button).onclick = action.act));
     addEventListener("keydown", event => {
         const action = actions.find(({ keys }) => keys.includes(event.key.toLowerCase()));
         if (!action || event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLSelectElement)
             return;
+        if (event.defaultPrevented || (action.needsFocus && event.target !== scroller)) return;
         event.preventDefault();
-        byId("tooltip").hidden = true;
-        action.act();
+        hideTooltip();
+        action.act(event);
     });
 }

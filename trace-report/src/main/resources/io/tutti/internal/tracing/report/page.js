@@ -2,10 +2,11 @@
 
 const orDash = format => value => (value ? format(value) : "–");
 
-function showSummary(trace) {
+function showSummary(trace, details) {
     const { lanes } = trace,
         life = sum(lanes, lane => lane.life),
-        waiting = sum(lanes, lane => lane.waiting);
+        waiting = sum(lanes, lane => lane.waiting),
+        sent = sum(trace.traffic, pair => pair.bytes);
     document.title = `${legible(trace.name)} · Tutti report`;
     byId("name").append(legible(trace.name));
     const figures = [
@@ -21,22 +22,29 @@ function showSummary(trace) {
         ],
         ["Waiting", formatShare(waiting, life), "Of all threads' time: in MPI, for a rank that was late"],
         ["Messages", formatCount(sum(trace.traffic, pair => pair.messages)), "Point to point"],
-        ["Sent", formatBytes(sum(trace.traffic, pair => pair.bytes)), "Point to point"],
+        ["Sent", abbreviateBytes(sent), `${formatBytes(sent)}, point to point`],
         ["Events", formatCount(trace.events)],
     ];
     byId("figures").append(
-        ...figures.map(([term, value, title = ""]) =>
-            element("div", { title }, element("dt", {}, term), element("dd", {}, value)),
+        ...figures.map(([term, value, hint]) =>
+            withHint(element("div", {}, element("dt", {}, term), element("dd", {}, value)), hint),
         ),
     );
     byId("notes").append(...trace.notes.map(note => element("li", {}, legible(note))));
+    const rankLink = (words, rank) =>
+        Object.assign(
+            link(() => details.visitRank(rank), words),
+            { title: "Show this rank in the timeline" },
+        );
+    const parts = trace.headline.join(" ").split(/\b(rank \d+)/i);
+    byId("failure").append(...parts.map((part, i) => (i % 2 ? rankLink(part, Number(part.split(" ")[1])) : part)));
+    byId("failure").hidden = trace.headline.length === 0;
 
     const [costliest] = trace.used
         .filter(region => region.isCall && region.category !== "LIFECYCLE")
         .sort((a, b) => b.time - a.time);
-    const caused = new Array(trace.ranks).fill(0);
-    trace.waits.forEach(wait => (caused[wait.culprit] += wait.time));
-    const most = largest(caused, Number),
+    const most = largest(trace.caused, Number),
+        culprit = trace.caused.indexOf(most),
         finding = byId("finding");
     finding.replaceChildren(costliest ? "" : "The trace holds no MPI calls between init and finalize.");
     if (costliest) {
@@ -45,10 +53,13 @@ function showSummary(trace) {
             ` is the costliest call, with ${formatShare(costliest.time, life)} of the time after init. `,
         );
     }
-    if (most > 0) {
+    // Beside waits that never ended, which the headline explains, a lesser culprit would only mislead.
+    if (most > sum(trace.waits, wait => (wait.cause === NEVER_CAME ? wait.time : 0))) {
+        const direct = sum(trace.waits, wait => (wait.culprit === culprit ? wait.time : 0));
         finding.append(
-            element("b", {}, `Rank ${caused.indexOf(most)}`),
-            ` was waited for most: ${formatTime(most)}, or ${formatShare(most, waiting)} of all waiting.`,
+            element("b", {}, rankLink(`Rank ${culprit}`, culprit)),
+            ` was waited for most: ${formatTime(most)}, or ${formatShare(most, waiting)} of all waiting`,
+            most > direct ? ", directly or through others." : ".",
         );
     }
 }
@@ -58,8 +69,9 @@ function showLegend(trace) {
     const keys = [
         ...Object.values(CATEGORIES).filter(category => used.has(category)),
         { label: "Waiting for a late rank", colour: WAITING },
-        { label: "Outside MPI", colour: OUTSIDE },
-        ...(trace.lanes.some(lane => lane.pauses.length > 0) ? [{ label: "Measurement off", colour: "white" }] : []),
+        { label: "Outside MPI", colour: "var(--outside)" },
+        ...(trace.lanes.some(lane => lane.pauses.length > 0) ? [{ label: "Measurement off", colour: "none" }] : []),
+        ...(trace.lanes.some(lane => "endedAt" in lane) ? [{ label: "Ends early", colour: "var(--ink)" }] : []),
     ];
     byId("legend").append(...keys.map(({ label, colour }) => element("li", {}, swatch(colour), label)));
 }
@@ -68,7 +80,7 @@ function showLegend(trace) {
 function rankChart(trace, region) {
     const WIDTH = 128,
         HEIGHT = 16,
-        canvas = element("canvas", {}),
+        canvas = element("canvas", { role: "img", ariaLabel: "Time by rank" }),
         pen = penFor(canvas, WIDTH, HEIGHT);
     const times = new Array(trace.ranks).fill(0),
         step = WIDTH / trace.ranks;
@@ -79,17 +91,18 @@ function rankChart(trace, region) {
         const height = time && Math.max(1, (HEIGHT * time) / most);
         pen.fillRect(Math.floor(rank * step), HEIGHT - height, Math.max(1, Math.floor(step) - 1), height);
     });
-    explain(canvas, x => {
+    const describeBar = x => {
         const rank = clamp(Math.floor(x / step), 0, trace.ranks - 1);
         return [
             `Rank ${rank}: ${formatTime(times[rank])}`,
             `Mean ${formatTime(region.time / trace.ranks)}, most ${formatTime(most)} on rank ${times.indexOf(most)}`,
         ];
-    });
+    };
+    explain(canvas, describeBar, { columns: trace.ranks, centre: rank => [(rank + 0.5) * step, HEIGHT / 2] });
     return canvas;
 }
 
-function showCalls(trace, timeline) {
+function showCalls(trace, timeline, details) {
     const most = largest(trace.used, region => region.time) || 1;
     const part = (time, colour) => element("span", { style: `width: ${(100 * time) / most}%; background: ${colour}` });
     const bar = (_, region) =>
@@ -112,7 +125,7 @@ function showCalls(trace, timeline) {
         return Object.assign(button, { ariaPressed: timeline.picked === region });
     };
     const longest = (time, region) =>
-        visitor(trace, timeline, formatTime(time), (lane, row, i) => (row.region[i] === region.id ? row.length[i] : 0));
+        visitor(trace, details, formatTime(time), (lane, row, i) => (row.region[i] === region.id ? row.length[i] : 0));
     showTable(
         byId("calls"),
         trace.used,
@@ -143,20 +156,21 @@ function showCalls(trace, timeline) {
 }
 
 /** A link to the span with the best score. */
-function visitor(trace, timeline, text, score) {
+function visitor(trace, details, text, score) {
     const button = link(() => {
         const span = bestSpan(trace, score);
-        if (span) timeline.visit(span);
+        if (span) details.visit(span);
         else button.replaceWith(`${text} (not in the timeline)`);
     }, text);
     return Object.assign(button, { title: "Show the longest one in the timeline" });
 }
 
-/** Fills a menu, and calls `show` with the choice now and whenever it changes. */
+/** Fills a menu, and calls `show` with the choice now and whenever it or the theme changes. */
 function offer(menu, choices, first, show) {
     menu.append(...choices.map(choice => element("option", { selected: choice === first }, choice.label)));
     menu.onchange = () => show(choices[menu.selectedIndex]);
     menu.onchange();
+    onThemeChange(menu.onchange);
 }
 
 function showTraffic(trace) {
@@ -178,11 +192,9 @@ function showTraffic(trace) {
             entries: pairs.map(pair => ({ row: pair.from, column: pair.to, value: pair[inBytes ? bytes : count] })),
             rowTitle: "From rank",
             columnTitle: "To rank",
-            colours: [
-                [200, 221, 247],
-                [16, 66, 140],
-            ],
+            colours: "traffic",
             format: inBytes ? formatBytes : formatCount,
+            abbreviate: inBytes ? abbreviateBytes : formatCount,
             describe: (from, to) => `From ${from} to ${to}`,
             empty: `No ${kind}. The bytes of collectives are under “Time per call”.`,
         });
@@ -201,13 +213,14 @@ function showTraffic(trace) {
     });
 }
 
-function showWaits(trace, timeline) {
-    const choices = ["All causes", "Late senders", "Late receivers", "Late at collectives"].map((words, i) => {
+function showWaits(trace, details) {
+    const causes = ["All causes", "Late senders", "Late receivers", "Late at collectives", "Never came"];
+    const choices = causes.map((words, i) => {
         const waits = trace.waits.filter(wait => i === 0 || wait.cause === i - 1);
         return { waits, label: `${words}: ${formatTime(sum(waits, wait => wait.time))}` };
     });
     const longest = (time, wait) =>
-        visitor(trace, timeline, formatTime(time), (lane, row, i) =>
+        visitor(trace, details, formatTime(time), (lane, row, i) =>
             lane.rank === wait.waiter &&
             row.region[i] === wait.region &&
             row.culprit[i] === wait.culprit &&
@@ -221,10 +234,7 @@ function showWaits(trace, timeline) {
             entries: waits.map(wait => ({ row: wait.waiter, column: wait.culprit, value: wait.time })),
             rowTitle: "Waiting rank",
             columnTitle: "Late rank",
-            colours: [
-                [252, 218, 213],
-                [168, 28, 24],
-            ],
+            colours: "waits",
             format: formatTime,
             describe: (waiter, culprit) => `Spent by ${waiter} waiting for ${culprit}`,
             empty: "No such waiting was found.",
@@ -254,13 +264,14 @@ function showWaits(trace, timeline) {
 loadTrace()
     .then(trace => {
         document.querySelector("main").hidden = false;
-        showSummary(trace);
+        const timeline = new Timeline(trace),
+            details = new Details(timeline);
+        showSummary(trace, details);
         showLegend(trace);
-        const timeline = new Timeline(trace);
         timeline.showWork();
-        controlTimeline(timeline);
-        showCalls(trace, timeline);
+        controlTimeline(timeline, details);
+        showCalls(trace, timeline, details);
         showTraffic(trace);
-        showWaits(trace, timeline);
+        showWaits(trace, details);
     })
     .catch(problem => byId("finding").replaceChildren(`This report cannot be shown: ${problem}`));

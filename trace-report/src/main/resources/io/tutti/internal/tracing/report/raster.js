@@ -6,19 +6,12 @@ const NARROW = 3;
 const THIN = 10,
     STUB = 3;
 
-const PALETTE = [
-    WAITING,
-    ...new Set([...Object.values(CATEGORIES).map(kind => kind.colour), ...USER_COLOURS]),
-    "#d5dae1",
-];
+const PALETTE = [WAITING, ...new Set([...Object.values(CATEGORIES).map(kind => kind.colour), ...USER_COLOURS])];
 const WAITING_INK = 0,
-    DIMMED_INK = PALETTE.length - 1;
-const PIXELS = PALETTE.map(toPixel),
-    OUTSIDE_PIXEL = toPixel(OUTSIDE);
+    DIMMED_INK = PALETTE.length;
 
 function toPixel(colour) {
-    const channels = [1, 3, 5].map(at => parseInt(colour.slice(at, at + 2), 16));
-    return new Uint32Array(Uint8Array.of(...channels, 255).buffer)[0];
+    return new Uint32Array(Uint8Array.of(...channelsOf(colour), 255).buffer)[0];
 }
 
 /**
@@ -31,6 +24,8 @@ class Raster {
     /** `inks` holds each region's index in the palette. */
     constructor(width, height, from, to, inks) {
         Object.assign(this, { width, height, from, to, inks, scale: width / (to - from) });
+        this.pixelOfInk = [...PALETTE, theme.dimmed].map(toPixel);
+        this.outside = toPixel(theme.outside);
         this.image = new ImageData(width, height);
         this.pixels = new Uint32Array(this.image.data.buffer);
         // How much of each column is covered: by each ink that has been used, and by all.
@@ -59,10 +54,11 @@ class Raster {
                 left = this.x(row.start[i]),
                 edge = this.x(row.end[i]);
             const right = edge - left > 6 ? edge - 1 : edge;
-            this.fill(left, right, top, bottom, PIXELS[ink]);
+            this.fill(left, right, top, bottom, this.pixelOfInk[ink]);
             if (ink !== DIMMED_INK && row.wait[i] > 0) {
                 const waited = Math.min(right, this.x(row.start[i] + row.wait[i]));
-                this.fill(left, waited, top + Math.min(4, (bottom - top) >> 2), bottom, PIXELS[WAITING_INK]);
+                const below = top + Math.min(4, (bottom - top) >> 2);
+                this.fill(left, waited, below, bottom, this.pixelOfInk[WAITING_INK]);
             }
         }
         return wide;
@@ -96,7 +92,7 @@ class Raster {
 
     /** Paints the shares, which came from `rows` rows, and forgets them. */
     stack(top, bottom, rows) {
-        const { shares, totals, pixels, width, height } = this,
+        const { shares, totals, pixels, pixelOfInk, width, height } = this,
             isThin = bottom - top < THIN;
         const used = shares.flatMap((_, ink) => ink);
         for (let x = 0; x < width; x++) {
@@ -109,7 +105,7 @@ class Raster {
             for (let i = 0; i < used.length; i++) {
                 level += shares[used[i]][x] * unit;
                 for (const stop = Math.max(top, bottom - (level | 0)); y >= stop; y--) {
-                    if (y >= 0 && y < height) pixels[y * width + x] = PIXELS[used[i]];
+                    if (y >= 0 && y < height) pixels[y * width + x] = pixelOfInk[used[i]];
                 }
             }
         }

@@ -17,8 +17,8 @@ function showTable(container, items, columns, state) {
             change({ sortBy: column.title, descending: sorted ? !descending : !column.left });
             container.querySelector("[aria-sort] button").focus();
         };
-        return Object.assign(cell("th", column, column.value ? link(sort, column.title) : column.title), {
-            title: column.hint ?? "",
+        const title = column.value ? withHint(link(sort, column.title), column.hint) : column.title;
+        return Object.assign(cell("th", column, title), {
             ariaSort: sorted ? (descending ? "descending" : "ascending") : null,
         });
     };

@@ -3,7 +3,11 @@
 const OVERVIEW_HEIGHT = 34,
     AXIS_HEIGHT = 24,
     LANES_HEIGHT = 540,
-    SHARE_WIDTH = 52;
+    SHARE_WIDTH = 52,
+    NARROW_TIMELINE = 560;
+/** How near to an arrow a mouse, and a finger, must be. */
+const MOUSE_REACH = 4,
+    FINGER_REACH = 12;
 const SHORTEST_VIEW = 50,
     SHORTEST_LANE = 2,
     TALLEST_LANE = 120,
@@ -12,7 +16,9 @@ const SHORTEST_VIEW = 50,
 class Timeline {
     #drawing = false;
     #overview = null;
-    /** The span that the user was last taken to. */
+    /** The arrows as they were last drawn. */
+    #arrows = [];
+    /** What the user has chosen: `{ lane }`, the span `{ lane, row, index }`, or `{ message }`. */
     marked = null;
     /** The two moments of a selection that is being dragged. */
     selection = null;
@@ -22,12 +28,21 @@ class Timeline {
         this.scroller = byId("scroller");
         this.first = this.from = trace.from;
         this.last = this.to = Math.max(trace.to, trace.from + SHORTEST_VIEW);
-        this.gutter = SHARE_WIDTH + (trace.lanes.length > trace.ranks ? 160 : 68);
+        this.#fitGutter();
         const roomy = 48 + 14 * largest(trace.lanes, lane => lane.regions.length);
         this.laneHeight = clamp(Math.floor(LANES_HEIGHT / trace.lanes.length), SHORTEST_LANE, roomy);
         this.pickOut(null);
         this.resizeLanes(1);
         new ResizeObserver(() => this.draw()).observe(this.scroller);
+        onThemeChange(() => this.pickOut(this.picked));
+    }
+
+    /** A narrow screen leaves out the bars beside the names. */
+    #fitGutter() {
+        const isNarrow = this.scroller.clientWidth < NARROW_TIMELINE,
+            hasThreadNames = this.trace.lanes.length > this.trace.ranks;
+        this.shareWidth = isNarrow ? 0 : SHARE_WIDTH;
+        this.gutter = this.shareWidth + (hasThreadNames ? (isNarrow ? 110 : 160) : 68);
     }
 
     get width() {
@@ -54,7 +69,6 @@ class Timeline {
     }
 
     showAll() {
-        this.marked = null;
         this.show(this.first, this.last);
     }
 
@@ -67,6 +81,10 @@ class Timeline {
             from = Math.min(from, row.start[row.region.findIndex(isWork)] ?? from);
             to = Math.max(to, row.end[row.region.findLastIndex(isWork)] ?? to);
         }
+        to = Math.max(
+            to,
+            largest(this.trace.lanes, lane => lane.endedAt ?? 0),
+        );
         if (from < to) this.show(from - (to - from) / 20, to + (to - from) / 20);
     }
 
@@ -80,15 +98,31 @@ class Timeline {
         this.show(this.from + time, this.to + time);
     }
 
-    /** Zooms to a span and marks it. */
-    visit(span) {
-        const { lane, row, index } = (this.marked = span),
-            margin = row.length[index] / 2;
-        this.show(row.start[index] - margin, row.end[index] + margin);
-        const top = this.trace.lanes.indexOf(lane) * this.laneHeight,
-            { scroller } = this;
+    /** From when to when a span or a message lasts. A lane has no times. */
+    #timesOf({ row, index, message }) {
+        const { sent, received } = this.trace.messages;
+        if (message !== undefined) return [sent[message], Math.max(sent[message], received[message])];
+        return row && [row.start[index], row.end[index]];
+    }
+
+    zoomTo(choice) {
+        const [start, end] = this.#timesOf(choice) ?? [];
+        if (end >= start) this.show(start - (end - start) / 2, end + (end - start) / 2);
+        this.#scrollTo(choice);
+    }
+
+    /** Brings a choice into view, at the same zoom. */
+    panTo(choice) {
+        const [start, end] = this.#timesOf(choice) ?? [],
+            half = (this.to - this.from) / 2;
+        if (start > this.to || end < this.from) this.show(start - half, start + half);
+        this.#scrollTo(choice);
+    }
+
+    #scrollTo({ lane, message }) {
+        const { scroller, trace } = this,
+            top = (lane ? trace.lanes.indexOf(lane) : trace.messages.from[message]) * this.laneHeight;
         scroller.scrollTop = clamp(scroller.scrollTop, top + this.laneHeight - scroller.clientHeight, top);
-        scroller.parentElement.scrollIntoView({ block: "nearest" });
     }
 
     resizeLanes(factor) {
@@ -141,28 +175,38 @@ class Timeline {
         return index < 0 ? null : { lane, row, index };
     }
 
-    describe(x, y) {
-        const span = this.spanAt(x, y),
-            lane = this.trace.lanes[this.laneIndexAt(y)],
-            time = this.timeAt(x);
-        if (span) return describeSpan(this.trace, span);
-        if (!lane) return null;
-        if (x >= this.gutter) {
-            const paused = lane.pauses.some(([from, to]) => from <= time && time <= to);
-            const state = paused
-                ? "Measurement off"
-                : time < lane.first || time > lane.last
-                  ? "No events"
-                  : "Outside MPI";
-            return [state, `${lane.label} at ${formatMoment(time, this.timePerPixel)}`];
+    #messageAt(x, y, reach) {
+        let nearest = null;
+        for (const { message, x0, y0, x1, y1 } of x < this.gutter ? [] : this.#arrows) {
+            const [dx, dy] = [x1 - x0, y1 - y0];
+            const along = clamp(((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy || 1), 0, 1);
+            const distance = Math.hypot(x - x0 - along * dx, y - y0 - along * dy);
+            if (distance <= reach) [nearest, reach] = [{ message }, distance];
         }
-        const share = part => `${formatTime(part)} (${formatShare(part, lane.life)})`;
-        return [
-            `Rank ${lane.rank}, thread ${lane.thread}`,
-            lane.host && `On ${legible(lane.host)}`,
-            `In MPI: ${share(lane.inCalls)}`,
-            `Waiting: ${share(lane.waiting)}`,
-        ];
+        return nearest;
+    }
+
+    /** The message, span or lane at a point. */
+    choiceAt(x, y, reach) {
+        const lane = this.trace.lanes[this.laneIndexAt(y)];
+        return this.#messageAt(x, y, reach) ?? this.spanAt(x, y) ?? (lane ? { lane } : null);
+    }
+
+    describeChoice(choice) {
+        if (choice.message !== undefined) return describeMessage(this.trace, choice.message);
+        return choice.row ? describeSpan(this.trace, choice) : describeLane(choice.lane);
+    }
+
+    describe(x, y) {
+        const choice = this.choiceAt(x, y, MOUSE_REACH),
+            time = this.timeAt(x);
+        if (!choice) return null;
+        const { lane, row } = choice;
+        if (!lane || row || x < this.gutter) return this.describeChoice(choice);
+        const paused = lane.pauses.some(([from, to]) => from <= time && time <= to);
+        const state = paused ? "Measurement off" : time < lane.first || time > lane.last ? "No events" : "Outside MPI";
+        const isPastEnd = time >= lane.endedAt - MOUSE_REACH * this.timePerPixel;
+        return [state, `${lane.label} at ${formatMoment(time, this.timePerPixel)}`, isPastEnd && legible(lane.ending)];
     }
 
     redraw() {
@@ -175,16 +219,20 @@ class Timeline {
     }
 
     draw() {
+        this.#fitGutter();
         const height = Math.max(1, this.scroller.clientHeight),
             pen = penFor(byId("lanes"), this.gutter + this.width, height);
         const lastLane = Math.min(this.trace.lanes.length - 1, this.laneIndexAt(height)),
             visible = [];
         for (let i = this.laneIndexAt(0); i <= lastLane; i++) visible.push(i);
         this.#drawSpans(pen, visible, height);
+        this.#arrows = [];
         const arrowsFit = !byId("arrows").checked || this.#drawArrows(pen, visible);
+        this.#drawEnds(pen, visible);
+        if (this.marked?.message !== undefined) this.#drawArrow(pen, this.marked.message, theme.accent, 3);
         if (this.selection) {
             const [left, right] = this.selection.map(time => this.#x(time));
-            Object.assign(pen, { fillStyle: "#2563b833" }).fillRect(left, 0, right - left, height);
+            Object.assign(pen, { fillStyle: theme.accent + "33" }).fillRect(left, 0, right - left, height);
         }
         pen.clearRect(0, 0, this.gutter, height);
         this.#drawGutter(pen, visible, height);
@@ -207,7 +255,7 @@ class Timeline {
             const lane = this.trace.lanes[laneIndex],
                 places = this.layout(laneIndex),
                 { top, bottom } = places.at(-1);
-            raster.fill(raster.x(lane.first), raster.x(lane.last), top, bottom, OUTSIDE_PIXEL);
+            raster.fill(raster.x(lane.first), raster.x(lane.last), top, bottom, raster.outside);
             lane.pauses.forEach(([from, to]) => raster.fill(raster.x(from), raster.x(to), top, bottom, 0));
             places.forEach(place =>
                 painted.push({ ...place, wide: raster.paintRow(place.row, place.top, place.bottom) }),
@@ -226,12 +274,14 @@ class Timeline {
                     isCall && pen.measureText(name).width > room ? name.replace(/^MPI_/, "") : name,
                     room,
                 );
-                write(pen, label, left + 4, (top + bottom) / 2 + 1, "left", "#10151c");
+                const ink = this.inks[row.region[i]] === DIMMED_INK ? theme.ink : "#10151c";
+                write(pen, label, left + 4, (top + bottom) / 2 + 1, "left", ink);
             }
             if (this.marked?.row === row) {
                 const [left, right] = bounds(this.marked.index);
-                Object.assign(pen, { strokeStyle: INK, lineWidth: 2 });
-                if (right > left) pen.strokeRect(left, top, right - left, bottom - top);
+                Object.assign(pen, { strokeStyle: theme.ink, lineWidth: 2 });
+                const isInView = right > this.gutter && left < this.gutter + this.width;
+                if (isInView) pen.strokeRect(left, top, right - left || 1, bottom - top);
             }
         }
     }
@@ -252,33 +302,50 @@ class Timeline {
                 Math.min(from[i], to[i]) <= bottom,
         );
         if (found.length > limit) return false;
-        const middle = laneIndex => (place => (place.top + place.bottom) / 2)(this.layout(laneIndex).at(-1));
-        const head = Math.min(6, this.laneHeight);
-        Object.assign(pen, { strokeStyle: "#1d253099", fillStyle: INK, lineWidth: 1 });
-        for (const i of found) {
-            const x0 = this.#x(sent[i]),
-                y0 = middle(from[i]),
-                x1 = this.#x(received[i]),
-                y1 = middle(to[i]);
-            const angle = Math.atan2(y1 - y0, x1 - x0);
-            pen.beginPath();
-            pen.moveTo(x0, y0);
-            pen.lineTo(x1, y1);
-            pen.stroke();
-            pen.beginPath();
-            pen.moveTo(x1, y1);
-            for (const turn of [-0.4, 0.4])
-                pen.lineTo(x1 - head * Math.cos(angle + turn), y1 - head * Math.sin(angle + turn));
-            pen.fill();
-        }
+        this.#arrows = found.map(message => this.#drawArrow(pen, message, theme.ink + "c0", 1));
         return true;
+    }
+
+    /** Returns where it lies. */
+    #drawArrow(pen, message, colour, lineWidth) {
+        const { sent, received, from, to } = this.trace.messages;
+        const middle = laneIndex => (place => (place.top + place.bottom) / 2)(this.layout(laneIndex).at(-1));
+        const x0 = this.#x(sent[message]),
+            y0 = middle(from[message]),
+            x1 = this.#x(received[message]),
+            y1 = middle(to[message]);
+        const angle = Math.atan2(y1 - y0, x1 - x0),
+            head = Math.min(4 + 2 * lineWidth, this.laneHeight);
+        Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth });
+        pen.beginPath();
+        pen.moveTo(x0, y0);
+        pen.lineTo(x1, y1);
+        pen.stroke();
+        pen.beginPath();
+        pen.moveTo(x1, y1);
+        for (const turn of [-0.4, 0.4]) {
+            pen.lineTo(x1 - head * Math.cos(angle + turn), y1 - head * Math.sin(angle + turn));
+        }
+        pen.fill();
+        return { message, x0, y0, x1, y1 };
+    }
+
+    /** A bar across the lane, where its rank ended without closing. */
+    #drawEnds(pen, visible) {
+        pen.fillStyle = theme.ink;
+        for (const laneIndex of visible) {
+            const { endedAt } = this.trace.lanes[laneIndex],
+                places = this.layout(laneIndex);
+            if (endedAt === undefined) continue;
+            pen.fillRect(Math.round(this.#x(endedAt)) - 4, places[0].top, 4, places.at(-1).bottom - places[0].top);
+        }
     }
 
     /** The lanes' names, and a bar for each one's share of time in MPI and in waiting. */
     #drawGutter(pen, visible, height) {
         const every = roundStep(13 / this.laneHeight),
-            left = this.gutter - SHARE_WIDTH,
-            full = SHARE_WIDTH - 10;
+            left = this.gutter - this.shareWidth,
+            full = Math.max(0, this.shareWidth - 10);
         for (const laneIndex of visible) {
             const lane = this.trace.lanes[laneIndex],
                 { top, bottom } = this.layout(laneIndex).at(-1);
@@ -287,7 +354,10 @@ class Timeline {
                 life = lane.life || 1;
             if (this.laneHeight >= 24) {
                 const border = laneIndex * this.laneHeight - Math.round(this.scroller.scrollTop);
-                Object.assign(pen, { fillStyle: "#d3d8e0" }).fillRect(0, border, this.gutter + this.width, 1);
+                Object.assign(pen, { fillStyle: theme.border }).fillRect(0, border, this.gutter + this.width, 1);
+            }
+            if (this.marked?.lane === lane && !this.marked.row) {
+                Object.assign(pen, { fillStyle: theme.accent + "40" }).fillRect(0, top, left - 4, bottom - top);
             }
             if (laneIndex % every === 0) {
                 write(
@@ -296,11 +366,11 @@ class Timeline {
                     0,
                     every > 1 ? clamp(middle, 6, height - 6) : middle,
                     "left",
-                    INK,
+                    lane.ending ? theme.alarm : theme.ink,
                 );
             }
             for (const [fillStyle, time] of [
-                [OUTSIDE, life],
+                [theme.outside, life],
                 [CATEGORIES.OTHER.colour, lane.inCalls],
                 [WAITING, lane.waiting],
             ]) {
@@ -317,20 +387,24 @@ class Timeline {
     #drawAxis() {
         const right = this.gutter + this.width,
             pen = penFor(byId("axis"), right, AXIS_HEIGHT);
-        const step = roundStep(110 * this.timePerPixel);
-        write(pen, "In MPI", this.gutter - SHARE_WIDTH, 14);
+        const step = roundStep(Math.min(110, this.width / 4) * this.timePerPixel);
+        if (this.shareWidth > 0) write(pen, "In MPI", this.gutter - SHARE_WIDTH, 14);
+        let takenUntil = 0;
         for (let tick = Math.ceil(this.from / step) * step; tick <= this.to; tick += step) {
             const x = Math.round(this.#x(tick)),
                 label = formatMoment(tick, step, this.to);
-            Object.assign(pen, { fillStyle: "#b4bcc8" }).fillRect(x, 8, 1, AXIS_HEIGHT);
-            if (x + 4 + pen.measureText(label).width < right) write(pen, label, x + 4, 14);
+            Object.assign(pen, { fillStyle: theme.border }).fillRect(x, 8, 1, AXIS_HEIGHT);
+            const labelEnd = x + 4 + pen.measureText(label).width;
+            if (x < takenUntil || labelEnd >= right) continue;
+            write(pen, label, x + 4, 14);
+            takenUntil = labelEnd;
         }
     }
 
     #drawOverview() {
         if (this.#overview?.width !== this.width) {
             this.#overview = new Raster(this.width, OVERVIEW_HEIGHT, this.first, this.last, this.inks);
-            this.#overview.fill(0, this.width, 0, OVERVIEW_HEIGHT, OUTSIDE_PIXEL);
+            this.#overview.fill(0, this.width, 0, OVERVIEW_HEIGHT, this.#overview.outside);
             this.trace.lanes.forEach(lane => this.#overview.gather(lane.calls, Infinity));
             this.#overview.stack(0, OVERVIEW_HEIGHT, this.trace.lanes.length);
         }
@@ -338,7 +412,7 @@ class Timeline {
         const [left, right] = [this.from, this.to].map(time => this.gutter + this.#overview.x(time));
         this.#overview.drawOn(pen, this.gutter);
         write(pen, "All ranks", 0, OVERVIEW_HEIGHT / 2);
-        Object.assign(pen, { fillStyle: "#ffffffa0", strokeStyle: INK, lineWidth: 1 });
+        Object.assign(pen, { fillStyle: theme.surface + "a0", strokeStyle: theme.ink, lineWidth: 1 });
         pen.fillRect(this.gutter, 0, left - this.gutter, OVERVIEW_HEIGHT);
         pen.fillRect(right, 0, this.width, OVERVIEW_HEIGHT);
         pen.strokeRect(left + 0.5, 0.5, Math.max(1, right - left - 1), OVERVIEW_HEIGHT - 1);

@@ -92,7 +92,31 @@ function bestSpan(trace, score) {
     return best;
 }
 
-/** The lines of a span's tooltip. */
+function describeContent({ messages, comms }, i) {
+    return `${formatBytes(messages.bytes[i])}, tag ${messages.tag[i]}, ${legible(comms[messages.comm[i]])}`;
+}
+
+function describeMessage(trace, i) {
+    const { messages, lanes } = trace,
+        took = messages.length[i];
+    return [
+        `Message from rank ${lanes[messages.from[i]].rank} to rank ${lanes[messages.to[i]].rank}`,
+        describeContent(trace, i),
+        `Sent at ${formatMoment(messages.sent[i], Math.max(1, took / 10))}` +
+            (took >= 0 ? `, received ${formatTime(took)} later` : ", and by the receiver's clock received before"),
+    ];
+}
+
+function describeLane(lane) {
+    const share = part => `${formatTime(part)} (${formatShare(part, lane.life)})`;
+    return [
+        `Rank ${lane.rank}, thread ${lane.thread}`,
+        lane.host && `On ${legible(lane.host)}`,
+        `In MPI: ${share(lane.inCalls)}. Waiting: ${share(lane.waiting)}.`,
+        lane.ending && legible(lane.ending),
+    ];
+}
+
 function describeSpan(trace, { lane, row, index }) {
     const { messages, lanes } = trace,
         start = row.start[index],
@@ -101,17 +125,17 @@ function describeSpan(trace, { lane, row, index }) {
     const within = (laneIndex, time) => lanes[laneIndex] === lane && time >= start && time <= end;
     const sentHere = i => within(messages.from[i], messages.sent[i]);
     const own = i => sentHere(i) || within(messages.to[i], messages.received[i]);
-    const describeMessage = i =>
+    const describeOwn = i =>
         (sentHere(i) ? `To rank ${lanes[messages.to[i]].rank}` : `From rank ${lanes[messages.from[i]].rank}`) +
-        `: ${formatBytes(messages.bytes[i])}, tag ${messages.tag[i]}, ${legible(trace.comms[messages.comm[i]])}`;
+        `: ${describeContent(trace, i)}`;
     const found = row === lane.calls ? findMessages(trace, SHOWN + 1, own) : [];
     return [
         trace.regions[row.region[index]].name,
         `${lane.label}: ${formatTime(end - start)}, from ${formatMoment(start, (end - start) / 10)}`,
-        row.unfinished && index === row.start.length - 1 && "Never left: the trace ends first",
+        row.unfinished && index === row.start.length - 1 && "Never left: the rank's trace ends first",
         row.wait[index] > 0 &&
             `Waited ${formatTime(row.wait[index])} for rank ${row.culprit[index]} (${CAUSES[row.cause[index]]})`,
         found.length === 0 && row.bytes[index] > 0 && `Moved ${formatBytes(row.bytes[index])}`,
-        ...found.map((i, place) => (place < SHOWN ? describeMessage(i) : "and more messages")),
+        ...found.map((i, place) => (place < SHOWN ? describeOwn(i) : "and more messages")),
     ];
 }

@@ -10,16 +10,22 @@ import io.tutti.internal.tracing.format.Otf2.CollectiveOp;
 import io.tutti.internal.tracing.format.Otf2.Mapping;
 import io.tutti.internal.tracing.format.Otf2.Role;
 import io.tutti.internal.tracing.format.Payload;
+import io.tutti.internal.tracing.format.RankStatus;
+import io.tutti.internal.tracing.format.RankStatus.Ending;
+import io.tutti.internal.tracing.format.RankStatus.Need;
+import io.tutti.internal.tracing.format.RankStatus.Wait;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Writes an archive whose events have the times that a test chooses. Communicator 0 is the world. */
@@ -73,6 +79,11 @@ public final class MadeUpTrace {
     public int window(int comm) {
         define(Declaration.RMA_WIN, new Payload().c32(windows, string("window"), comm, 0));
         return windows++;
+    }
+
+    /** A need for any one of these ranks, in a collective or, with "", for a message. */
+    public static Need need(String collective, int... ranks) {
+        return new Need(collective, IntStream.of(ranks).collect(BitSet::new, BitSet::set, BitSet::or));
     }
 
     public Path write() throws IOException {
@@ -134,6 +145,7 @@ public final class MadeUpTrace {
         });
         private final List<Integer> globalIds = new ArrayList<>();
         private final Deque<Integer> open = new ArrayDeque<>();
+        private final List<Wait> waits = new ArrayList<>();
 
         private Strand(int rank, String name) {
             this.rank = rank;
@@ -176,6 +188,21 @@ public final class MadeUpTrace {
                     .at(start, Event.MPI_COLLECTIVE_BEGIN)
                     .at(end, Event.MPI_COLLECTIVE_END, operation.code(), comm, root, 8, 8)
                     .leave(end);
+        }
+
+        public Strand seenWaiting(long since, long seen, Need... needs) {
+            waits.add(new Wait(id, EPOCH + since, EPOCH + seen, List.of(needs)));
+            return this;
+        }
+
+        /** Ends the rank, which leaves the regions that this thread is in. */
+        public void ended(long time, Ending ending) throws IOException {
+            while (!open.isEmpty()) {
+                leave(time);
+            }
+            Files.write(
+                    directory.resolve("traces/" + rank + RankStatus.SUFFIX),
+                    new RankStatus(ending, EPOCH + time, waits).toBytes());
         }
 
         private void finish() throws IOException {

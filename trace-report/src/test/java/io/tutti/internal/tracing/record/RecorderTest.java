@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tutti.internal.tracing.format.Event;
 import io.tutti.internal.tracing.format.Otf2.Role;
+import io.tutti.internal.tracing.format.RankStatus.Ending;
 import io.tutti.internal.tracing.read.Archive;
 import io.tutti.internal.tracing.read.Definitions;
 import io.tutti.internal.tracing.read.Events;
@@ -75,7 +76,7 @@ class RecorderTest {
         slow.close();
         assertThat(calls()).containsExactly(MANY, 5);
         assertThat(root.resolve("traces").toFile().list())
-                .containsExactlyInAnyOrder("0.evt", "0.def", "1.evt", "1.def");
+                .containsExactlyInAnyOrder("0.evt", "0.def", "0.status", "1.evt", "1.def", "1.status");
         assertThat(root.resolve("traces.parts")).doesNotExist();
     }
 
@@ -133,6 +134,37 @@ class RecorderTest {
     }
 
     @Test
+    void eachRankSaysHowItEnded() throws IOException {
+        recorder(root, 0, 4, 1).close();
+        recorder(root, 1, 4, 1).exit(false);
+        recorder(root, 2, 4, 1);
+        recorder(root, 3, 4, 1).abort();
+        assertThat(endings()).containsExactly(Ending.CLOSED, Ending.EXITED, Ending.UNKNOWN, Ending.ABORTED);
+
+        new TraceDirectory(root).finish();
+        assertThat(endings()).containsExactly(Ending.CLOSED, Ending.EXITED, Ending.KILLED, Ending.ABORTED);
+    }
+
+    @Test
+    void aRankThatAShutdownHookClosesHasClosedUnlessItWasWaiting() throws IOException {
+        try (Recorder idle = recorder(root, 0, 2, 1);
+                Recorder waiting = recorder(root, 1, 2, 1)) {
+            idle.exit(false);
+            waiting.exit(true);
+        }
+        assertThat(endings()).containsExactly(Ending.CLOSED, Ending.EXITED);
+    }
+
+    private List<Ending> endings() throws IOException {
+        Archive archive = Archive.open(root);
+        List<Ending> endings = new ArrayList<>();
+        for (int rank = 0; rank < archive.definitions().ranks(); rank++) {
+            endings.add(archive.status(rank).orElseThrow().ending());
+        }
+        return endings;
+    }
+
+    @Test
     void theDirectoriesOfHostsThatShareNoFilesMerge(@TempDir Path remote) throws IOException {
         recorder(root, 0, 2, 3).close();
         recorder(remote, 1, 2, 4).close();
@@ -152,6 +184,8 @@ class RecorderTest {
     void aNewJobReplacesTheOldTraceAndNothingElse() throws IOException {
         recorder(root, 0, 3, 1).close();
         recorder(root, 2, 3, 1);
+        new TraceDirectory(root).noteOutcome("it failed\nin detail");
+        assertThat(Archive.open(root).outcome()).contains("it failed");
         Path notes = Files.createFile(root.resolve("traces/notes.evt"));
 
         new TraceDirectory(root).clear();
@@ -159,6 +193,7 @@ class RecorderTest {
 
         assertThat(calls()).containsExactly(2);
         assertThat(notes).exists();
+        assertThat(Archive.open(root).outcome()).isEmpty();
     }
 
     @Test
@@ -213,6 +248,7 @@ class RecorderTest {
             call(recorder, 1);
         }
         assertThat(calls()).containsExactly(7);
+        assertThat(endings()).containsExactly(Ending.RECORDING_FAILED);
     }
 
     @Test

@@ -65,6 +65,17 @@ final class Browser implements AutoCloseable {
         return result.hasPath("result.value") ? result.getAnyRef("result.value") : null;
     }
 
+    /** Pretends to be a screen of that width, with a system that prefers "light" or "dark". */
+    void emulate(int width, String scheme) throws IOException {
+        call(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", 1000, "deviceScaleFactor", 1, "mobile", false));
+        call("Emulation.setFocusEmulationEnabled", Map.of("enabled", true));
+        call(
+                "Emulation.setEmulatedMedia",
+                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+    }
+
     void press(String key) throws IOException {
         call("Input.dispatchKeyEvent", Map.of("type", "keyDown", "key", key));
     }
@@ -72,12 +83,25 @@ final class Browser implements AutoCloseable {
     /** A mouse event at fractions of an element's width and height. */
     void mouse(String type, String selector, double across, double down, Map<String, Object> details)
             throws IOException {
+        Map<String, Object> event = new HashMap<>(details);
+        event.putAll(pointOf(selector, across, down));
+        event.put("type", type);
+        call("Input.dispatchMouseEvent", event);
+    }
+
+    /** A finger's tap at fractions of an element's width and height. */
+    void tap(String selector, double across, double down) throws IOException {
+        valueOf("document.querySelector('" + selector + "').scrollIntoView({block: 'center'})");
+        List<Object> points = List.of(pointOf(selector, across, down));
+        call("Input.dispatchTouchEvent", Map.of("type", "touchStart", "touchPoints", points));
+        call("Input.dispatchTouchEvent", Map.of("type", "touchEnd", "touchPoints", List.of()));
+    }
+
+    private Map<String, Object> pointOf(String selector, double across, double down) throws IOException {
         List<?> point =
                 (List<?>) valueOf("(box => [box.x + %s * box.width, box.y + %s * box.height])".formatted(across, down)
                         + "(document.querySelector('" + selector + "').getBoundingClientRect())");
-        Map<String, Object> event = new HashMap<>(details);
-        event.putAll(Map.of("type", type, "x", point.get(0), "y", point.get(1)));
-        call("Input.dispatchMouseEvent", event);
+        return Map.of("x", point.get(0), "y", point.get(1));
     }
 
     private Config call(String method, Map<String, Object> parameters) throws IOException {

@@ -4,6 +4,7 @@ import static io.tutti.internal.tracing.read.MadeUpTrace.WORLD;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tutti.internal.tracing.format.Otf2.Role;
+import io.tutti.internal.tracing.format.RankStatus.Ending;
 import io.tutti.internal.tracing.read.Archive;
 import io.tutti.internal.tracing.read.MadeUpTrace;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,6 +44,11 @@ class PageTest {
         browser = new Browser(Files.createDirectory(directory.resolve("profile")));
     }
 
+    @BeforeEach
+    void useAWideLightScreen() throws IOException {
+        browser.emulate(1400, "light");
+    }
+
     @AfterEach
     void sawNoErrors() {
         assertThat(browser.errors).isEmpty();
@@ -64,7 +71,7 @@ class PageTest {
                 .contains(
                         "MPI_Recv",
                         "Waited 40.0 ms for rank 0 (late sender)",
-                        "From rank 0: 2.00 KiB, tag 7, " + HOSTILE);
+                        "From rank 0: 2,048 B, tag 7, " + HOSTILE);
         browser.mouse("mouseMoved", "#lanes", 0.02, 0.9, Map.of());
         assertThat(textOf("#tooltip")).contains("Rank 1, thread " + HOSTILE);
         assertThat(browser.valueOf("document.title")).isEqualTo("<img src=x> · Tutti report");
@@ -99,7 +106,7 @@ class PageTest {
     void leadsFromAWaitToItsPlaceInTheTimeline() throws IOException {
         open(exchange);
         assertThat(textOf("#finding")).contains("Rank 0 was waited for most: 40.0 ms");
-        assertThat(textOf("#traffic tbody")).isEqualTo("0\t1\t1\t2.00 KiB\t2.00 KiB");
+        assertThat(textOf("#traffic tbody")).isEqualTo("0\t1\t1\t2,048 B\t2,048 B");
         assertThat(textOf("#waits tbody")).isEqualTo("1\t0\tMPI_Recv\tlate sender\t1\t40.0 ms");
         browser.press("w");
         browser.press("w");
@@ -107,6 +114,96 @@ class PageTest {
         browser.valueOf("document.querySelector('#waits tbody button').click()");
 
         assertThat(textOf("#view")).startsWith("100 ms in view");
+    }
+
+    @Test
+    void anArrowCanBePointedAt() throws IOException {
+        open(exchange);
+
+        browser.mouse("mouseMoved", "#lanes", acrossAt(0.7), 0.35, Map.of());
+
+        assertThat(textOf("#tooltip"))
+                .contains("Message from rank 0 to rank 1", "2,048 B, tag 7, " + HOSTILE, "received 20.0 ms later");
+    }
+
+    @Test
+    void theKeyboardReachesLanesCallsMessagesAndCells() throws IOException {
+        open(exchange);
+        browser.valueOf("scroller.focus()");
+        browser.press("ArrowDown");
+        assertThat(textOf("#details")).startsWith("Rank 0, thread main");
+        browser.press("ArrowDown");
+        assertThat(textOf("#details")).startsWith(HOSTILE);
+        browser.press("ArrowDown");
+        assertThat(textOf("#details")).startsWith("MPI_Send");
+        browser.press("Enter");
+        assertThat(textOf("#view")).startsWith("2.00 ms in view");
+        browser.press("m");
+        assertThat(textOf("#details")).startsWith("Message from rank 0 to rank 1");
+
+        browser.valueOf("document.querySelector('#traffic-matrix canvas').focus()");
+        browser.press("ArrowRight");
+        assertThat(textOf("#tooltip")).isEqualTo("2,048 B\nFrom rank 0 to rank 1");
+        assertThat(textOf("#view")).endsWith("from 59.50 ms to 61.50 ms.");
+    }
+
+    @Test
+    void aNarrowScreenShowsWholeNamesAndDetailsOnATap() throws IOException {
+        browser.emulate(400, "light");
+        open(exchange);
+        assertThat(browser.valueOf("document.documentElement.scrollWidth <= innerWidth"))
+                .isEqualTo(true);
+        assertThat(browser.valueOf("[...document.querySelectorAll('.name')].filter(name => name.innerText"
+                        + ".startsWith('MPI_')).map(name => name.scrollWidth <= name.clientWidth"
+                        + " && name.clientHeight < 30)"))
+                .isEqualTo(List.of(true, true, true, true));
+
+        browser.tap("#lanes", 0.55, 0.55);
+        await("details.innerText.startsWith('MPI_Recv')");
+        browser.tap("#traffic-matrix canvas", 0.75, 0.4);
+        await("!tooltip.hidden && tooltip.innerText.startsWith('2,048 B')");
+    }
+
+    @Test
+    void followsTheSystemsDarkModeWhileItIsOpen() throws IOException {
+        open(exchange);
+        String outsideMpi = "[...lanes.getContext('2d').getImageData(lanes.width - 200, 165, 1, 1).data].join()";
+        assertThat(browser.valueOf(outsideMpi)).isEqualTo("238,241,245,255");
+
+        browser.emulate(1400, "dark");
+
+        await(outsideMpi + " === '41,49,61,255'");
+        assertThat(browser.valueOf("getComputedStyle(document.body).backgroundColor"))
+                .isEqualTo("rgb(17, 21, 27)");
+    }
+
+    @Test
+    void theHeadlineOfAFailedJobLeadsToTheRankThatNeverCame() throws IOException {
+        Path root = directory.resolve("failed");
+        MadeUpTrace trace = new MadeUpTrace(root, 3);
+        trace.rank(0).receive(0, 6 * MS, 1, WORLD, 8).enter(10 * MS, "MPI_Recv", Role.POINT_TO_POINT);
+        trace.rank(0).seenWaiting(10 * MS, 90 * MS, MadeUpTrace.need("", 2)).ended(100 * MS, Ending.EXITED);
+        trace.rank(1).send(5 * MS, 6 * MS, 0, WORLD, 8).ended(7 * MS, Ending.CLOSED);
+        trace.rank(2).enter(0, HOSTILE, Role.CODE).ended(80 * MS, Ending.KILLED);
+        Files.writeString(root.resolve("traces.outcome"), HOSTILE);
+        open(pageOf(trace));
+
+        assertThat(textOf("#failure")).endsWith("Rank 2 never came: rank 0 waited 0.090 s for it.");
+        assertThat(textOf("#finding")).doesNotContain("Rank 1");
+        assertThat(textOf("#notes")).contains("The launcher said: " + HOSTILE);
+        assertThat(textOf("#waits tbody")).startsWith("0\t2\tMPI_Recv\tnever came\t1\t90.0 ms");
+
+        browser.valueOf("document.querySelector('#failure button').click()");
+
+        assertThat(textOf("#details"))
+                .contains("Rank 2: killed, last seen at 0.080 s, outside MPI in the region " + HOSTILE);
+        assertThat(browser.valueOf("document.images.length")).isEqualTo(0);
+    }
+
+    /** The fraction of the width of the lanes, names included, at which a fraction of the time in view lies. */
+    private static double acrossAt(double time) throws IOException {
+        double names = 212 / ((Number) browser.valueOf("lanes.clientWidth")).doubleValue();
+        return names + time * (1 - names);
     }
 
     @Test

@@ -10,6 +10,9 @@ public final class TuttiFormat {
      */
     public static final int VERSION = 1;
 
+    /** The file beside the anchor in which a launcher says, in one line of UTF-8, what went wrong with the job. */
+    public static final String OUTCOME_SUFFIX = ".outcome";
+
     private TuttiFormat() {}
 
     /** What to tell the user of a file whose version is past {@link #VERSION}. */

@@ -12,6 +12,7 @@ import org.agrona.collections.IntArrayList;
  */
 public final class Location implements AutoCloseable {
     private final Recorder recorder;
+    private final long id;
     private final EventFile file;
     private final Thread thread = Thread.currentThread();
     private final long[] values = new long[Event.MAX_FIELDS];
@@ -30,8 +31,9 @@ public final class Location implements AutoCloseable {
     /** Whether the call has read the clock after its work, which its leaving then need not. */
     private boolean hasEndTime;
 
-    Location(Recorder recorder, EventFile file) {
+    Location(Recorder recorder, long id, EventFile file) {
         this.recorder = recorder;
+        this.id = id;
         this.file = file;
     }
 
@@ -174,15 +176,23 @@ public final class Location implements AutoCloseable {
         return values;
     }
 
-    /** Ends the file. Any thread may call it. */
-    void end() {
-        file.close(thread.isAlive() ? recorder.timeOf(System.nanoTime()) : 0);
+    long id() {
+        return id;
+    }
+
+    boolean isOf(Thread other) {
+        return thread.equals(other);
+    }
+
+    /** Ends the file, and if the thread lives, leaves its regions at {@code now}. Any thread may call it. */
+    void end(long now) {
+        file.close(thread.isAlive() ? now : 0);
     }
 
     boolean endIfOrphaned() {
         boolean isOrphaned = !thread.isAlive();
         if (isOrphaned) {
-            end();
+            end(0);
         }
         return isOrphaned;
     }

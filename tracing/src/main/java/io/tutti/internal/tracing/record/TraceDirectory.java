@@ -1,12 +1,18 @@
 package io.tutti.internal.tracing.record;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import io.tutti.internal.tracing.format.EventFile;
 import io.tutti.internal.tracing.format.EventScanner;
 import io.tutti.internal.tracing.format.Otf2;
+import io.tutti.internal.tracing.format.RankStatus;
+import io.tutti.internal.tracing.format.RankStatus.Ending;
+import io.tutti.internal.tracing.format.TuttiFormat;
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
@@ -16,7 +22,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
@@ -27,6 +36,9 @@ import java.util.stream.Stream;
  *
  * <pre>
  * traces.otf2, traces.def, traces/   the archive, of the ranks that have been added so far
+ * traces/R.status                    how and when rank R ended, and whom it waited for
+ * traces.outcome                     what the launcher said of a job that went wrong
+ * traces.parts/R.status              that status, which the rank keeps up to date until it is added
  * traces.parts/R.journal             the definitions of rank R
  * traces.parts/L.evt                 the events of location L, until they are added
  * traces.parts/R.closed              says that rank R writes no more
@@ -41,6 +53,8 @@ public final class TraceDirectory {
     private static final String CLOSED = ".closed";
     private static final String EVENTS = ".evt";
     private static final String DEFINITIONS = ".def";
+    private static final String STATUS = RankStatus.SUFFIX;
+    private static final int STATUS_READS = 3;
     private static final long LOCK_PATIENCE_NS = 3_000_000_000L;
 
     private final Path root;
@@ -65,8 +79,12 @@ public final class TraceDirectory {
         Files.createDirectories(locations);
         Files.deleteIfExists(anchor());
         Files.deleteIfExists(root.resolve(Otf2.NAME + DEFINITIONS));
+        Files.deleteIfExists(outcome());
         for (long location : numbered(locations, EVENTS)) {
             deleteLocation(location);
+        }
+        for (long rank : numbered(locations, STATUS)) {
+            Files.deleteIfExists(locations.resolve(rank + STATUS));
         }
         Files.createDirectories(parts);
         deleteParts();
@@ -78,6 +96,10 @@ public final class TraceDirectory {
 
     Path eventsOf(int rank, int thread) {
         return parts.resolve(locationOf(rank, thread) + EVENTS);
+    }
+
+    Path statusOf(int rank) {
+        return parts.resolve(rank + STATUS);
     }
 
     /** Says that a rank's files are whole, and sees to it that they get into the archive. */
@@ -94,7 +116,7 @@ public final class TraceDirectory {
         do {
             try {
                 added = numbered(parts, CLOSED);
-                if (assemble(added, withOpenRanks) == added.size()) {
+                if (assemble(added, withOpenRanks, Ending.UNKNOWN) == added.size()) {
                     removeParts();
                 }
             } finally {
@@ -134,7 +156,7 @@ public final class TraceDirectory {
 
     /** Like {@link #salvage} in this directory and those of spawned jobs, once no rank runs any more. */
     public void finish() throws IOException {
-        int size = assemble(numbered(parts, CLOSED), true);
+        int size = assemble(numbered(parts, CLOSED), true, Ending.KILLED);
         // If some ranks wrote to another file system, the parts are needed to merge with theirs.
         if (numbered(parts, JOURNAL).size() == size) {
             removeParts();
@@ -144,28 +166,44 @@ public final class TraceDirectory {
         }
     }
 
+    /** Keeps the first line of what the launcher says of the job's end, if it says anything and there is a trace. */
+    public void noteOutcome(String message) throws IOException {
+        if (!message.isEmpty() && Files.exists(anchor())) {
+            Files.write(outcome(), message.lines().findFirst().orElseThrow().getBytes(UTF_8));
+        }
+    }
+
+    private Path outcome() {
+        return root.resolve(Otf2.NAME + TuttiFormat.OUTCOME_SUFFIX);
+    }
+
     /** The directory of a job that this one has spawned. */
     public TraceDirectory ofSpawned(long job) {
         return new TraceDirectory(root.resolve("spawned-" + Long.toHexString(job)));
     }
 
     /** Returns the size of the job, or 0 if no rank has left anything. */
-    private int assemble(Set<Long> closedRanks, boolean withOpenRanks) throws IOException {
+    private int assemble(Set<Long> closedRanks, boolean withOpenRanks, Ending ofOpenRanks) throws IOException {
         if (numbered(parts, JOURNAL).isEmpty()) {
             return 0;
         }
         Files.createDirectories(locations);
-        List<Path> open = new ArrayList<>();
+        Map<Integer, List<Path>> open = new TreeMap<>();
         for (long location : numbered(parts, EVENTS)) {
             Path part = parts.resolve(location + EVENTS);
             if (closedRanks.contains((long) (int) location)) {
                 Files.move(part, locations.resolve(part.getFileName()), ATOMIC_MOVE);
             } else if (withOpenRanks) {
-                open.add(part);
+                open.computeIfAbsent((int) location, rank -> new ArrayList<>()).add(part);
+            }
+        }
+        for (long rank : numbered(parts, STATUS)) {
+            if (closedRanks.contains(rank)) {
+                Files.move(statusOf((int) rank), locations.resolve(rank + STATUS), ATOMIC_MOVE);
             }
         }
         if (!open.isEmpty()) {
-            copyOpen(open);
+            copyOpen(open, ofOpenRanks);
         }
         // The journals are read after the events, so they define all that those refer to.
         ArchiveWriter assembly = new ArchiveWriter();
@@ -183,13 +221,52 @@ public final class TraceDirectory {
         return assembly.size();
     }
 
-    /** The regions that a thread was in last until the last event of any, so a rank that hung is seen to. */
-    private void copyOpen(List<Path> open) throws IOException {
-        long end = 0;
-        for (Path file : Stream.concat(open.stream(), list(locations, "*" + EVENTS).stream())
-                .toList()) {
-            end = Math.max(end, EventScanner.extentOf(file).lastTime());
+    /**
+     * The regions that a thread was in last until its rank was last seen alive. Where no status tells that, they last
+     * until the last event of any rank, so a rank that hung is seen to.
+     */
+    private void copyOpen(Map<Integer, List<Path>> open, Ending ending) throws IOException {
+        long endOfAll = lastTimeOf(
+                Stream.concat(open.values().stream().flatMap(List::stream), list(locations, "*" + EVENTS).stream())
+                        .toList());
+        for (Map.Entry<Integer, List<Path>> rank : open.entrySet()) {
+            RankStatus status = readStatus(rank.getKey()).orElse(null);
+            String name = Otf2.NAME + "/" + rank.getKey() + STATUS;
+            if (status == null) {
+                Files.deleteIfExists(root.resolve(name));
+                copyEvents(rank.getValue(), endOfAll);
+                continue;
+            }
+            if (status.ending() == Ending.UNKNOWN) {
+                // Past the last event, which tells the regions that were left from those that the copy leaves.
+                long end = Math.max(status.time(), lastTimeOf(rank.getValue()) + 1);
+                status = new RankStatus(ending, end, status.waits());
+            }
+            copyEvents(rank.getValue(), status.time());
+            replace(name, status.toBytes());
         }
+    }
+
+    private static long lastTimeOf(List<Path> eventFiles) throws IOException {
+        long last = 0;
+        for (Path file : eventFiles) {
+            last = Math.max(last, EventScanner.extentOf(file).lastTime());
+        }
+        return last;
+    }
+
+    /** A rank that still runs may be writing it just now. */
+    private Optional<RankStatus> readStatus(int rank) throws IOException {
+        Optional<RankStatus> status = Optional.empty();
+        for (int reads = 0; reads < STATUS_READS && status.isEmpty() && Files.exists(statusOf(rank)); reads++) {
+            try (InputStream in = new FileInputStream(statusOf(rank).toFile())) {
+                status = RankStatus.parse(in.readAllBytes());
+            }
+        }
+        return status;
+    }
+
+    private void copyEvents(List<Path> open, long end) throws IOException {
         for (Path part : open) {
             Path copy = parts.resolve("copy");
             Files.deleteIfExists(copy);
@@ -234,7 +311,7 @@ public final class TraceDirectory {
 
     /** The lock goes last, so that nobody writes an archive from half of the journals. */
     private void deleteParts() throws IOException {
-        for (Path part : list(parts, "{*.journal,*.closed,*.evt,copy,draft}")) {
+        for (Path part : list(parts, "{*.journal,*.closed,*.status,*.evt,copy,draft}")) {
             Files.deleteIfExists(part);
         }
         Files.deleteIfExists(lock);
