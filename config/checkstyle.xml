@@ -12,7 +12,14 @@
     <property name="files" value="mpi-compat.src.main"/>
     <property name="checks" value="(Type|Method|Member|Constant)Name"/>
   </module>
+  <module name="SuppressionSingleFilter">
+    <property name="files" value="/internal/|/samples/|/examples/|/src/(test|hosts|spark|flink)/"/>
+    <property name="checks" value="JavadocVariable"/>
+  </module>
   <module name="TreeWalker">
+    <module name="JavadocVariable">
+      <property name="accessModifiers" value="public,protected"/>
+    </module>
     <module name="ImportControl">
       <property name="file" value="${config}/import-control-mpi.xml"/>
       <property name="path" value=".*/mpi-compat/src/main/.*"/>
