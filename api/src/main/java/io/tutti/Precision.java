@@ -6,7 +6,7 @@ import io.tutti.op.FloatOp;
 import io.tutti.op.HalfFloat;
 import io.tutti.op.Op;
 
-/** Operators for floating-point numbers: exact, 16-bit and averaging. They serve every collective reduction, in every form. */
+/** Operators for floating-point numbers: exact, 16-bit and averaging. They serve every collective reduction. */
 public final class Precision {
     private Precision() {}
 

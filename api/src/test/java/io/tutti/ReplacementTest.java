@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tutti.random.JvmResources;
 import java.time.Duration;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -34,7 +35,7 @@ class ReplacementTest {
         JvmResources ofThree = JvmResources.now();
         group.leave(2);
         replace(group, times);
-        ofThree.awaitReturn(times + " replacements", Duration.ofSeconds(30), OF_MEMBERS, 8 << 20);
+        ofThree.awaitReturn(times + " replacements", Duration.ofSeconds(30), OF_MEMBERS, Map.of());
     }
 
     @Test
@@ -53,10 +54,11 @@ class ReplacementTest {
             replaceFromCold(group, 20);
             JvmResources before = JvmResources.now();
             replace(group, 200);
-            // A control server keeps a timer for each connection of the last minute. The heap is for the tables of
-            // closed
-            // contexts, which grow to a fixed size.
-            before.awaitReturn("200 replacements", Duration.ofSeconds(120), OF_MEMBERS, 512 << 10);
+            // The tables of closed contexts grow to a fixed size. The two that stay have one connection in their tree,
+            // or two if they called each other at once when the last member went, and both its ends are in this JVM.
+            Map<String, Long> slack = Map.of(JvmResources.HEAP, 512L << 10, JvmResources.SOCKETS, 2L);
+            // A control server keeps a timer for each connection of the last minute.
+            before.awaitReturn("200 replacements", Duration.ofSeconds(120), OF_MEMBERS, slack);
         }
     }
 }

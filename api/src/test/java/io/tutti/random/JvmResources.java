@@ -25,7 +25,8 @@ import javax.management.ObjectName;
 public record JvmResources(Map<String, Long> counts) {
     static final int PATIENCE_SECONDS = Integer.getInteger("random.patience", 8);
     private static final long PATIENCE_NS = TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
-    private static final String HEAP = "bytes of heap";
+    public static final String HEAP = "bytes of heap";
+    public static final String SOCKETS = "descriptor socket:[N]";
 
     /** For the classes that are loaded meanwhile, and for pools and tables that keep their greatest size. */
     private static final long HEAP_SLACK_BYTES = 8 << 20;
@@ -102,14 +103,12 @@ public record JvmResources(Map<String, Long> counts) {
         awaitReturn(after, PATIENCE_NS, JvmResources::slackOf);
     }
 
-    /** The same with less slack: none for the classes that match, and so many bytes of heap. */
-    public void awaitReturn(String after, Duration patience, Pattern unpooled, long heapSlackBytes) {
+    /** The same with other slack: none for the classes that match, and the given amounts for some kinds. */
+    public void awaitReturn(String after, Duration patience, Pattern unpooled, Map<String, Long> slack) {
         awaitReturn(
                 after,
                 patience.toNanos(),
-                kind -> kind.equals(HEAP)
-                        ? heapSlackBytes
-                        : unpooled.matcher(kind).matches() ? 0 : slackOf(kind));
+                kind -> slack.getOrDefault(kind, unpooled.matcher(kind).matches() ? 0 : slackOf(kind)));
     }
 
     private void awaitReturn(String after, long patienceNs, ToLongFunction<String> slack) {

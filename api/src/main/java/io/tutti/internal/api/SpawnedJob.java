@@ -16,6 +16,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -60,10 +61,11 @@ public final class SpawnedJob {
         Duration deadline = parent.settings().get(Settings.JOIN_DEADLINE);
         String secret = UUID.randomUUID().toString();
         InetAddress address = parent.peerTable().address();
-        boolean areAllHere = true;
+        List<String> hosts = new ArrayList<>();
         for (Command command : ranks) {
-            areAllHere &= ChildProcess.isLocal(command);
+            hosts.add(ChildProcess.isLocal(command) ? "" : command.host());
         }
+        boolean areAllHere = hosts.stream().allMatch(String::isEmpty);
         if (!areAllHere && address.isLoopbackAddress()) {
             throw new IOException("children on other hosts could not reach a job that stays on loopback; set "
                     + Settings.INTERFACE.variable());
@@ -85,6 +87,9 @@ public final class SpawnedJob {
             common.put(ControlAddress.SECRET, secret);
             common.put(Settings.TRANSPORT.variable(), "auto");
             for (int rank = 0; rank < ranks.size(); rank++) {
+                String where = hosts.get(rank);
+                common.putAll(ControlAddress.localEnvironment(
+                        Collections.frequency(hosts.subList(0, rank), where), Collections.frequency(hosts, where)));
                 startRank(rank, ranks.get(rank), common, parent.settings().get(Settings.REMOTE_SHELL));
             }
             String late = "the children have not called Mpi.init within " + deadline.toSeconds() + " s";
