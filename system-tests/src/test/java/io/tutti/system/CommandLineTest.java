@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tutti.Mpi;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -53,6 +54,17 @@ class CommandLineTest extends Jobs {
                 """;
         Files.writeString(directory.resolve("my echo.java"), source.replace("\n", "\r\n"));
         assertEchoes("my echo.java");
+    }
+
+    @Test
+    void aSourceFileFindsTheSourcesBesideItAndInItsTree() throws Exception {
+        Path own = Files.createDirectories(directory.resolve("src/a/b"));
+        Files.writeString(own.resolve("Helper.java"), "\uFEFFpackage a.b; class Helper extends a.Base {}");
+        Files.writeString(own.resolve("../Base.java"), "package a; public class Base { public static int n = 7; }");
+        Files.writeString(
+                own.resolve("Main.java"),
+                "package a.b; class Main { public static void main(String[] a) { System.out.println(Helper.n); } }");
+        assertThat(tutti("run -n 1 src/a/b/Main.java").finish().cleanOutput()).containsExactly("7");
     }
 
     @Test

@@ -103,6 +103,13 @@ class OtherLaunchersTest extends Cluster {
         startSsh();
         assertThat(shell(0, "salloc --quiet -N 2 --ntasks-per-node 2 ./tutti run hostname"))
                 .containsExactlyInAnyOrder("host0", "host0", "host1", "host1");
+        assertThat(
+                        shell(
+                                0,
+                                "salloc --quiet -N 2 --ntasks-per-node 2 srun --interactive --preserve-env ./tutti run hostname"))
+                .containsExactlyInAnyOrder("host0", "host0", "host1", "host1");
+        assertThat(shell(0, "salloc --quiet -w host0 -n 1 : -w host1 -n 2 ./tutti run hostname"))
+                .containsExactlyInAnyOrder("host0", "host1", "host1");
     }
 
     /** Each rank waits for the next. */
@@ -138,8 +145,9 @@ class OtherLaunchersTest extends Cluster {
                 TaskPlugin=task/none
                 SlurmdParameters=config_overrides
                 SelectType=select/cons_tres
-                SchedulerParameters=batch_sched_delay=0
+                SchedulerParameters=batch_sched_delay=0,bf_interval=1
                 MailProg=/bin/true
+                LaunchParameters=use_interactive_step
                 NodeName=host0 NodeAddr=%2$s CPUs=2
                 NodeName=host1 NodeAddr=%3$s CPUs=2
                 PartitionName=all Nodes=ALL Default=YES

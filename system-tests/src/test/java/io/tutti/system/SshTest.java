@@ -87,6 +87,19 @@ class SshTest extends Cluster {
     }
 
     @Test
+    void anInterfaceIsChosenBySubnetOrForEachHost() throws Exception {
+        String hosts = startSsh();
+        assertThat(run(hosts + " --mca btl_tcp_if_include " + address(0) + "/24", Census.class)
+                        .finish()
+                        .cleanOutput())
+                .hasSize(2);
+        Files.writeString(directory.resolve("hosts"), "%s ifhn=%<s\n%s ifhn=%<s".formatted(address(0), address(1)));
+        assertThat(tutti("run -f hosts sh -c", "echo $TUTTI_INTERFACE").finish().cleanOutput())
+                .containsExactlyInAnyOrder(address(0), address(1));
+        assertThat(run("-f hosts", Census.class).finish().cleanOutput()).hasSize(2);
+    }
+
+    @Test
     void aFailureOnOneHostEndsTheJobOnAll() throws Exception {
         assertThat(run(startSsh(), Census.class, "die").finish().failure(7))
                 .isEqualTo("tutti: rank 0 on host0 exited with status 7\n");

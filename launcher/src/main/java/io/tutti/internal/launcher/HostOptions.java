@@ -1,8 +1,10 @@
 package io.tutti.internal.launcher;
 
 import io.tutti.internal.launcher.hosts.Allocation;
+import io.tutti.internal.launcher.hosts.Binding;
 import io.tutti.internal.launcher.hosts.Host;
 import io.tutti.internal.launcher.hosts.HostFile;
+import io.tutti.internal.launcher.hosts.MapBy;
 import io.tutti.internal.launcher.hosts.Mapping;
 import io.tutti.internal.launcher.job.JobPlan;
 import io.tutti.internal.launcher.program.Program;
@@ -12,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -38,10 +41,22 @@ final class HostOptions {
     Integer perNode;
 
     @Option(
-            names = "--map-by",
+            names = {"--map-by", "-map-by"},
             paramLabel = "HOW",
-            description = "slot (the default) fills one host after another; node deals ranks to them in turn.")
-    Mapping mapping = Mapping.SLOT;
+            description = "slot (the default) fills one host after another, and node deals ranks to them in turn."
+                    + " core, socket and numa deal a host's ranks to those, and bind them. ppr:N:node is -ppn N.")
+    String mapBy = "slot";
+
+    @Option(
+            names = {"--bind-to", "-bind-to"},
+            paramLabel = "PART",
+            description = "Keep each rank on one core, socket or numa node. Default: none.")
+    Binding.@Nullable Level bindTo;
+
+    @Option(
+            names = {"--report-bindings", "-report-bindings"},
+            description = "Print the processors that each rank may use.")
+    boolean reportsBindings;
 
     @Option(
             names = "--remote-shell",
@@ -66,6 +81,22 @@ final class HostOptions {
         return file != null || !lists.isEmpty();
     }
 
+    Mapping mapping() {
+        return MapBy.parse(mapBy).mapping();
+    }
+
+    @Nullable
+    Integer slotsPerNode() {
+        return perNode != null ? perNode : MapBy.parse(mapBy).perNode();
+    }
+
+    /** Each of --bind-to and --map-by is the default of the other. */
+    Binding binding() {
+        Binding.Level spread = MapBy.parse(mapBy).spread();
+        Binding.Level level = Objects.requireNonNullElse(bindTo, spread);
+        return new Binding(level, spread == Binding.Level.NONE ? level : spread, reportsBindings);
+    }
+
     /** Empty if neither the user nor a scheduler names any. */
     List<Host> hosts(Map<String, String> environment) throws IOException {
         if (file != null && !lists.isEmpty()) {
@@ -78,8 +109,9 @@ final class HostOptions {
         for (Host host : Mapping.merge(entries)) {
             recognized.add(host.recognized(environment));
         }
+        Integer slots = slotsPerNode();
         return Mapping.merge(recognized).stream()
-                .map(host -> perNode == null ? host : new Host(host.name(), host.user(), perNode, host.maxSlots()))
+                .map(host -> slots == null ? host : host.withSlots(slots))
                 .toList();
     }
 

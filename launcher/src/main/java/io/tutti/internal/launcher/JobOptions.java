@@ -29,10 +29,6 @@ final class JobOptions {
         UDP
     }
 
-    enum Binding {
-        NONE
-    }
-
     @Option(
             names = {"-n", "-np", "--np"},
             paramLabel = "N",
@@ -56,7 +52,7 @@ final class JobOptions {
     @Option(
             names = {"--interface", "-iface"},
             paramLabel = "NAME",
-            description = "The network interface between hosts. Default: one that answers.")
+            description = "The network interface between hosts, by name, address or subnet. Default: one that answers.")
     @Nullable
     String networkInterface;
 
@@ -120,21 +116,20 @@ final class JobOptions {
     @Mixin
     HostOptions where = new HostOptions();
 
+    @Mixin
+    McaOptions mca = new McaOptions();
+
     // Other launchers need these to do what Tutti does anyway.
     @Option(
             names = {"--oversubscribe", "--allow-run-as-root"},
             hidden = true)
     boolean isPermissive;
 
-    @Option(
-            names = {"--bind-to", "-bind-to"},
-            hidden = true)
-    Binding binding = Binding.NONE;
-
     /** Checks the options. {@code defaultRanks} counts only where neither {@code -n} nor any slots are given. */
     JobPlan plan(int defaultRanks) throws IOException {
-        if (where.perNode != null && (where.perNode < 1 || where.perNode > MAX_RANKS)) {
-            throw new LaunchException("-ppn must be from 1 to " + MAX_RANKS + ", not " + where.perNode);
+        Integer perNode = where.slotsPerNode();
+        if (perNode != null && (perNode < 1 || perNode > MAX_RANKS)) {
+            throw new LaunchException("-ppn must be from 1 to " + MAX_RANKS + ", not " + perNode);
         }
         if (nodes != 1 && where.namesHosts()) {
             throw new LaunchException("--local-nodes is for a job without hosts");
@@ -142,7 +137,7 @@ final class JobOptions {
         List<Host> named = nodes == 1 ? where.hosts(System.getenv()) : List.of();
         long slots = !named.isEmpty()
                 ? named.stream().mapToLong(Host::slots).sum()
-                : where.perNode != null ? (long) where.perNode * nodes : Math.max(defaultRanks, nodes);
+                : perNode != null ? (long) perNode * nodes : Math.max(defaultRanks, nodes);
         long wanted = ranks != null ? ranks : slots;
         if (wanted < 1 || wanted > MAX_RANKS) {
             throw new LaunchException("-n must be from 1 to " + MAX_RANKS + ", not " + wanted);
@@ -154,12 +149,13 @@ final class JobOptions {
         if (timeout != null && (timeout.isNaN() || timeout <= 0)) {
             throw new LaunchException("--timeout must be more than 0 seconds, not " + timeout);
         }
-        List<Host> hosts = where.mapping.deal(size, named.isEmpty() ? List.of(new Host(Host.LOCAL, size)) : named);
+        List<Host> hosts = where.mapping().deal(size, named.isEmpty() ? List.of(new Host(Host.LOCAL, size)) : named);
         List<Host> used = hosts.stream().distinct().toList();
         Map<String, String> environment = environment();
         return new JobPlan(
                 hosts,
                 nodes == 1 ? hosts.stream().map(used::indexOf).toList() : localNodes(size),
+                where.binding(),
                 environment,
                 Optional.ofNullable(timeout).map(seconds -> Duration.ofNanos((long) (seconds * 1e9))),
                 onFailure,
@@ -173,7 +169,7 @@ final class JobOptions {
         for (int node = 0; node < nodes; node++) {
             standIns.add(new Host(String.valueOf(node), size / nodes + (node < size % nodes ? 1 : 0)));
         }
-        return where.mapping.deal(size, standIns).stream()
+        return where.mapping().deal(size, standIns).stream()
                 .map(standIns::indexOf)
                 .toList();
     }
@@ -184,6 +180,7 @@ final class JobOptions {
         environment.keySet().removeIf(name -> !name.startsWith("TUTTI_") || name.equals("TUTTI_JOB"));
         environment.putAll(ProgramOptions.variables(exported));
         environment.putAll(ProgramOptions.variables(assigned));
+        mca.applyTo(environment);
         set(environment, Settings.TRANSPORT, transport);
         set(environment, Settings.INTERFACE, networkInterface);
         set(environment, Settings.PORTS, ports);

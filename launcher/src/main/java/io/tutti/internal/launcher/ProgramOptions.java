@@ -2,6 +2,7 @@ package io.tutti.internal.launcher;
 
 import io.tutti.internal.launcher.job.RankCommand;
 import io.tutti.internal.launcher.program.Installation;
+import io.tutti.internal.launcher.program.Program;
 import io.tutti.internal.launcher.program.Programs;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -9,10 +10,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Stack;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
@@ -23,7 +27,8 @@ final class ProgramOptions {
             names = {"-cp", "-classpath", "--class-path"},
             paramLabel = "PATH",
             description = "The program's class path, to which Tutti's is added. Default: CLASSPATH, else '.'.")
-    String classPath = System.getenv().getOrDefault("CLASSPATH", ".");
+    @Nullable
+    String classPath;
 
     @Option(
             names = "-env",
@@ -65,10 +70,17 @@ final class ProgramOptions {
         return further;
     }
 
-    RankCommand task(Installation installation, Path scratch) throws IOException, InterruptedException {
-        Programs programs = new Programs(installation, classPath, scratch);
-        return new RankCommand(
-                jar.isEmpty() ? programs.named(program) : programs.jar(jar), List.of(), variables(assigned), directory);
+    /** A program that has no class path of its own gets that of the job's first program. */
+    RankCommand task(Installation installation, ProgramOptions first, Path scratch)
+            throws IOException, InterruptedException {
+        String inherited =
+                Objects.requireNonNullElse(first.classPath, System.getenv().getOrDefault("CLASSPATH", "."));
+        Programs programs = new Programs(installation, Objects.requireNonNullElse(classPath, inherited), scratch);
+        Program found = jar.isEmpty() ? programs.named(program) : programs.jar(jar);
+        if (classPath != null && found.kind() == Program.Kind.COMMAND) {
+            System.err.println("tutti: warning: -cp has no effect on " + program.get(0) + ", which is not java");
+        }
+        return new RankCommand(found, List.of(), variables(assigned), directory);
     }
 
     /** Reads {@code NAME=VALUE}, and a bare name as the variable of this process. */
@@ -101,7 +113,8 @@ final class ProgramOptions {
         @Override
         public void consumeParameters(Stack<String> unread, ArgSpec target, CommandSpec command) {
             if (unread.isEmpty() || (unread.size() == 1 && !unread.peek().contains("="))) {
-                throw new ParameterException(command.commandLine(), "-env and -genv take a name and a value");
+                throw new ParameterException(
+                        command.commandLine(), ((OptionSpec) target).longestName() + " takes a name and a value");
             }
             String name = unread.pop();
             target.<List<String>>getValue().add(name.contains("=") ? name : name + "=" + unread.pop());

@@ -86,7 +86,6 @@ final class RunCommand implements Callable<Integer> {
         List<String> rest = program.takeFurtherPrograms();
         while (!rest.isEmpty()) {
             Part next = new Part();
-            next.program.classPath = program.classPath;
             new CommandLine(next)
                     .setExpandAtFiles(false)
                     .parseArgs(rest.stream().skip(1).toArray(String[]::new));
@@ -102,7 +101,7 @@ final class RunCommand implements Callable<Integer> {
     private List<RankCommand> tasks(List<Part> parts, int size, Path scratch) throws IOException, InterruptedException {
         List<RankCommand> tasks = new ArrayList<>();
         for (Part part : parts) {
-            RankCommand task = part.program.task(installation, scratch);
+            RankCommand task = part.program.task(installation, program, scratch);
             for (int i = 0; i < part.ranks; i++) {
                 tasks.add(SettingOptions.checked(jvm.applyTo(task, tasks.size(), size)));
             }

@@ -6,6 +6,8 @@ import io.tutti.internal.launcher.program.Installation;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -73,10 +75,17 @@ public final class Tutti {
     private static int reportBadUsage(ParameterException problem) {
         CommandLine command = problem.getCommandLine();
         PrintWriter err = command.getErr();
-        err.println("tutti: " + problem.getMessage());
+        err.println("tutti: " + inUsersWords(String.valueOf(problem.getMessage())));
         UnmatchedArgumentException.printSuggestions(problem, err);
         err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
         return ExitCode.USAGE;
+    }
+
+    /** Picocli lists an option's choices as Java's constants. */
+    private static String inUsersWords(String complaint) {
+        return Pattern.compile("\\[([A-Z_, ]+)] \\(case-insensitive\\)")
+                .matcher(complaint)
+                .replaceFirst(choices -> choices.group(1).toLowerCase(Locale.ROOT));
     }
 
     private static int reportFailedLaunch(Exception problem, CommandLine command, ParseResult parsed) throws Exception {

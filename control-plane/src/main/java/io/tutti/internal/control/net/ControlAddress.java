@@ -37,6 +37,11 @@ public record ControlAddress(InetSocketAddress endpoint, String secret) {
         return Map.of(LAUNCHER, toString(), SECRET, secret, RANK, String.valueOf(rank), SIZE, String.valueOf(size));
     }
 
+    /** What tells a process its place among the job's processes on its host. */
+    public static Map<String, String> localEnvironment(int localRank, int localSize) {
+        return Map.of("TUTTI_LOCAL_RANK", String.valueOf(localRank), "TUTTI_LOCAL_SIZE", String.valueOf(localSize));
+    }
+
     /** What {@link #parse} reads. */
     public String withSecret() {
         return secret + "@" + this;

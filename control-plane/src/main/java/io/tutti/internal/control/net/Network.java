@@ -1,6 +1,7 @@
 package io.tutti.internal.control.net;
 
 import java.io.IOException;
+import java.math.BigInteger;
 import java.net.BindException;
 import java.net.Inet6Address;
 import java.net.InetAddress;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of a machine's network that a job may use.
  *
- * @param interfaces names of interfaces, separated by commas; empty for any
+ * @param interfaces names, addresses or subnets of interfaces, separated by commas; empty for any
  * @param firstPort 0 to let the system choose
  * @param isEncrypted whether the job's listeners have their callers use TLS
  */
@@ -55,11 +56,12 @@ public record Network(String interfaces, int firstPort, int lastPort, boolean is
         List<String> wanted = List.of(interfaces.split("\\s*,\\s*", -1));
         List<InetAddress> addresses = new ArrayList<>();
         for (NetworkInterface each : all) {
-            if (each.isUp() && (interfaces.isEmpty() || wanted.contains(each.getName()))) {
-                for (InetAddress address : Collections.list(each.getInetAddresses())) {
-                    if (!(address instanceof Inet6Address && address.isLinkLocalAddress())) {
-                        addresses.add(InetAddress.getByAddress(address.getAddress())); // without its scope
-                    }
+            boolean isNamed = interfaces.isEmpty() || wanted.contains(each.getName());
+            for (InetAddress address : Collections.list(each.getInetAddresses())) {
+                if (each.isUp()
+                        && (isNamed || wanted.stream().anyMatch(subnet -> contains(subnet, address)))
+                        && !(address instanceof Inet6Address && address.isLinkLocalAddress())) {
+                    addresses.add(InetAddress.getByAddress(address.getAddress())); // without its scope
                 }
             }
         }
@@ -73,6 +75,19 @@ public record Network(String interfaces, int firstPort, int lastPort, boolean is
         addresses.sort(
                 Comparator.comparing(InetAddress::isLoopbackAddress).thenComparing(Inet6Address.class::isInstance));
         return addresses;
+    }
+
+    /** A bare address is a subnet of one. Any other text, such as the name of an interface, contains nothing. */
+    private static boolean contains(String subnet, InetAddress address) {
+        String[] parts = subnet.split("/", 2);
+        try {
+            byte[] base = literal(parts[0]).getAddress();
+            int hostBits = parts.length == 1 ? 0 : base.length * Byte.SIZE - Integer.parseUnsignedInt(parts[1]);
+            BigInteger difference = new BigInteger(1, base).xor(new BigInteger(1, address.getAddress()));
+            return base.length == address.getAddress().length && difference.bitLength() <= hostBits;
+        } catch (IOException | NumberFormatException noSubnet) {
+            return false;
+        }
     }
 
     /** Listens on the first free port, at one address or, given null, at all. */

@@ -16,6 +16,9 @@ public final class Allocation {
     private static final List<String> HOST_FILES =
             List.of("PBS_NODEFILE", "OMPI_MCA_orte_default_hostfile", "HYDRA_HOST_FILE");
 
+    /** The step in which salloc runs its shell. It has one task, whatever the allocation has. */
+    private static final String INTERACTIVE_STEP = "4294967290";
+
     private static final Pattern OUTER_COMMA = Pattern.compile(",(?![^\\[]*])");
     private static final Pattern BRACKETS = Pattern.compile("([^\\[]*)\\[([^]]*)](.*)");
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
@@ -25,8 +28,17 @@ public final class Allocation {
 
     /** Empty outside an allocation. */
     public static List<Host> hosts(Map<String, String> environment) {
-        if (environment.containsKey("SLURM_STEP_NODELIST")) {
+        if (environment.containsKey("SLURM_STEP_NODELIST")
+                && !INTERACTIVE_STEP.equals(environment.get("SLURM_STEP_ID"))) {
             return slurm(environment, "SLURM_STEP_NODELIST", "SLURM_STEP_TASKS_PER_NODE");
+        }
+        if (environment.containsKey("SLURM_JOB_NODELIST_HET_GROUP_0")) {
+            return IntStream.iterate(0, group -> group + 1)
+                    .mapToObj(group -> "_HET_GROUP_" + group)
+                    .takeWhile(group -> environment.containsKey("SLURM_JOB_NODELIST" + group))
+                    .flatMap(group ->
+                            slurm(environment, "SLURM_JOB_NODELIST" + group, "SLURM_TASKS_PER_NODE" + group).stream())
+                    .toList();
         }
         if (environment.containsKey("SLURM_JOB_NODELIST")) {
             return slurm(environment, "SLURM_JOB_NODELIST", "SLURM_TASKS_PER_NODE");

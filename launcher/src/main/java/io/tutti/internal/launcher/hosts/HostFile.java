@@ -77,22 +77,32 @@ public final class HostFile {
         String user = Objects.requireNonNullElse(first.group("user"), "");
         int slots = first.group("slots") == null ? 0 : count(first.group("slots"));
         int maxSlots = Host.UNLIMITED;
+        String interfaceName = "";
         for (int i = 1; i < words.length; i++) {
             String[] pair = words[i].split("=", 2);
             switch (pair.length == 2 ? pair[0].toLowerCase(Locale.ROOT).replace('-', '_') : "") {
                 case "slots", "cpu", "count" -> slots = count(pair[1]);
                 case "max_slots" -> maxSlots = count(pair[1]);
                 case "user" -> user = user(pair[1]);
-                case "binding" -> {} // Tutti binds no rank to a core
+                case "ifhn" -> interfaceName = interfaceName(pair[1]);
+                case "binding" -> {} // --bind-to decides for all hosts
                 default ->
                     throw new IllegalArgumentException(
-                            quote(words[i]) + " is none of slots=N, max_slots=N, user=NAME and binding=...");
+                            quote(words[i]) + " is none of slots=N, max_slots=N, user=NAME, ifhn=NAME and binding=...");
             }
         }
         if (slots > maxSlots) {
             throw new IllegalArgumentException(slots + " slots are more than max_slots=" + maxSlots);
         }
-        return new Host(name, user, slots != 0 ? slots : maxSlots != Host.UNLIMITED ? maxSlots : 1, maxSlots);
+        int unlessGiven = maxSlots != Host.UNLIMITED ? maxSlots : 1;
+        return new Host(name, user, slots != 0 ? slots : unlessGiven, maxSlots, interfaceName);
+    }
+
+    private static String interfaceName(String name) {
+        if (!name.matches("[\\w:][\\w.:-]*")) {
+            throw new IllegalArgumentException(quote(name) + " is not a host name or an address");
+        }
+        return name;
     }
 
     private static String user(String name) {

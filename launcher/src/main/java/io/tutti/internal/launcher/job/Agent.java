@@ -119,6 +119,11 @@ public final class Agent implements NodeLauncher.Listener {
     }
 
     @Override
+    public void onNote(int rank, String text) {
+        launcher.send(new AgentChannel.Note(rank, text));
+    }
+
+    @Override
     public void onUnreachable(int rank, String cause) {
         throw new IllegalStateException("rank " + rank + " runs on this machine");
     }

@@ -51,6 +51,12 @@ final class AgentChannel {
     /** The agent is still there. */
     record Heartbeat() implements Serializable {}
 
+    record Note(int rank, String text) implements Serializable {
+        Note {
+            Objects.requireNonNull(text);
+        }
+    }
+
     record Exit(int rank, int status) implements Serializable {}
 
     /** Something to do before each piece of a stream is sent. */

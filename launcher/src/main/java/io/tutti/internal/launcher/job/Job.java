@@ -198,8 +198,7 @@ public final class Job implements NodeLauncher.Listener {
 
     private void start(int rank, RankCommand task, int port) throws IOException {
         Host host = plan.hosts().get(rank);
-        Map<String, String> environment = new HashMap<>(plan.environment());
-        environment.putAll(task.environment());
+        Map<String, String> environment = new HashMap<>(task.environment());
         InetSocketAddress endpoint = InetSocketAddress.createUnresolved(nodeLaunchers.launcherAddressFrom(host), port);
         environment.putAll(new ControlAddress(endpoint, secret).environment(rank, plan.ranks()));
         nodeLaunchers
@@ -220,6 +219,11 @@ public final class Job implements NodeLauncher.Listener {
     @Override
     public void onUnreachable(int rank, String cause) {
         supervisor.onUnreachable(rank, cause);
+    }
+
+    @Override
+    public void onNote(int rank, String text) {
+        printer.say(text);
     }
 
     /** Holds up the JVM's exit, after Ctrl-C or SIGTERM, until the job has ended in order. */

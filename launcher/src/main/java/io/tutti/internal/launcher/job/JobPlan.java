@@ -1,5 +1,6 @@
 package io.tutti.internal.launcher.job;
 
+import io.tutti.internal.launcher.hosts.Binding;
 import io.tutti.internal.launcher.hosts.Host;
 import io.tutti.internal.runtime.settings.Settings;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import java.util.Optional;
 public record JobPlan(
         List<Host> hosts,
         List<Integer> nodes,
+        Binding binding,
         Map<String, String> environment,
         Optional<Duration> timeout,
         OnFailure onFailure,

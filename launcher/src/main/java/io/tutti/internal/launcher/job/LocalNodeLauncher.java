@@ -1,10 +1,12 @@
 package io.tutti.internal.launcher.job;
 
 import io.tutti.internal.control.net.Beacon;
+import io.tutti.internal.control.net.ControlAddress;
 import io.tutti.internal.control.net.Network;
 import io.tutti.internal.control.process.ProcessGroup;
 import io.tutti.internal.control.process.Reaper;
 import io.tutti.internal.launcher.LaunchException;
+import io.tutti.internal.launcher.hosts.Binding;
 import io.tutti.internal.launcher.program.GarbageCollector;
 import io.tutti.internal.runtime.bootstrap.JobDirectory;
 import io.tutti.internal.runtime.settings.Settings;
@@ -22,11 +24,16 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** This machine's share of a job, from its first file to its last. */
 final class LocalNodeLauncher implements NodeLauncher {
+    private static final int KILLED = 128 + 9;
+
     private final Share share;
     private final Redirect input;
     private final JobDirectory directory;
@@ -36,11 +43,17 @@ final class LocalNodeLauncher implements NodeLauncher {
     private final @Nullable Beacon beacon;
     private final List<IpcDriver> drivers = new ArrayList<>();
     private final Map<List<Object>, List<String>> commandLines = new HashMap<>();
+    private final Affinities affinities;
+    private final List<RankCommand> started = new CopyOnWriteArrayList<>();
+
+    /** After the first kill, the later ones are most likely the launcher's own. */
+    private final AtomicBoolean hasSeenKill = new AtomicBoolean();
 
     /** Rank 0, if it runs here, reads {@code input}. */
     LocalNodeLauncher(Share share, Redirect input) throws IOException {
         this.share = share;
         this.input = input;
+        affinities = new Affinities(share.nodes().isEmpty() ? Binding.NONE : share.binding(), Network.hostName());
         Map<String, String> environment = new HashMap<>(System.getenv());
         environment.putAll(share.environment());
         Settings settings = new Settings(environment, Map.of());
@@ -66,7 +79,6 @@ final class LocalNodeLauncher implements NodeLauncher {
     }
 
     private long minimumSharedBytes(LinkKind link) {
-
         return share.nodes().stream()
                 .distinct()
                 .mapToInt(node -> Collections.frequency(share.nodes(), node))
@@ -96,15 +108,30 @@ final class LocalNodeLauncher implements NodeLauncher {
                 .redirectInput(rank == 0 ? input : Redirect.from(new File("/dev/null")));
         builder.environment().putAll(share.environment());
         builder.environment().putAll(task.environment());
-        int cores = Runtime.getRuntime().availableProcessors() / share.nodes().size();
+        int localRank = started.size();
+        builder.environment()
+                .putAll(ControlAddress.localEnvironment(localRank, share.nodes().size()));
+        started.add(new RankCommand(task.program(), task.jvmOptions(), builder.environment(), task.directory()));
+        int cores = affinities.shareOf(localRank, share.nodes().size());
         List<String> options = GarbageCollector.before(task.jvmOptions(), task.program(), builder.environment(), cores);
         List<Object> key = List.of(task.program(), options);
         if (!commandLines.containsKey(key)) {
             commandLines.put(key, task.program().commandLine(directory.path(), options));
         }
-        Process process = processes.start(rank, builder.command(commandLines.get(key)));
+        builder.command(affinities.commandLine(localRank, Objects.requireNonNull(commandLines.get(key))));
+        Process process = processes.start(rank, builder);
         listener.onStart(rank, process.getInputStream(), process.getErrorStream());
-        processes.onExit(rank, status -> listener.onExit(rank, status));
+        if (share.binding().isReported()) {
+            listener.onNote(rank, "rank " + rank + " on " + site.name() + " " + affinities.describe(localRank));
+        }
+        processes.onExit(rank, status -> onExit(rank, status, listener));
+    }
+
+    private void onExit(int rank, int status, Listener listener) {
+        if (status == KILLED && !hasSeenKill.getAndSet(true)) {
+            HeapAdvice.of(site.name(), started).ifPresent(advice -> listener.onNote(rank, advice));
+        }
+        listener.onExit(rank, status);
     }
 
     private @Nullable File workingDirectory(RankCommand task) {
@@ -121,11 +148,13 @@ final class LocalNodeLauncher implements NodeLauncher {
 
     @Override
     public void kill(int rank) {
+        hasSeenKill.set(true);
         processes.kill(rank);
     }
 
     @Override
     public void stop() {
+        hasSeenKill.set(true);
         processes.stop();
     }
 

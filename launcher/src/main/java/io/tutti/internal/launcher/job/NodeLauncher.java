@@ -1,5 +1,6 @@
 package io.tutti.internal.launcher.job;
 
+import io.tutti.internal.launcher.hosts.Binding;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,9 +17,16 @@ interface NodeLauncher extends Closeable {
      * @param nodes the node of each rank that it runs
      * @param size the number of ranks on all hosts
      * @param spansHosts whether the job, with its launcher, is on more than one host
+     * @param environment what each of its ranks gets, unless the rank's own command says otherwise
      * @param directory the launcher's working directory
      */
-    record Share(List<Integer> nodes, int size, boolean spansHosts, Map<String, String> environment, String directory)
+    record Share(
+            List<Integer> nodes,
+            int size,
+            boolean spansHosts,
+            Binding binding,
+            Map<String, String> environment,
+            String directory)
             implements Serializable {}
 
     /** The host's own name, the job's directory there, and the card of its beacon, if the job spans hosts. */
@@ -31,6 +39,9 @@ interface NodeLauncher extends Closeable {
         void onExit(int rank, int status);
 
         void onUnreachable(int rank, String cause);
+
+        /** Something that the user should know of a rank that has started and not yet exited. */
+        void onNote(int rank, String text);
     }
 
     Site site();

@@ -4,13 +4,16 @@ import io.tutti.internal.launcher.LaunchException;
 import io.tutti.internal.launcher.hosts.Host;
 import io.tutti.internal.launcher.program.Program;
 import io.tutti.internal.launcher.program.ShippedJars;
+import io.tutti.internal.runtime.settings.Settings;
 import io.tutti.internal.transport.Daemons;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,7 +21,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** All hosts of a job, and the addresses at which they reach each other. */
 final class NodeLaunchers implements Closeable {
@@ -50,8 +55,23 @@ final class NodeLaunchers implements Closeable {
                 .mapToObj(plan.nodes()::get)
                 .toList();
 
+        Map<String, String> environment = new HashMap<>(plan.environment());
+        if (!host.interfaceName().isEmpty()) {
+            environment.put(Settings.INTERFACE.variable(), interfaceAddress(host));
+        }
         return new NodeLauncher.Share(
-                nodes, plan.ranks(), !areAllLocal(), plan.environment(), System.getProperty("user.dir"));
+                nodes, plan.ranks(), !areAllLocal(), plan.binding(), environment, System.getProperty("user.dir"));
+    }
+
+    private static String interfaceAddress(Host host) {
+        try {
+            return Stream.of(InetAddress.getAllByName(host.interfaceName()))
+                    .map(InetAddress::getHostAddress)
+                    .collect(Collectors.joining(","));
+        } catch (UnknownHostException e) {
+            throw new LaunchException(
+                    "cannot find the address of ifhn=" + host.interfaceName() + " for " + host.name());
+        }
     }
 
     Path scratch() {

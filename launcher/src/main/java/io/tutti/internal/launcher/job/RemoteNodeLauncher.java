@@ -122,6 +122,8 @@ final class RemoteNodeLauncher implements NodeLauncher {
                     pass(bytes);
                 } else if (news instanceof AgentChannel.Exit exit) {
                     known(running.remove(exit.rank()), exit.rank()).onExit(exit.rank(), exit.status());
+                } else if (news instanceof AgentChannel.Note note) {
+                    known(running.get(note.rank()), note.rank()).onNote(note.rank(), note.text());
                 } else if (news instanceof AgentChannel.Consumed) {
                     consumed.release();
                 }

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -27,7 +28,7 @@ public record Program(Kind kind, List<String> classPath, List<String> words) imp
     public enum Kind {
         /** Arguments for the JVM that runs Tutti on the rank's host. */
         OWN_JVM,
-        /** A command line that starts with {@code java}. */
+        /** A command line that starts with {@code java}, or with a command such as {@code taskset} that runs it. */
         GIVEN_JVM,
         /** Any other command line. */
         COMMAND
@@ -50,7 +51,7 @@ public record Program(Kind kind, List<String> classPath, List<String> words) imp
             line.addAll(JitOptions.write(scratch));
             line.addAll(words.get(0).equals("-cp") ? Installation.archiveFlags(classPath) : List.of());
         } else {
-            line.add(words.get(0));
+            line.addAll(words.subList(0, firstOption()));
             line.addAll(Installation.FLAGS_FOR_ANY_JVM);
         }
         String agentOption = GarbageCollector.mayHaveRegions(jvmOptions) ? "=" + RankAgent.REGIONS : "";
@@ -114,7 +115,15 @@ public record Program(Kind kind, List<String> classPath, List<String> words) imp
     }
 
     private int firstOption() {
-        return kind == Kind.GIVEN_JVM ? 1 : 0;
+        return kind == Kind.GIVEN_JVM ? indexOfJava(words) + 1 : 0;
+    }
+
+    /** -1 if no word names it. */
+    static int indexOfJava(List<String> words) {
+        return IntStream.range(0, words.size())
+                .filter(i -> words.get(i).matches(i == 0 ? "(.*/)?java" : "([^=]*/)?java"))
+                .findFirst()
+                .orElse(-1);
     }
 
     static List<String> join(List<String> first, List<String> second) {

@@ -11,10 +11,13 @@ import java.util.List;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds the program that a user has named. What would fail alike on every rank fails here instead, once. */
 public final class Programs {
+    /** Commands that run the command among their arguments. */
+    private static final Pattern WRAPPER = Pattern.compile("(.*/)?(taskset|numactl|env|nice|ionice|chrt|time)");
 
     private final Installation installation;
     private final String userClassPath;
@@ -46,9 +49,7 @@ public final class Programs {
             return mainClass(classPath, name, arguments);
         }
         if (isCommand(name)) {
-            return Path.of(name).endsWith("java")
-                    ? javaCommand(words)
-                    : new Program(Program.Kind.COMMAND, List.of(), words);
+            return runsJava(words) ? javaCommand(words) : new Program(Program.Kind.COMMAND, List.of(), words);
         }
         if (name.endsWith(".jar")) {
             return jar(words);
@@ -111,11 +112,19 @@ public final class Programs {
                 Program.Kind.OWN_JVM, path.entries(), Program.join(List.of("-cp", path.toString(), name), arguments));
     }
 
+    private static boolean runsJava(List<String> words) {
+        int java = Program.indexOfJava(words);
+        return java >= 0
+                && words.subList(0, java).stream()
+                        .allMatch(word -> WRAPPER.matcher(word).matches() || !isCommand(word));
+    }
+
     private Program javaCommand(List<String> words) throws IOException, InterruptedException {
         List<String> given = new Program(Program.Kind.GIVEN_JVM, List.of(), words).classPathInWords();
         Program program = new Program(Program.Kind.GIVEN_JVM, withTutti(given).entries(), words);
-        // A debugger or a profiler would attach to the rehearsal.
-        if (words.stream().noneMatch(word -> word.matches("-(agentlib|agentpath|javaagent|Xrun).*"))) {
+        // A debugger or a profiler would attach to the rehearsal, and a wrapper may suit only the ranks' hosts.
+        if (Program.indexOfJava(words) == 0
+                && words.stream().noneMatch(word -> word.matches("-(agentlib|agentpath|javaagent|Xrun).*"))) {
             rehearse(program.commandLine(scratch, List.of("--dry-run")));
         }
         return program;
@@ -138,7 +147,8 @@ public final class Programs {
         return Path.of(file);
     }
 
-    private static boolean isCommand(String name) {
+    /** Whether a shell would find it. */
+    public static boolean isCommand(String name) {
         String directories = name.contains("/") ? "" : System.getenv().getOrDefault("PATH", "");
         return Stream.of(directories.split(File.pathSeparator, -1))
                 .map(directory -> Path.of(directory).resolve(name))

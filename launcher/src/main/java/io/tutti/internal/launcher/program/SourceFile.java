@@ -17,7 +17,7 @@ import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
 
-/** A program in one {@code .java} file. It is compiled once for all ranks, so that its errors show once. */
+/** A program's {@code .java} file. It is compiled once for all ranks, so that its errors show once. */
 final class SourceFile extends SimpleJavaFileObject {
     private final Path path;
     private final String text;
@@ -25,16 +25,22 @@ final class SourceFile extends SimpleJavaFileObject {
     SourceFile(Path path) throws IOException {
         super(path.toUri(), Kind.SOURCE);
         this.path = path;
-        // Some editors write a byte order mark, which the compiler refuses.
-        text = new String(Files.readAllBytes(path), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "");
+        text = SourcePath.withoutByteOrderMark(new String(Files.readAllBytes(path), StandardCharsets.UTF_8));
     }
 
     /** Returns the main class: the one named like the file, or else the first. */
     String compile(String classPath, Path output) throws IOException {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+        try (SourcePath sources = new SourcePath(compiler)) {
+            return compile(compiler, sources, classPath, output);
+        }
+    }
+
+    private String compile(JavaCompiler compiler, SourcePath sources, String classPath, Path output)
+            throws IOException {
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         List<String> options = List.of("-proc:none", "-g", "-cp", classPath, "-d", output.toString());
-        JavacTask task = (JavacTask) compiler.getTask(null, null, diagnostics, options, null, List.of(this));
+        JavacTask task = (JavacTask) compiler.getTask(null, sources, diagnostics, options, null, List.of(this));
         CompilationUnitTree unit = task.parse().iterator().next();
         List<String> classes = unit.getTypeDecls().stream()
                 .filter(ClassTree.class::isInstance)
@@ -42,6 +48,7 @@ final class SourceFile extends SimpleJavaFileObject {
                 .toList();
         String prefix = unit.getPackageName() == null ? "" : unit.getPackageName() + ".";
         if (errors(diagnostics).isEmpty()) {
+            sources.startAt(root(prefix));
             task.generate();
         }
         if (!errors(diagnostics).isEmpty()) {
@@ -52,6 +59,14 @@ final class SourceFile extends SimpleJavaFileObject {
         }
         String namesake = path.getFileName().toString().replaceFirst("\\.java$", "");
         return prefix + (classes.contains(namesake) ? namesake : classes.get(0));
+    }
+
+    /** The directory above those of its package, or its own if it is not where its package says. */
+    private Path root(String packagePrefix) {
+        String directory = path.toAbsolutePath().normalize().getParent() + "/";
+        String tail = "/" + packagePrefix.replace('.', '/');
+        return Path.of(
+                directory.endsWith(tail) ? directory.substring(0, directory.length() - tail.length() + 1) : directory);
     }
 
     private static String errors(DiagnosticCollector<JavaFileObject> diagnostics) {

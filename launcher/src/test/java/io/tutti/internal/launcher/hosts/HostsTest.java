@@ -38,7 +38,7 @@ class HostsTest {
     @Test
     void usersLimitsAndAddresses() {
         assertThat(HostFile.list("a user=Ann max-slots=4,Bob@[fd00::1]:3"))
-                .containsExactly(new Host("a", "Ann", 4, 4), new Host("fd00::1", "Bob", 3, Host.UNLIMITED));
+                .containsExactly(new Host("a", "Ann", 4, 4, ""), new Host("fd00::1", "Bob", 3, Host.UNLIMITED, ""));
     }
 
     @ParameterizedTest
@@ -91,6 +91,33 @@ class HostsTest {
                 .hasMessageContaining("more than 100000 hosts");
         assertThatThrownBy(() -> Allocation.hosts(Map.of("SLURM_JOB_NODELIST", "n[5-3]")))
                 .hasMessageContaining("'5-3' is not a range");
+    }
+
+    @Test
+    void theShellOfSallocHasTheWholeAllocation() {
+        assertThat(Allocation.hosts(Map.of(
+                        "SLURM_STEP_ID", "4294967290",
+                        "SLURM_STEP_NODELIST", "a",
+                        "SLURM_JOB_NODELIST", "a,b",
+                        "SLURM_TASKS_PER_NODE", "2,1")))
+                .isEqualTo(TWO_AND_ONE);
+    }
+
+    @Test
+    void aHeterogeneousJobHasTheHostsOfAllItsComponents() {
+        assertThat(Allocation.hosts(Map.of(
+                        "SLURM_JOB_NODELIST", "a",
+                        "SLURM_JOB_NODELIST_HET_GROUP_0", "a",
+                        "SLURM_TASKS_PER_NODE_HET_GROUP_0", "2",
+                        "SLURM_JOB_NODELIST_HET_GROUP_1", "b",
+                        "SLURM_TASKS_PER_NODE_HET_GROUP_1", "1")))
+                .isEqualTo(TWO_AND_ONE);
+    }
+
+    @Test
+    void aHostKeepsItsInterfaceWhenItIsRepeated() {
+        assertThat(Mapping.merge(HostFile.list("a,a:2 ifhn=a-ib")))
+                .containsExactly(new Host("a", "", 3, Host.UNLIMITED, "a-ib"));
     }
 
     private Path write(String text, String charset) throws IOException {

@@ -3,6 +3,7 @@ package io.tutti.internal.launcher.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tutti.internal.launcher.hosts.Binding;
 import io.tutti.internal.launcher.program.Program;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -22,7 +23,8 @@ import org.junit.jupiter.api.Test;
 
 class AgentFuzzTest {
     private static final List<Serializable> MESSAGES = List.of(
-            new NodeLauncher.Share(List.of(0, 0), 4, true, Map.of("A", "b"), "/work"),
+            new NodeLauncher.Share(List.of(0, 0), 4, true, Binding.NONE, Map.of("A", "b"), "/work"),
+            new AgentChannel.Note(1, "is bound"),
             new NodeLauncher.Site("host", "/memory", "beacon"),
             new AgentChannel.Reach(List.of("one", "two")),
             new AgentChannel.Start(1, new RankCommand(new Program(Program.Kind.COMMAND, List.of(), List.of("true")))),

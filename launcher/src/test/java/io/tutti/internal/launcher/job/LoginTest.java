@@ -3,6 +3,7 @@ package io.tutti.internal.launcher.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tutti.internal.launcher.hosts.Binding;
 import io.tutti.internal.launcher.hosts.Host;
 import io.tutti.internal.launcher.program.Program;
 import java.nio.file.AccessDeniedException;
@@ -49,6 +50,7 @@ class LoginTest {
                 new JobPlan(
                         List.of(HOST),
                         List.of(0),
+                        Binding.NONE,
                         Map.of(),
                         Optional.empty(),
                         JobPlan.OnFailure.ABORT,

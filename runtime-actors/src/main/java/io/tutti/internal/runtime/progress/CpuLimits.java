@@ -94,7 +94,8 @@ public record CpuLimits(String kernel, String affinity, String group, double quo
         return quota < inGroup ? CoreShare.THROTTLED : CoreShare.OWN;
     }
 
-    private BitSet cores() {
+    /** The processors of the affinity mask. */
+    public BitSet cores() {
         BitSet cores = new BitSet();
         for (String range : affinity.split(",", -1)) {
             String[] ends = range.split("-", -1);

@@ -94,7 +94,7 @@ public final class Settings {
             Category.TRANSPORT,
             READ_ONLY,
             USER_BASIC,
-            "The network interfaces that a job may use, such as ib0,eth1. Empty for any.");
+            "The network interfaces that a job may use, such as ib0,eth1 or 10.1.0.0/16. Empty for any.");
 
     public static final Setting<List<Integer>> PORTS = new Setting<>(
             "ports",

@@ -33,6 +33,8 @@ final class Sources {
     private static final Set<String> IDENTITY = Set.of(
             "TUTTI_JOB",
             "TUTTI_LAUNCHER",
+            "TUTTI_LOCAL_RANK",
+            "TUTTI_LOCAL_SIZE",
             "TUTTI_PARENT",
             "TUTTI_RANK",
             "TUTTI_RENDEZVOUS",
