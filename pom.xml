@@ -4,7 +4,7 @@
 
   <groupId>io.tutti</groupId>
   <artifactId>tutti</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
 
   <name>Tutti</name>
@@ -66,6 +66,11 @@
         <groupId>org.apache.pekko</groupId>
         <artifactId>pekko-stream_2.13</artifactId>
         <version>1.7.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-core</artifactId>
+        <version>1.16.9</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.tutti</groupId>
     <artifactId>tutti</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>api</artifactId>
@@ -41,7 +41,6 @@
       <!-- Only package io.tutti.micrometer needs it. -->
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
-      <version>1.16.9</version>
       <optional>true</optional>
     </dependency>
     <dependency>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.tutti</groupId>
     <artifactId>tutti</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>control-plane</artifactId>

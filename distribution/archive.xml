@@ -22,6 +22,10 @@
         <exclude>**/target/**</exclude>
       </excludes>
     </fileSet>
+    <fileSet>
+      <directory>../target/javadoc</directory>
+      <outputDirectory>javadoc</outputDirectory>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.tutti</groupId>
     <artifactId>tutti</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>system-tests</artifactId>
@@ -44,7 +44,6 @@
       <!-- The listing of the public API loads io.tutti.micrometer. -->
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
-      <version>1.16.9</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -10,7 +10,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
-    <tutti.version>1.0.0</tutti.version>
+    <tutti.version>1.1.0</tutti.version>
     <flink.version>2.2.1</flink.version>
   </properties>
 

@@ -10,7 +10,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
-    <tutti.version>1.0.0</tutti.version>
+    <tutti.version>1.1.0</tutti.version>
     <spark.version>3.5.10</spark.version>
     <scala.binary.version>2.12</scala.binary.version>
   </properties>

@@ -5,7 +5,7 @@
 
   <groupId>io.tutti</groupId>
   <artifactId>engines</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
   <description>Each child puts the jars of an engine in its target/jars, where the tests start it from.</description>
 

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.parallel.Isolated;
  * process that has Scala 2.12 on its class path, and loads the job in Flink's class loader for user code.
  */
 @Isolated("a cluster fills the cores")
+@Tag("flink")
 class FlinkTest extends Jobs {
     private static final Path JARS = Path.of("engines/flink-2/target/jars").toAbsolutePath();
     private static final Path EXAMPLE = Path.of("../examples/flink/target/training.jar");

@@ -9,8 +9,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 
 /** The base of tests of what {@code mvn package} makes, which they take from the unpacked archive. */
+@Tag("hosts")
 abstract class PackagedJobs extends Jobs {
     static final String OPENS = "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED";
     static final Path INSTALLATION = unpack();

@@ -9,12 +9,14 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The jar of {@code examples/spark} on a master with two workers, each of which starts an executor's process. */
 @Isolated("a cluster fills the cores")
+@Tag("spark")
 class SparkTest extends Jobs {
     private static final Path EXAMPLE = Path.of("../examples/spark/target/training.jar");
     private static final Pattern RESULT =

@@ -3,6 +3,8 @@ package io.tutti.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,6 +18,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.platform.commons.support.ReflectionSupport;
 
 /** What a release has made public stays. {@code public-api.txt} lists it, as {@link Signatures} writes it. */
@@ -53,6 +57,19 @@ class PublicApiTest {
         assertThat(onlyIn(current, listed))
                 .as("These are new. If they are to stay for good, in system-tests: cp %s %s", CURRENT, LISTING)
                 .isEmpty();
+    }
+
+    /** A class file names a member by its exact signature, so this is what keeps compiled programs linking. */
+    @ParameterizedTest
+    @MethodSource("io.tutti.system.ReleasesTest#releases")
+    void theListingHasAllOfEachRelease(Path release) throws IOException {
+        try (FileSystem jar = FileSystems.newFileSystem(release.resolve("programs.jar"))) {
+            List<String> listed = Files.readAllLines(LISTING);
+            // A method that is no longer final links as before.
+            assertThat(onlyIn(Files.readAllLines(jar.getPath("public-api.txt")), listed))
+                    .map(changed -> changed.replaceFirst(": final (?=.*\\()", ": "))
+                    .allMatch(entriesOf(listed)::contains);
+        }
     }
 
     @Test
