@@ -60,7 +60,8 @@ class SurvivalTest extends Jobs {
                 .finish();
 
         assertThat(result.status()).as(result.err()).isZero();
-        assertThat(result.err().lines()).hasSize(4).allMatch(line -> line.contains("SIGKILL"));
+        assertThat(result.err()).startsWith("tutti: the heaps of the 6 ranks");
+        assertThat(result.err().lines().skip(1)).hasSize(4).allMatch(line -> line.contains("SIGKILL"));
         for (int i = 0, survivors = 6; i < kills.size(); i++) {
             survivors -= kills.get(i);
             String seed = "seed " + (firstSeed + i) + ": ";
