@@ -37,7 +37,7 @@ class PackageMpiTest extends Jobs {
         assertThat(tutti("bench --api mpi --sizes 8 --warmup 0 --seconds 0 --csv")
                         .finish()
                         .cleanOutput())
-                .hasSize(12)
+                .hasSize(13)
                 .anyMatch(row -> row.matches("latency,8,[\\d.]+,us,.*"));
     }
 }
