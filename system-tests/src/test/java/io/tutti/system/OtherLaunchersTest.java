@@ -103,10 +103,8 @@ class OtherLaunchersTest extends Cluster {
         startSsh();
         assertThat(shell(0, "salloc --quiet -N 2 --ntasks-per-node 2 ./tutti run hostname"))
                 .containsExactlyInAnyOrder("host0", "host0", "host1", "host1");
-        assertThat(
-                        shell(
-                                0,
-                                "salloc --quiet -N 2 --ntasks-per-node 2 srun --interactive --preserve-env ./tutti run hostname"))
+        String interactiveStep = "salloc --quiet -N 2 --ntasks-per-node 2 srun --interactive --preserve-env";
+        assertThat(shell(0, interactiveStep + " ./tutti run hostname"))
                 .containsExactlyInAnyOrder("host0", "host0", "host1", "host1");
         assertThat(shell(0, "salloc --quiet -w host0 -n 1 : -w host1 -n 2 ./tutti run hostname"))
                 .containsExactlyInAnyOrder("host0", "host1", "host1");
